@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(Spiral VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SPIRAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+list(APPEND CMAKE_MODULE_PATH
+  ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR} ${PROJECT_SOURCE_DIR}/cmake)
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+
+include_directories(${PROJECT_SOURCE_DIR}/include)
+include_directories(SYSTEM
+  ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+add_compile_options(-Wall -Wextra -Wno-unused-parameter
+  -Wno-missing-field-initializers
+  # libstdc++ 12 warns about its own std::stable_sort.
+  -Wno-deprecated-declarations)
+include(AddSpiral)
+
+add_subdirectory(include)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(SPIRAL_BUILD_TESTS)
+  add_subdirectory(unittests)
+  add_subdirectory(test)
+endif()

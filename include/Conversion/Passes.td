@@ -1,0 +1,70 @@
+//===- Passes.td - Conversions between the dialects -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_CONVERSION_PASSES_TD
+#define SPIRAL_CONVERSION_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def OLToSigma : Pass<"ol-to-sigma"> {
+  let summary = "Lower fully expanded formulas to iterative sums";
+  let description = [{
+    Tensor products and direct sums become sums of scatter · kernel · gather,
+    and permutations become gathers and scatters. `ol.unrolled` and small
+    formulas become a `sigma.kernel`.
+  }];
+  let options = [
+    Option<"unroll", "unroll", "int64_t", "16",
+           "The largest size that is unrolled without being marked">
+  ];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect"];
+}
+
+def SigmaToICode : Pass<"sigma-to-icode"> {
+  let summary = "Lower sigma statements to loops of straight-line code";
+  let description = [{
+    `sigma.loop` becomes `scf.for`, or the lanes of vectors. `sigma.run` becomes
+    loads, the unrolled arithmetic of its kernel, and stores, with the shuffles
+    that its addresses call for.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::spiral::icode::ICodeDialect"];
+}
+
+def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
+  let summary = "Order the arguments of public functions as a kernel's";
+  let description = [{
+    The memrefs that a function writes come first, and then those that it only
+    reads. All are marked as not aliasing.
+  }];
+  let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
+}
+
+def KernelScratch : Pass<"spiral-kernel-scratch", "::mlir::ModuleOp"> {
+  let summary = "Move the allocations of public functions into an argument";
+  let description = [{
+    Static allocations become views, 64 bytes apart, of a last argument of bytes.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::memref::MemRefDialect"];
+}
+
+def ICodeToVector : Pass<"icode-to-vector", "::mlir::ModuleOp"> {
+  let summary = "Lower icode to floating-point arithmetic on vectors";
+  let description = [{
+    Rounds constants, turns tables into shared globals, and leaves the `vector`,
+    `arith` and `memref` dialects. Only `icode.reals` remains, for
+    `--convert-to-llvm`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::LLVM::LLVMDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::vector::VectorDialect"];
+}
+
+#endif // SPIRAL_CONVERSION_PASSES_TD

@@ -1,0 +1,46 @@
+//===- ICodeOps.h - The icode dialect -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_ICODE_IR_ICODEOPS_H
+#define SPIRAL_DIALECT_ICODE_IR_ICODEOPS_H
+
+#include "Dialect/OL/IR/OLDialect.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+#include "Dialect/ICode/IR/ICodeDialect.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "Dialect/ICode/IR/ICodeAttrs.h.inc"
+
+#define GET_OP_CLASSES
+#include "Dialect/ICode/IR/ICodeOps.h.inc"
+
+namespace spiral::icode {
+
+/// The lanes of a vector, or 1 for a scalar.
+inline int64_t lanesOf(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector ? vector.getNumElements() : 1;
+}
+
+/// `real` itself for one lane, and otherwise a vector of it.
+inline Type withLanes(Type real, int64_t lanes) {
+  return lanes == 1 ? real : VectorType::get(lanes, real);
+}
+
+/// An attribute that is the same for two `icode.table` or `icode.lookup` ops
+/// exactly when they describe the same entries in the same way.
+Attribute getContentsKey(Operation *op);
+
+} // namespace spiral::icode
+
+#endif // SPIRAL_DIALECT_ICODE_IR_ICODEOPS_H

@@ -1,0 +1,256 @@
+//===- ICodeOps.td - The icode dialect ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_ICODE_IR_ICODEOPS_TD
+#define SPIRAL_DIALECT_ICODE_IR_ICODEOPS_TD
+
+include "Dialect/OL/IR/OLBase.td"
+include "Dialect/OL/IR/OLInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+include "mlir/Interfaces/ViewLikeInterface.td"
+
+def ICode_Dialect : Dialect {
+  let name = "icode";
+  let cppNamespace = "::spiral::icode";
+  let summary = "With which operations it is computed";
+  let description = [{
+    Straight-line arithmetic on reals and on SIMD vectors of them, inside
+    `scf.for` loops. A complex value is a pair of reals. The arithmetic is that
+    of the real numbers: constants are exact until they are lowered, and passes
+    may distribute, fuse and drop products with zero.
+  }];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+  let useDefaultAttributePrinterParser = 1;
+}
+
+def ICode_RealAttr : AttrDef<ICode_Dialect, "Real"> {
+  let mnemonic = "real";
+  let summary = "an exact real number";
+  let description = "Written like a real entry of `#ol.constants`.";
+  let parameters = (ins "::spiral::Real":$value);
+  let assemblyFormat = "`<` custom<Real>($value) `>`";
+}
+
+defvar ICode_Scalar = AnyTypeOf<[F32, F64]>;
+defvar ICode_Vector = FixedVectorOfRankAndType<[1], [F32, F64]>;
+defvar ICode_Value = AnyTypeOf<[F32, F64, ICode_Vector]>;
+defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64], [1]>,
+    [HasStaticShapePred,
+     CPred<"::llvm::cast<::mlir::MemRefType>($_self).getLayout().isIdentity()">],
+    "contiguous 1-D memref of f32 or f64 with a static size",
+    "::mlir::MemRefType">;
+
+class ICode_Op<string mnemonic, list<Trait> traits = []>
+    : Op<ICode_Dialect, mnemonic, traits>;
+
+//===----------------------------------------------------------------------===//
+// Arithmetic
+//===----------------------------------------------------------------------===//
+
+def ICode_ConstantOp : ICode_Op<"constant", [Pure]> {
+  let summary = "an exact constant, in every lane";
+  let description = [{
+    ```mlir
+    %c = icode.constant <1/2 * sqrt(2)> : vector<8xf64>
+    ```
+  }];
+  let arguments = (ins ICode_RealAttr:$value);
+  let results = (outs ICode_Value:$result);
+  let assemblyFormat = "$value attr-dict `:` type($result)";
+}
+
+class ICode_ArithmeticOp<string mnemonic, list<Trait> traits = []>
+    : ICode_Op<mnemonic, traits # [Pure, SameOperandsAndResultType]> {
+  let results = (outs ICode_Value:$result);
+  let assemblyFormat = "operands attr-dict `:` type($result)";
+}
+
+class ICode_BinaryOp<string mnemonic, string equation, list<Trait> traits = []>
+    : ICode_ArithmeticOp<mnemonic, traits> {
+  let summary = equation;
+  let arguments = (ins ICode_Value:$lhs, ICode_Value:$rhs);
+}
+
+def ICode_AddOp : ICode_BinaryOp<"add", "a + b", [Commutative]>;
+def ICode_SubOp : ICode_BinaryOp<"sub", "a - b">;
+def ICode_MulOp : ICode_BinaryOp<"mul", "a · b", [Commutative]>;
+
+def ICode_NegOp : ICode_ArithmeticOp<"neg"> {
+  let summary = "-a";
+  let arguments = (ins ICode_Value:$input);
+  let hasFolder = 1;
+}
+
+def ICode_FmaOp : ICode_ArithmeticOp<"fma"> {
+  let summary = "±a · b ± c, rounded once where the hardware can";
+  let description = [{
+    ```mlir
+    %r = icode.fma - %a * %b + %c : f64
+    ```
+  }];
+  let arguments = (ins ICode_Value:$lhs, ICode_Value:$rhs, ICode_Value:$addend,
+                       UnitAttr:$negateProduct, UnitAttr:$negateAddend);
+  let assemblyFormat = [{
+    (`-` $negateProduct^)? $lhs `*` $rhs (`-` $negateAddend^):(`+`)? $addend
+    attr-dict `:` type($result)
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Lanes
+//===----------------------------------------------------------------------===//
+
+def ICode_ShuffleOp : ICode_Op<"shuffle", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
+  let summary = "picks lanes from two vectors";
+  let description = [{
+    The lanes of `lhs` are numbered first, and then those of `rhs`.
+
+    ```mlir
+    %r = icode.shuffle %a, %b [0, 4, 2, 6] : vector<4xf64> -> vector<4xf64>
+    ```
+  }];
+  let arguments = (ins ICode_Vector:$lhs, ICode_Vector:$rhs,
+                       DenseI64ArrayAttr:$mask);
+  let results = (outs ICode_Vector:$result);
+  let builders = [
+    OpBuilder<(ins "::mlir::Value":$lhs, "::mlir::Value":$rhs,
+                   "::llvm::ArrayRef<int64_t>":$mask)>
+  ];
+  let assemblyFormat =
+      "$lhs `,` $rhs $mask attr-dict `:` type($lhs) `->` type($result)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+def ICode_PackOp : ICode_Op<"pack", [Pure, SameTypeOperands]> {
+  let summary = "makes a vector of scalars";
+  let description = "Takes one scalar for each lane, or one for all of them.";
+  let arguments = (ins Variadic<ICode_Scalar>:$elements);
+  let results = (outs ICode_Vector:$result);
+  let assemblyFormat = [{
+    $elements attr-dict `:` type($result)
+    `` custom<ElementTypes>(ref(type($result)), ref($elements), type($elements))
+  }];
+  let hasVerifier = 1;
+}
+
+def ICode_ExtractOp : ICode_Op<"extract", [Pure,
+    TypesMatchWith<"result is an element of the vector", "vector", "result",
+        "::llvm::cast<::mlir::VectorType>($_self).getElementType()">]> {
+  let summary = "one lane of a vector";
+  let arguments = (ins ICode_Vector:$vector, OL_Int:$lane);
+  let results = (outs ICode_Scalar:$result);
+  let assemblyFormat = "$vector `[` $lane `]` attr-dict `:` type($vector)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Memory
+//===----------------------------------------------------------------------===//
+
+def ICode_LoadOp : ICode_Op<"load"> {
+  let summary = "loads consecutive reals, at any alignment";
+  let description = [{
+    ```mlir
+    %v = icode.load %x[%base + 16] : memref<64xf64>, vector<8xf64>
+    ```
+  }];
+  let arguments = (ins Arg<ICode_Array, "", [MemRead]>:$array,
+                       Optional<Index>:$base, OL_Int:$offset);
+  let results = (outs ICode_Value:$value);
+  let assemblyFormat = [{
+    $array `[` ($base^ `+`)? $offset `]` attr-dict `:` type($array) `,`
+    type($value)
+  }];
+  let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+def ICode_StoreOp : ICode_Op<"store"> {
+  let summary = "stores consecutive reals, at any alignment";
+  let description = [{
+    ```mlir
+    icode.store %v, %y[16] : memref<64xf64>, vector<8xf64>
+    ```
+  }];
+  let arguments = (ins ICode_Value:$value,
+                       Arg<ICode_Array, "", [MemWrite]>:$array,
+                       Optional<Index>:$base, OL_Int:$offset);
+  let assemblyFormat = [{
+    $value `,` $array `[` ($base^ `+`)? $offset `]` attr-dict `:` type($array)
+    `,` type($value)
+  }];
+  let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+def ICode_RealsOp : ICode_Op<"reals", [Pure, ViewLikeOpInterface]> {
+  let summary = "views a contiguous array as a flat array of reals";
+  let description = [{
+    ```mlir
+    %r = icode.reals %x : memref<8xcomplex<f64>> to memref<16xf64>
+    ```
+  }];
+  let arguments = (ins AnyStaticShapeMemRef:$viewSource);
+  let results = (outs ICode_Array:$result);
+  let builders = [OpBuilder<(ins "::mlir::Value":$source)>];
+  let assemblyFormat =
+      "$viewSource attr-dict `:` type($viewSource) `to` type($result)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+def ICode_TableOp : ICode_Op<"table", [Pure]> {
+  let summary = "a read-only array of exact constants";
+  let description = [{
+    The entries are described as in `ol.diagonal`. The array is row-major over
+    j0, j1, ... with the given extents, then the real and imaginary part if it has
+    room for both, and last the lane `i`.
+
+    ```mlir
+    // ω(64, -1)^((j0 + 1)·i): 7 rows of 8 real and 8 imaginary parts.
+    %t = icode.table omega(64, -1) at <[j0 + 1, i]> over [7] lanes 8
+        : memref<112xf64>
+    ```
+  }];
+  let arguments = (ins OptionalAttr<OL_ConstantsAttr>:$values,
+                       DefaultValuedAttr<OL_Int, "1">:$order,
+                       DefaultValuedAttr<OL_Int, "0">:$root,
+                       OL_IndicesAttr:$indices, DenseI64ArrayAttr:$extents,
+                       OL_Int:$lanes);
+  let results = (outs ICode_Array:$result);
+  let extraClassDeclaration = [{
+    /// The entries in order, before they are rounded to the element type.
+    std::vector<long double> evaluate();
+  }];
+  let assemblyFormat = [{
+    custom<TableKind>($values, $order, $root) `at` $indices `over` $extents
+    `lanes` $lanes attr-dict `:` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def ICode_LookupOp : ICode_Op<"lookup", [Pure]> {
+  let summary = "reads a tabulated index function";
+  let description = [{
+    The value of the function at the `rank`-th point, in row-major order, of j0,
+    j1, ... with the given extents. Values lie in [0, 2^32).
+
+    ```mlir
+    %k = icode.lookup <[(2 * j0 + j1) mod 3]> over [3, 2] at %rank
+    ```
+  }];
+  let arguments = (ins OL_IndicesAttr:$indices, DenseI64ArrayAttr:$extents,
+                       Index:$rank);
+  let results = (outs Index:$result);
+  let extraClassDeclaration = "std::vector<uint32_t> evaluate();";
+  let assemblyFormat = "$indices `over` $extents `at` $rank attr-dict";
+  let hasVerifier = 1;
+}
+
+#endif // SPIRAL_DIALECT_ICODE_IR_ICODEOPS_TD

@@ -1,0 +1,31 @@
+//===- Statistics.h - Counting what icode does ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_ICODE_TRANSFORMS_STATISTICS_H
+#define SPIRAL_DIALECT_ICODE_TRANSFORMS_STATISTICS_H
+
+#include "Support/LLVM.h"
+
+#include "mlir/IR/Operation.h"
+
+namespace spiral::icode {
+
+/// What one run of some icode does. Operations are counted per lane, and a
+/// multiply-add is one addition and one multiplication.
+struct Statistics {
+  /// Fails, with a diagnostic, at a loop without constant bounds.
+  static FailureOr<Statistics> count(Operation *code);
+
+  int64_t adds = 0, muls = 0;
+  /// The reals that are stored.
+  int64_t stores = 0;
+  /// The size of the distinct tables of constants and of indices.
+  int64_t tableBytes = 0;
+};
+
+} // namespace spiral::icode
+
+#endif // SPIRAL_DIALECT_ICODE_TRANSFORMS_STATISTICS_H

@@ -1,0 +1,173 @@
+//===- OLBase.td - The ol dialect, its type and attributes ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_OLBASE_TD
+#define SPIRAL_DIALECT_OL_IR_OLBASE_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+
+def OL_Dialect : Dialect {
+  let name = "ol";
+  let cppNamespace = "::spiral::ol";
+  let summary = "The operator language: what is computed";
+  let description = [{
+    A value of type `!ol.op` is an operator on vectors, so a formula is a
+    point-free graph of ops. `ol.apply` connects a formula to data.
+
+    Throughout, ω(n, k) is exp(2πi·k/n), indices count from zero, and nothing
+    is normalised.
+  }];
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Types
+//===----------------------------------------------------------------------===//
+
+def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
+  let mnemonic = "op";
+  let summary = "operator";
+  let description = [{
+    An operator with input and output ports. Each port is a vector of 1 to 2^30
+    elements of type `f32`, `f64` or a `complex` of those. The leading element
+    type holds for every port that names no other.
+
+    ```mlir
+    !ol.op<complex<f64>, 8 -> 8>
+    !ol.op<f32, (8, 8) -> 8>
+    !ol.op<f64, 8 -> 5 : complex<f64>>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"Port">:$inputs,
+                        ArrayRefParameter<"Port">:$outputs);
+  let builders = [
+    TypeBuilderWithInferredContext<(ins "::mlir::Type":$element,
+                                        "Size":$columns, "Size":$rows), [{
+      return $_get(element.getContext(), Port{element, columns},
+                   Port{element, rows});
+    }]>
+  ];
+  let extraClassDeclaration = [{
+    /// The element type and size of the first input, and the first output's.
+    ::mlir::Type getElementType() const { return getInputs().front().element; }
+    Size getColumns() const { return getInputs().front().size; }
+    Size getRows() const { return getOutputs().front().size; }
+
+    bool isComplex() const;
+    /// The type of the elements' real parts.
+    ::mlir::FloatType getRealType() const;
+    /// Whether there is one output, the inputs have one size, and all ports
+    /// have one element type.
+    bool isUniform() const;
+    /// Whether the type is uniform and has one input.
+    bool isMatrix() const { return isUniform() && getInputs().size() == 1; }
+    /// This type with new sizes for all its inputs and for all its outputs.
+    OperatorType withSizes(Size columns, Size rows) const;
+    /// The type of an operator that maps these inputs to `outputs`.
+    OperatorType withOutputs(::llvm::ArrayRef<Port> outputs) const;
+  }];
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Attributes
+//===----------------------------------------------------------------------===//
+
+class OL_Attr<string name, string attrMnemonic, list<Trait> traits = []>
+    : AttrDef<OL_Dialect, name, traits> {
+  let mnemonic = attrMnemonic;
+}
+
+def OL_ConstantsAttr : OL_Attr<"Constants", "constants"> {
+  let summary = "a list of exact constants";
+  let description = [{
+    A real constant is a product or quotient of integers, floating-point
+    literals, `sqrt(n)` and `cospi(a/b)`, which is cos(π·a/b). A complex
+    constant is a pair.
+
+    ```mlir
+    #ol.constants<[1, -1/3, 0.25, (1/2 * sqrt(2), cospi(1/8))]>
+    ```
+  }];
+  let parameters = (ins "::spiral::Constants":$values);
+  let assemblyFormat = "`<` custom<ConstantList>($values) `>`";
+}
+
+def OL_IndicesAttr : OL_Attr<"Indices", "indices"> {
+  let summary = "a list of index functions";
+  let description = [{
+    Sums of multiples of `i`, the position in a vector; `part`, which is 1 for
+    an imaginary part; and `j0`, `j1`, ..., the op's loop operands. `floordiv`
+    and `mod` take a constant, and `table[...](x)` looks `x` up. Ops print
+    their loop operands in place of `j0`, `j1`, ....
+
+    ```mlir
+    #ol.indices<[4 * (i mod 2) + i floordiv 2 + 8 * j0, table[2, 0, 1](i)]>
+    ```
+  }];
+  let parameters = (ins "::llvm::SmallVector<::spiral::Index, 2>":$indices);
+  let hasCustomAssemblyFormat = 1;
+}
+
+def OL_TagAttrInterface : AttrInterface<"TagAttr"> {
+  let cppNamespace = "::spiral::ol";
+  let description = "A hardware constraint on a formula.";
+  let methods = [
+    InterfaceMethod<"Tags nest by ascending depth, the machine first and its "
+                    "vector lanes last.", "unsigned", "getDepth">
+  ];
+}
+
+def OL_VecAttr : OL_Attr<"Vec", "vec", [OL_TagAttrInterface]> {
+  let summary = "the tag vec(ν)";
+  let description = [{
+    Asks for SIMD code with at most ν lanes of the real type. ν is a power of
+    two up to 64.
+
+    ```mlir
+    #ol.vec<8>
+    ```
+  }];
+  let parameters = (ins "int64_t":$lanes);
+  let assemblyFormat = "`<` $lanes `>`";
+  let extraClassDeclaration = [{
+    unsigned getDepth() const { return 100; }
+  }];
+  let genVerifyDecl = 1;
+}
+
+def OL_RuleTreeAttr : OL_Attr<"RuleTree", "tree"> {
+  let summary = "a derivation of a non-terminal";
+  let description = [{
+    A breakdown rule, its choice, and one tree for each non-terminal of the
+    rule's right-hand side, from left to right. Trees nest at most 256 deep.
+
+    ```mlir
+    #ol.tree<dit<2, 4>(butterfly, dit<2, 2>(butterfly, butterfly))>
+    ```
+  }];
+  let parameters = (ins StringRefParameter<>:$rule,
+                        ArrayRefParameter<"int64_t">:$choice,
+                        ArrayRefParameter<"RuleTreeAttr">:$children);
+  let extraClassDeclaration = [{
+    /// The text between the outer angle brackets.
+    std::string str() const;
+  }];
+  let hasCustomAssemblyFormat = 1;
+}
+
+def OL_ChosenBy : I32EnumAttr<"ChosenBy", "who chose a rule tree", [
+    I32EnumAttrCase<"Time", 0, "time">,
+    I32EnumAttrCase<"Flops", 1, "flops">,
+    I32EnumAttrCase<"User", 2, "user">]> {
+  let cppNamespace = "::spiral::ol";
+}
+
+#endif // SPIRAL_DIALECT_OL_IR_OLBASE_TD

@@ -1,0 +1,50 @@
+//===- OLDialect.h - The ol dialect, its type and attributes --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_OLDIALECT_H
+#define SPIRAL_DIALECT_OL_IR_OLDIALECT_H
+
+#include "Algebra/Size.h"
+#include "Algebra/Table.h"
+#include "Support/LLVM.h"
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+
+namespace spiral::ol {
+
+/// An input or output of an operator.
+struct Port {
+  Type element;
+  Size size;
+
+  friend bool operator==(const Port &, const Port &) = default;
+  friend llvm::hash_code hash_value(const Port &port) {
+    return llvm::hash_combine(port.element, port.size);
+  }
+};
+
+/// Whether `lanes` is a supported number of SIMD lanes.
+inline bool isLaneCount(int64_t lanes) {
+  return lanes >= 1 && lanes <= 64 && llvm::isPowerOf2_64(lanes);
+}
+LogicalResult verifyLanes(function_ref<InFlightDiagnostic()> emitError,
+                          int64_t lanes);
+
+} // namespace spiral::ol
+
+#include "Dialect/OL/IR/OLAttrInterfaces.h.inc"
+#include "Dialect/OL/IR/OLDialect.h.inc"
+#include "Dialect/OL/IR/OLEnums.h.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "Dialect/OL/IR/OLTypes.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "Dialect/OL/IR/OLAttrs.h.inc"
+
+#endif // SPIRAL_DIALECT_OL_IR_OLDIALECT_H

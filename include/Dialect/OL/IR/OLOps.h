@@ -1,0 +1,64 @@
+//===- OLOps.h - Ops of the ol dialect ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_OLOPS_H
+#define SPIRAL_DIALECT_OL_IR_OLOPS_H
+
+#include "Dialect/OL/IR/Evaluation.h"
+#include "Dialect/OL/IR/OLDialect.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "Dialect/OL/IR/OLInterfaces.h.inc"
+
+namespace spiral::ol {
+
+class IndexScope;
+
+inline OperatorType typeOf(Value formula) {
+  return cast<OperatorType>(formula.getType());
+}
+inline int64_t rowsOf(Value formula) {
+  return typeOf(formula).getRows().value();
+}
+inline int64_t columnsOf(Value formula) {
+  return typeOf(formula).getColumns().value();
+}
+
+/// Names the argument of a loop's body j, k, l, ... by its depth.
+void nameLoopVariable(Region &body, OpAsmSetValueNameFn setName);
+
+} // namespace spiral::ol
+
+#define GET_OP_CLASSES
+#include "Dialect/OL/IR/OLOps.h.inc"
+
+namespace spiral::ol {
+
+inline bool isIdentity(Value formula) {
+  return formula.getDefiningOp<IdentityOp>();
+}
+
+/// The operator that the body of a sum yields.
+inline Value getYielded(Operation *sum) {
+  return sum->getRegion(0).front().back().getOperand(0);
+}
+
+/// Checks the count and the loop variable of a loop-like op, and that its body
+/// ends in `ol.yield` if it has a result.
+LogicalResult verifyLoop(CountedOpInterface op);
+
+/// For the permutations J, L and P, the input position that goes to output
+/// `position`; with `inverse`, the output position of input `position`.
+Index permute(Operation *op, const Index &position, bool inverse);
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_IR_OLOPS_H

@@ -1,0 +1,433 @@
+//===- OLOps.td - Ops of the ol dialect -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_OLOPS_TD
+#define SPIRAL_DIALECT_OL_IR_OLOPS_TD
+
+include "Dialect/OL/IR/OLBase.td"
+include "Dialect/OL/IR/OLInterfaces.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+// An op that defines an operator. Its result prints as `%<name>`.
+class OperatorOp<Dialect dialect, string mnemonic, string name,
+                 list<Trait> traits = []>
+    : Op<dialect, mnemonic, traits # [Pure,
+        DeclareOpInterfaceMethods<OL_OperatorOpInterface>,
+        DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let results = (outs OL_OperatorType:$result);
+  let hasVerifier = 1;
+  let extraClassDefinition = [{
+    void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn setName) {
+      setName(getResult(), "}] # name # [{");
+    }
+  }];
+}
+
+class OL_OperatorOp<string mnemonic, string name, list<Trait> traits = []>
+    : OperatorOp<OL_Dialect, mnemonic, name, traits>;
+
+// An operator without operands.
+class OL_LeafOp<string mnemonic, string name, string format,
+                list<Trait> traits = []>
+    : OL_OperatorOp<mnemonic, name, traits> {
+  let assemblyFormat = format # " attr-dict `:` qualified(type($result))";
+}
+
+// An operator made from the one operand `$input`.
+class OL_UnaryOp<string mnemonic, string name, string format = "",
+                 list<Trait> traits = []>
+    : OL_OperatorOp<mnemonic, name, traits> {
+  let assemblyFormat = format #
+      " custom<Factors>($input, type($input), type($result), attr-dict)";
+}
+
+// An operator with the meaning and type of its operand `$input`.
+class OL_WrapperOp<string mnemonic, string name, string format = "">
+    : OL_OperatorOp<mnemonic, name, [AllTypesMatch<["input", "result"]>]> {
+  let assemblyFormat =
+      format # " $input attr-dict `:` qualified(type($result))";
+}
+
+//===----------------------------------------------------------------------===//
+// Non-terminals
+//===----------------------------------------------------------------------===//
+
+def OL_DFTOp : OL_LeafOp<"dft", "dft", "$size (`root` $root^)?",
+    [DeclareOpInterfaceMethods<OL_NonTerminalOpInterface>]> {
+  let summary = "discrete Fourier transform";
+  let description = [{
+    y[r] = Σ ω(size, root·r·c) · x[c]. `root` is -1 unless given, as in NumPy
+    and FFTW; `root 1` is the unscaled inverse.
+
+    ```mlir
+    %f = ol.dft 1024 : !ol.op<complex<f64>, 1024 -> 1024>
+    ```
+  }];
+  let arguments = (ins OL_Int:$size, DefaultValuedAttr<OL_Int, "-1">:$root);
+}
+
+//===----------------------------------------------------------------------===//
+// Building blocks
+//===----------------------------------------------------------------------===//
+
+def OL_IdentityOp : OL_LeafOp<"identity", "I", "$size"> {
+  let summary = "the identity I(n)";
+  let description = "y[i] = x[i].";
+  let arguments = (ins OL_Int:$size);
+}
+
+def OL_ReverseOp : OL_LeafOp<"reverse", "J", "$size"> {
+  let summary = "the reversal J(n)";
+  let description = "y[i] = x[size - 1 - i].";
+  let arguments = (ins OL_Int:$size);
+}
+
+def OL_ButterflyOp : OL_LeafOp<"butterfly", "F2", ""> {
+  let summary = "the butterfly F(2)";
+  let description = "(a, b) -> (a + b, a - b).";
+}
+
+def OL_StrideOp : OL_LeafOp<"stride", "L", "$size `,` $stride"> {
+  let summary = "the stride permutation L(n, k)";
+  let description = [{
+    Reads its input at stride k, which divides n. L(6, 2) maps (a b c d e f) to
+    (a c e b d f).
+
+    ```mlir
+    %l = ol.stride 6, 2 : !ol.op<f64, 6 -> 6>
+    ```
+  }];
+  let arguments = (ins OL_Int:$size, OL_Int:$stride);
+}
+
+def OL_PermutationOp : OL_LeafOp<"permutation", "P", "$sources"> {
+  let summary = "any permutation";
+  let description = [{
+    y[i] = x[sources[i]].
+
+    ```mlir
+    %p = ol.permutation [2, 0, 1] : !ol.op<f64, 3 -> 3>
+    ```
+  }];
+  let arguments = (ins DenseI64ArrayAttr:$sources);
+}
+
+def OL_TwiddleOp
+    : OL_LeafOp<"twiddle", "T", "$size `,` $block (`root` $root^)?"> {
+  let summary = "the twiddle factors T(n, m)";
+  let description = [{
+    The diagonal with ω(size, root·a·b) at position a·block + b. `block` divides
+    `size`.
+
+    ```mlir
+    %t = ol.twiddle 8, 4 : !ol.op<complex<f64>, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$size, OL_Int:$block,
+                       DefaultValuedAttr<OL_Int, "-1">:$root);
+  let extraClassDeclaration = [{
+    /// The entry at `position`.
+    Table getTable(const Index &position);
+  }];
+}
+
+def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D",
+    [DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
+  let summary = "a diagonal matrix";
+  let description = [{
+    y[i] = d(i) · x[i], where d is an entry of a list or a power of a root of
+    unity. It may depend on the variables of enclosing sums.
+
+    ```mlir
+    // d = 1, -1/2
+    ol.diagonal [1, -1/2] : !ol.op<f64, 2 -> 2>
+    // Entry 2j + i of the list.
+    ol.diagonal [1, 2, 3, 4] at [2 * %j + i] : !ol.op<f64, 2 -> 2>
+    // ω(8, -1) to the product of the indices, i·(2j + 1).
+    ol.diagonal omega(8, -1) at [i, 2 * %j + 1] : !ol.op<complex<f64>, 2 -> 2>
+    ```
+  }];
+  let arguments = (ins OptionalAttr<OL_ConstantsAttr>:$values,
+                       DefaultValuedAttr<OL_Int, "1">:$order,
+                       DefaultValuedAttr<OL_Int, "0">:$root,
+                       OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+  let builders = [
+    OpBuilder<(ins "OperatorType":$type, "const Table &":$table,
+                   "const IndexScope &":$scope)>
+  ];
+  let extraClassDeclaration = [{
+    /// The entries as a function of the variables of `scope`.
+    Table getTable(IndexScope &scope);
+  }];
+  let assemblyFormat = [{
+    `` custom<Entries>($values, $order, $root, $indices, $loops) attr-dict `:`
+    qualified(type($result))
+  }];
+}
+
+def OL_MatrixOp : OL_LeafOp<"matrix", "M", "$entries"> {
+  let summary = "a dense matrix";
+  let description = [{
+    y = M·x. The entries are in row-major order, with at most 1024 columns.
+
+    ```mlir
+    %m = ol.matrix <[1, 2, 3, 4, 5, 6]> : !ol.op<f64, 3 -> 2>
+    ```
+  }];
+  let arguments = (ins OL_ConstantsAttr:$entries);
+  let extraClassDeclaration = [{
+    static constexpr int64_t maxColumns = 1024;
+    const Constant &at(int64_t row, int64_t column);
+  }];
+}
+
+def OL_PointwiseOp : OL_LeafOp<"pointwise", "product", "$size"> {
+  let summary = "the pointwise product of two vectors";
+  let description = [{
+    z[i] = x[i] · y[i].
+
+    ```mlir
+    %p = ol.pointwise 8 : !ol.op<complex<f64>, (8, 8) -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$size);
+}
+
+//===----------------------------------------------------------------------===//
+// Combinators
+//===----------------------------------------------------------------------===//
+
+def OL_ComposeOp : OL_OperatorOp<"compose", "compose"> {
+  let summary = "composition";
+  let description = [{
+    A·B·...: the last factor acts first. Here and in the other combinators, an
+    operand whose sizes differ from the result's states them: `<columns -> rows>`,
+    or `<n>` if it is square.
+
+    ```mlir
+    %c = ol.compose %a, %b : !ol.op<f64, 8 -> 8>
+    %d = ol.compose %a<2 -> 8>, %b<8 -> 2> : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins Variadic<OL_OperatorType>:$factors);
+  let builders = [OpBuilder<(ins "::mlir::ValueRange":$factors)>];
+  let assemblyFormat =
+      "custom<Factors>($factors, type($factors), type($result), attr-dict)";
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+def OL_TensorOp : OL_OperatorOp<"tensor", "tensor"> {
+  let summary = "tensor (Kronecker) product";
+  let description = [{
+    A ⊗ B replaces each entry a of A by the block a·B. So I(m) ⊗ B applies B to
+    m consecutive blocks, and A ⊗ I(m) applies A to m interleaved vectors. An
+    operator with several inputs pairs with an identity only.
+
+    ```mlir
+    %t = ol.tensor %f<2>, %i<4> : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$lhs, OL_OperatorType:$rhs);
+  let builders = [OpBuilder<(ins "::mlir::Value":$lhs, "::mlir::Value":$rhs)>];
+  let assemblyFormat = [{
+    custom<Factors>($lhs, $rhs, type($lhs), type($rhs), type($result), attr-dict)
+  }];
+  let hasFolder = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+def OL_DirectSumOp : OL_OperatorOp<"direct_sum", "direct_sum"> {
+  let summary = "direct sum";
+  let description = [{
+    A ⊕ B ⊕ ...: the block-diagonal matrix of the operands.
+
+    ```mlir
+    %s = ol.direct_sum %a<1>, %b<2> : !ol.op<f64, 3 -> 3>
+    ```
+  }];
+  let arguments = (ins Variadic<OL_OperatorType>:$blocks);
+  let builders = [OpBuilder<(ins "::mlir::ValueRange":$blocks)>];
+  let assemblyFormat =
+      "custom<Factors>($blocks, type($blocks), type($result), attr-dict)";
+  let hasFolder = 1;
+}
+
+// An operator made from `count` instances of the one that its body yields.
+class IteratedOp<Dialect dialect, string mnemonic, string name>
+    : OperatorOp<dialect, mnemonic, name, [SingleBlock, OL_CountedOpInterface,
+        DeclareOpInterfaceMethods<OpAsmOpInterface,
+                                  ["getAsmBlockArgumentNames"]>]> {
+  let regions = (region SizedRegion<1>:$region);
+  let extraClassDeclaration = [{
+    ::mlir::Value getVariable() { return getBody()->getArgument(0); }
+    ::mlir::Value getYielded() { return getBody()->back().getOperand(0); }
+  }];
+  let extraClassDefinition = [{
+    void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn setName) {
+      setName(getResult(), "}] # name # [{");
+    }
+    void $cppClass::getAsmBlockArgumentNames(::mlir::Region &region,
+        ::mlir::OpAsmSetValueNameFn setName) {
+      ::spiral::ol::nameLoopVariable(region, setName);
+    }
+  }];
+}
+
+def OL_IndexedSumOp : IteratedOp<OL_Dialect, "indexed_sum", "indexed_sum"> {
+  let summary = "direct sum of blocks that depend on their position";
+  let description = [{
+    A(0) ⊕ A(1) ⊕ ... ⊕ A(count - 1), where the body yields A(j).
+
+    ```mlir
+    %s = ol.indexed_sum %j < 4 {
+      %d = ol.diagonal omega(8, -1) at [i, %j] : !ol.op<complex<f64>, 2 -> 2>
+      ol.yield %d : !ol.op<complex<f64>, 2 -> 2>
+    } : !ol.op<complex<f64>, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$count);
+  let assemblyFormat = [{
+    custom<Loop>($count, $region) attr-dict `:` qualified(type($result))
+  }];
+}
+
+def OL_YieldOp : Op<OL_Dialect, "yield", [Pure, ReturnLike, Terminator]> {
+  let summary = "ends the body of a sum";
+  let arguments = (ins OL_OperatorType:$value);
+  let assemblyFormat = "$value attr-dict `:` qualified(type($value))";
+}
+
+def OL_ScaleOp : OL_WrapperOp<"scale", "scale", "custom<Factor>($factor) `,`"> {
+  let summary = "an operator times a constant";
+  let description = [{
+    ```mlir
+    %s = ol.scale 1/8, %f : !ol.op<complex<f64>, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_ConstantsAttr:$factor, OL_OperatorType:$input);
+  let extraClassDeclaration = [{
+    const Constant &getConstant() { return getFactor().getValues()[0]; }
+  }];
+  let hasFolder = 1;
+}
+
+def OL_TransposeOp : OL_UnaryOp<"transpose", "transpose"> {
+  let summary = "the transposed matrix, not conjugated";
+  let arguments = (ins OL_OperatorType:$input);
+  let hasFolder = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Derivations and hardware
+//===----------------------------------------------------------------------===//
+
+def OL_PinOp : OL_WrapperOp<"pin", "pin", "$tree"> {
+  let summary = "a non-terminal with the rule tree to expand it by";
+  let description = [{
+    ```mlir
+    %p = ol.pin <dit<2, 2>(butterfly, butterfly)> %f
+        : !ol.op<complex<f64>, 4 -> 4>
+    ```
+  }];
+  let arguments = (ins OL_RuleTreeAttr:$tree, OL_OperatorType:$input);
+}
+
+def OL_DerivedOp : OL_OperatorOp<"derived", "derived",
+    [AllTypesMatch<["input", "source", "result"]>]> {
+  let summary = "an expanded formula that remembers its origin";
+  let description = [{
+    Computes `input`, which `tree` derived from the non-terminal `source`. A
+    tree chosen for `time` or `flops` is chosen again when a tag arrives; one
+    chosen by the `user` is kept.
+
+    ```mlir
+    %d = ol.derived %f2 from %dft by time <butterfly>
+        : !ol.op<complex<f64>, 2 -> 2>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$input, OL_OperatorType:$source,
+                       OL_ChosenBy:$chosenBy, OL_RuleTreeAttr:$tree);
+  let assemblyFormat = [{
+    $input `from` $source `by` $chosenBy $tree attr-dict `:`
+    qualified(type($result))
+  }];
+}
+
+def OL_TaggedOp : OL_WrapperOp<"tagged", "tagged", "$tags"> {
+  let summary = "a formula that is still to be fitted to hardware";
+  let description = [{
+    Tag rules push the tags down until only constructs that suit the hardware
+    remain. The tags are listed outermost first.
+
+    ```mlir
+    %t = ol.tagged [#ol.vec<8>] %f : !ol.op<complex<f64>, 64 -> 64>
+    ```
+  }];
+  let arguments = (ins TypedArrayAttrBase<OL_TagAttrInterface,
+                                          "list of tags">:$tags,
+                       OL_OperatorType:$input);
+}
+
+def OL_UnrolledOp : OL_WrapperOp<"unrolled", "unrolled"> {
+  let summary = "a formula that becomes straight-line code";
+  let description = "The operator has at most 1024 rows and columns.";
+  let arguments = (ins OL_OperatorType:$input);
+  let extraClassDeclaration = "static constexpr int64_t maxSize = 1024;";
+}
+
+def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {
+  let summary = "A ⊗ I(ν), computed by the code of A on SIMD vectors";
+  let description = [{
+    ```mlir
+    %v = ol.vector_tensor 8, %f<2> : !ol.op<complex<f64>, 16 -> 16>
+    ```
+  }];
+  let arguments = (ins OL_Int:$lanes, OL_OperatorType:$input);
+  let builders = [OpBuilder<(ins "int64_t":$lanes, "::mlir::Value":$input)>];
+}
+
+def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
+  let summary = "a diagonal or a small permutation done on whole vectors";
+  let description = [{
+    A diagonal becomes lane-wise products, and L(ν², ν) a transposition in
+    registers. `lanes` divides the size.
+
+    ```mlir
+    %s = ol.simd 4, %l : !ol.op<f64, 16 -> 16>
+    ```
+  }];
+  let arguments = (ins OL_Int:$lanes, OL_OperatorType:$input);
+}
+
+//===----------------------------------------------------------------------===//
+// Data
+//===----------------------------------------------------------------------===//
+
+def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "applies an operator to tensors or memrefs";
+  let description = [{
+    Arrays have static shapes and are read as vectors in row-major order. A
+    memref that is written overlaps no other operand.
+
+    ```mlir
+    %y = ol.apply %f(%x) : (tensor<8xf64>) -> tensor<8xf64>
+    ol.apply %f(%in) into %out : (memref<8xf64>) -> memref<8xf64>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$formula,
+                       Variadic<AnyTypeOf<[AnyRankedTensor, AnyMemRef]>>:$inputs,
+                       Variadic<AnyMemRef>:$outputs);
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+#endif // SPIRAL_DIALECT_OL_IR_OLOPS_TD

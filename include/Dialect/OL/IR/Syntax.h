@@ -1,0 +1,97 @@
+//===- Syntax.h - Syntax that the dialects share --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_SYNTAX_H
+#define SPIRAL_DIALECT_OL_IR_SYNTAX_H
+
+#include "Dialect/OL/IR/OLDialect.h"
+
+#include "mlir/IR/OpImplementation.h"
+
+namespace spiral::ol {
+
+using Operand = OpAsmParser::UnresolvedOperand;
+
+//===----------------------------------------------------------------------===//
+// Constants
+//===----------------------------------------------------------------------===//
+
+ParseResult parseReal(AsmParser &parser, Real &result);
+ParseResult parseConstant(AsmParser &parser, Constant &result);
+
+/// `[` constant, ... `]`
+ParseResult parseConstantList(AsmParser &parser, Constants &result);
+void printConstantList(AsmPrinter &printer, const Constants &values);
+
+//===----------------------------------------------------------------------===//
+// Index functions
+//===----------------------------------------------------------------------===//
+
+/// Parses the index functions of one op or attribute.
+class IndexParser {
+public:
+  /// Loop variables are spelled j0, j1, ....
+  explicit IndexParser(AsmParser &parser) : parser(parser) {}
+  /// Loop variables are SSA values, which are appended to `loops`.
+  IndexParser(OpAsmParser &parser, SmallVectorImpl<Operand> &loops)
+      : parser(parser), opParser(&parser), loops(&loops) {}
+
+  /// `[` index, ... `]`
+  ParseResult parseList();
+  /// All the functions parsed so far.
+  IndicesAttr getIndices() const;
+
+private:
+  FailureOr<Index> parseSum();
+  FailureOr<Index> parseProduct();
+  FailureOr<Index> parsePrimary();
+  FailureOr<Index> parseLookup();
+  FailureOr<Index> parseVariable();
+  FailureOr<Index> parseBracketed();
+
+  AsmParser &parser;
+  OpAsmParser *opParser = nullptr;
+  SmallVectorImpl<Operand> *loops = nullptr;
+  SmallVector<Index, 2> indices;
+  unsigned depth = 0;
+};
+
+/// `[` index, ... `]`
+ParseResult parseIndexList(OpAsmParser &parser, IndicesAttr &indices,
+                           SmallVectorImpl<Operand> &loops);
+void printIndexList(OpAsmPrinter &printer, ArrayRef<Index> indices,
+                    ValueRange loops);
+inline void printIndexList(OpAsmPrinter &printer, Operation *,
+                           IndicesAttr indices, ValueRange loops) {
+  printIndexList(printer, indices.getIndices(), loops);
+}
+
+/// `omega(` order `,` root `)`, or a list of constants. The attributes of the
+/// other form are left null.
+ParseResult parseTableKind(AsmParser &parser, ConstantsAttr &values,
+                           IntegerAttr &order, IntegerAttr &root);
+void printTableKind(AsmPrinter &printer, ConstantsAttr values,
+                    IntegerAttr order, IntegerAttr root);
+
+//===----------------------------------------------------------------------===//
+// Operands and regions
+//===----------------------------------------------------------------------===//
+
+/// `%a<columns -> rows>, %b<size>, %c` attr-dict `:` type
+ParseResult parseFactors(OpAsmParser &parser, SmallVectorImpl<Operand> &factors,
+                         SmallVectorImpl<Type> &types, Type &result,
+                         NamedAttrList &attributes);
+void printFactors(OpAsmPrinter &printer, Operation *op, ValueRange factors,
+                  TypeRange types, Type result, DictionaryAttr attributes);
+
+/// `%j < count` region
+ParseResult parseLoop(OpAsmParser &parser, IntegerAttr &count, Region &body);
+void printLoop(OpAsmPrinter &printer, Operation *op, IntegerAttr count,
+               Region &body);
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_IR_SYNTAX_H

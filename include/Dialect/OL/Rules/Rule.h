@@ -1,0 +1,115 @@
+//===- Rule.h - Rewrite rules on formulas ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_RULES_RULE_H
+#define SPIRAL_DIALECT_OL_RULES_RULE_H
+
+#include "Dialect/OL/Rules/Formula.h"
+
+namespace spiral::ol {
+
+/// One way to apply a rule, such as the two factors of a Cooley-Tukey step.
+using Choice = SmallVector<int64_t, 2>;
+using Choices = SmallVector<Choice>;
+
+/// Where a non-terminal stands when a rule is to be chosen for it.
+struct Situation {
+  /// Whether it will be straight-line code.
+  bool unrolled = false;
+  /// The lanes of its vec tag.
+  int64_t lanes = 1;
+};
+
+/// An equation, read from left to right.
+class Rule {
+public:
+  /// Picks the choices that the cost model considers. Rule trees may name any.
+  using Shortlist = bool (*)(Operation *, const Choice &, Situation);
+
+  /// A rule that applies to `Op` in each of the ways that `choices` lists.
+  template <typename Op>
+  Rule(StringRef name, Choices (*choices)(Op),
+       Formula (*rightSide)(Op, const Choice &), Shortlist shortlist = nullptr)
+      : name(name), shortlist(shortlist),
+        listChoices([=](Operation *op) {
+          return isa<Op>(op) ? choices(cast<Op>(op)) : Choices();
+        }),
+        buildRightSide([=](Operation *op, const Choice &choice) {
+          return rightSide(cast<Op>(op), choice);
+        }) {}
+
+  /// A rule without choices, which applies wherever it has a right side.
+  template <typename Op>
+  Rule(StringRef name, std::optional<Formula> (*rightSide)(Op),
+       Shortlist shortlist = nullptr)
+      : name(name), shortlist(shortlist),
+        listChoices([=](Operation *op) {
+          return Choices(isa<Op>(op) && rightSide(cast<Op>(op)) ? 1 : 0);
+        }),
+        buildRightSide([=](Operation *op, const Choice &) {
+          // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+          return *rightSide(cast<Op>(op));
+        }) {}
+
+  StringRef getName() const { return name; }
+  /// The ways in which the rule applies to `op`, if any.
+  Choices getChoices(Operation *op) const { return listChoices(op); }
+  bool isShortlisted(Operation *op, const Choice &choice,
+                     Situation situation) const {
+    return shortlist && shortlist(op, choice, situation);
+  }
+  /// Builds a formula equal to `op`, which is left as it is.
+  Value apply(OpBuilder &builder, Operation *op, const Choice &choice) const {
+    return buildRightSide(op, choice).buildLike(builder, op);
+  }
+
+private:
+  StringRef name;
+  Shortlist shortlist;
+  std::function<Choices(Operation *)> listChoices;
+  std::function<Formula(Operation *, const Choice &)> buildRightSide;
+};
+
+/// The registry of rules.
+struct RuleSet {
+  static const RuleSet &builtin();
+
+  /// The rule of that name, or null.
+  const Rule *lookup(StringRef name) const;
+  auto all() const {
+    return llvm::concat<const Rule>(breakdowns, identities, tagRules);
+  }
+
+  /// Rules for non-terminals. Each right side has smaller non-terminals, except
+  /// that of `unroll`. Where costs tie, the earlier rule wins.
+  std::vector<Rule> breakdowns;
+  /// Equivalent data flows. They apply only on request.
+  std::vector<Rule> identities;
+  /// Rules for `ol.tagged`, of which the first that applies is taken. Each
+  /// moves the tag to a smaller formula, or drops it.
+  std::vector<Rule> tagRules;
+};
+
+/// Applies the first of `rules` that fits `op`, with its first choice. Returns
+/// null if none does.
+Value applyFirstRule(OpBuilder &builder, Operation *op, ArrayRef<Rule> rules);
+
+/// The pairs (k, m) with km = n and k, m > 1.
+Choices factorPairs(Size n);
+
+void addDFTRules(RuleSet &rules);
+void addIdentities(RuleSet &rules);
+void addVectorRules(RuleSet &rules);
+
+/// Aᵀ, with the transposition moved to the operands of A.
+std::optional<Formula> pushTranspose(TransposeOp op);
+
+/// A ⊗ B = (A ⊗ I)(I ⊗ B)
+Formula rowsThenColumns(Value a, Value b);
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_RULES_RULE_H

@@ -1,0 +1,82 @@
+//===- CostModel.h - Choosing rules without timing ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_TRANSFORMS_COSTMODEL_H
+#define SPIRAL_DIALECT_OL_TRANSFORMS_COSTMODEL_H
+
+#include "Dialect/OL/Rules/Rule.h"
+
+#include "llvm/ADT/MapVector.h"
+
+#include <map>
+
+namespace spiral::ol {
+
+/// Chooses rule trees by dynamic programming. It builds the right side of each
+/// shortlisted rule, prices it, and remembers the best tree for each
+/// non-terminal, tag and context. A choice that leads to a non-terminal without
+/// a rule has infinite cost, so the search backtracks from it.
+class CostModel {
+public:
+  /// A rule tree for each use of a non-terminal.
+  using Plan = llvm::MapVector<OpOperand *, RuleTreeAttr>;
+
+  /// How the enclosing formula runs an operator.
+  struct Context {
+    /// The distance in memory between its consecutive elements.
+    int64_t stride = 1;
+    /// How many instances of it one instruction serves.
+    int64_t lanes = 1;
+    bool unrolled = false;
+    friend auto operator<=>(const Context &, const Context &) = default;
+  };
+
+  CostModel(ChosenBy metric, const RuleSet &rules)
+      : metric(metric), rules(rules) {}
+  ~CostModel() { scratch.dropAllReferences(); }
+
+  /// Adds trees for the non-terminals under `root`, whose tags have been pushed
+  /// down, or reports one that no rule derives.
+  LogicalResult plan(OpOperand &root, Plan &trees);
+
+private:
+  struct Derivation {
+    double cost;
+    RuleTreeAttr tree;
+  };
+  struct Candidate {
+    const Rule *rule;
+    Choice choice;
+    /// The right side, under the non-terminal's tags, in a use of its own.
+    OpOperand *rightSide;
+    SmallVector<Operation *> children;
+  };
+  /// A non-terminal as (name, attributes, type), and its tags.
+  using Problem = std::array<const void *, 4>;
+
+  double price(OpOperand &use, Context context, Plan &trees);
+  double priceTagged(TaggedOp op, Context context, Plan &trees);
+  double priceNonTerminal(OpOperand &use, ArrayAttr tags, Context context,
+                          Plan &trees);
+  Derivation choose(Operation *op, ArrayAttr tags, Context context);
+  ArrayRef<Candidate> getCandidates(const Problem &problem, Operation *op,
+                                    ArrayAttr tags, bool unrolled);
+  OpOperand &hold(Value formula);
+
+  ChosenBy metric;
+  const RuleSet &rules;
+  /// The right sides that are priced.
+  Block scratch;
+  std::map<std::pair<Problem, bool>, std::vector<Candidate>> candidates;
+  std::map<std::pair<Problem, Context>, Derivation> best;
+  DenseMap<Operation *, OpOperand *> untagged;
+  /// The values of the variables of enclosing indexed sums.
+  DenseMap<Value, int64_t> loops;
+};
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_TRANSFORMS_COSTMODEL_H

@@ -1,0 +1,69 @@
+//===- Passes.td - Passes on the ol dialect -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_TRANSFORMS_PASSES_TD
+#define SPIRAL_DIALECT_OL_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ExpandOL : Pass<"expand-ol"> {
+  let summary = "Replace non-terminals by fully expanded formulas";
+  let description = [{
+    Applies breakdown rules until no non-terminal remains, and tag rules until no
+    tag does. A non-terminal under `ol.pin` follows its rule tree; for the
+    others a cost model chooses. Each expansion is wrapped in `ol.derived`.
+  }];
+  let options = [
+    Option<"metric", "metric", "::spiral::ol::ChosenBy",
+           "::spiral::ol::ChosenBy::Time", "What the cost model minimises",
+           [{::llvm::cl::values(
+             clEnumValN(::spiral::ol::ChosenBy::Time, "time", "Running time"),
+             clEnumValN(::spiral::ol::ChosenBy::Flops, "flops",
+                        "Real additions and multiplications"))}]>
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def Vectorize : Pass<"vectorize"> {
+  let summary = "Fit formulas to SIMD vectors";
+  let description = [{
+    Tags each formula with `#ol.vec<width>` and applies the tag rules.
+    `--vectorize=8` is short for `--vectorize=width=8`. Expansions that the cost
+    model chose are chosen again with the tag in view, so the order of this pass
+    and `--expand-ol` does not matter. A user's rule tree is kept.
+  }];
+  let options = [
+    Option<"width", "width", "int64_t", "4",
+           "The most lanes of the real type that one vector has">
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def ApplyRule : Pass<"ol-apply-rule"> {
+  let summary = "Apply one named rule, once, wherever it fits";
+  let description = [{
+    Takes one step of a derivation by hand, with a breakdown rule, an identity
+    or a tag rule: `--ol-apply-rule="rule=dit choice=2,4"`. It is an error if the
+    rule fits nowhere.
+  }];
+  let options = [
+    Option<"rule", "rule", "std::string", "\"\"", "The name of the rule">,
+    ListOption<"choice", "choice", "int64_t",
+               "The rule's choice; by default its first">
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def FreeResults : Pass<"ol-free-results"> {
+  let summary = "Free the results of ol.apply that do not escape";
+  let description = [{
+    After bufferization, deallocates each new buffer that `ol.apply` writes if it
+    is only loaded, stored, copied or applied to, within its own block.
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect"];
+}
+
+#endif // SPIRAL_DIALECT_OL_TRANSFORMS_PASSES_TD

@@ -1,0 +1,173 @@
+//===- SigmaOps.td - The sigma dialect ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_SIGMA_IR_SIGMAOPS_TD
+#define SPIRAL_DIALECT_SIGMA_IR_SIGMAOPS_TD
+
+include "Dialect/OL/IR/OLOps.td"
+include "Dialect/Sigma/IR/SigmaEnums.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+
+def Sigma_Dialect : Dialect {
+  let name = "sigma";
+  let cppNamespace = "::spiral::sigma";
+  let summary = "Σ-OL: in which loops it is computed";
+  let description = [{
+    Adds explicit loops and index functions to `ol`, whose products, diagonals
+    and small kernels it keeps. The normal form is a nest of sums around
+    scatter · kernel · gather. Assigning buffers turns such an operator into the
+    statements `sigma.loop` and `sigma.run`.
+  }];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+defvar Sigma_MappingAttr =
+    DefaultValuedAttr<Sigma_Mapping, "::spiral::sigma::Mapping::Serial">;
+
+//===----------------------------------------------------------------------===//
+// Operators
+//===----------------------------------------------------------------------===//
+
+def Sigma_SumOp : IteratedOp<Sigma_Dialect, "sum", "sum"> {
+  let summary = "iterative sum";
+  let description = [{
+    A(0) + A(1) + ... + A(count - 1), where the body yields A(j). Outside a
+    `sigma.kernel`, each output must come from exactly one term. The terms of a
+    `lane` sum run in the lanes of a SIMD vector.
+
+    ```mlir
+    // I(4) ⊗ F(2)
+    %sum = sigma.sum %j < 4 {
+      %S = sigma.scatter [2 * %j + i] : !ol.op<f64, 2 -> 8>
+      %F2 = ol.butterfly : !ol.op<f64, 2 -> 2>
+      %G = sigma.gather [2 * %j + i] : !ol.op<f64, 8 -> 2>
+      %term = ol.compose %S<2 -> 8>, %F2<2>, %G<8 -> 2> : !ol.op<f64, 8 -> 8>
+      ol.yield %term : !ol.op<f64, 8 -> 8>
+    } : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
+  let assemblyFormat = [{
+    ($mapping^)? custom<Loop>($count, $region) attr-dict `:`
+    qualified(type($result))
+  }];
+}
+
+def Sigma_AddOp : OperatorOp<Sigma_Dialect, "add", "add",
+                             [SameOperandsAndResultType]> {
+  let summary = "sum of different operators";
+  let description = [{
+    A + B + ..., which is what a direct sum becomes. Outside a `sigma.kernel`,
+    each output must come from exactly one term.
+  }];
+  let arguments = (ins Variadic<OL_OperatorType>:$terms);
+  let assemblyFormat = "$terms attr-dict `:` qualified(type($result))";
+  let hasVerifier = 0;
+  let hasFolder = 1;
+}
+
+class Sigma_MoveOp<string mnemonic, string name>
+    : OperatorOp<Sigma_Dialect, mnemonic, name,
+        [DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
+  let arguments = (ins OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+  let builders = [
+    OpBuilder<(ins "::spiral::ol::OperatorType":$type, "const Index &":$index,
+                   "const ::spiral::ol::IndexScope &":$scope), [{
+      auto [indices, loops] = scope.pack($_builder.getContext(), index);
+      build($_builder, $_state, type, indices, loops);
+    }]>
+  ];
+  let extraClassDeclaration = [{
+    /// The index function, in the variables of `scope`.
+    Index getIndex(::spiral::ol::IndexScope &scope) {
+      return scope.load(*this).front();
+    }
+  }];
+  let assemblyFormat = [{
+    custom<IndexList>($indices, $loops) attr-dict `:` qualified(type($result))
+  }];
+}
+
+def Sigma_GatherOp : Sigma_MoveOp<"gather", "G"> {
+  let summary = "reads some elements of a vector";
+  let description = [{
+    y[i] = x[f(i)], on each of its ports.
+
+    ```mlir
+    %G = sigma.gather [4 * i + %j] : !ol.op<f64, 8 -> 2>
+    ```
+  }];
+}
+
+def Sigma_ScatterOp : Sigma_MoveOp<"scatter", "S"> {
+  let summary = "writes a vector into a longer one";
+  let description = [{
+    y[f(i)] = x[i], and y is zero elsewhere: the transpose of a gather.
+
+    ```mlir
+    %S = sigma.scatter [4 * i + %j] : !ol.op<f64, 2 -> 8>
+    ```
+  }];
+}
+
+def Sigma_KernelOp : OperatorOp<Sigma_Dialect, "kernel", "kernel",
+                                [SameOperandsAndResultType]> {
+  let summary = "a formula that becomes straight-line code";
+  let description = [{
+    Loop merging does not cross a kernel's boundary, so that one gather loads it
+    and one scatter stores it.
+  }];
+  let arguments = (ins OL_OperatorType:$input);
+  let assemblyFormat = "$input attr-dict `:` qualified(type($result))";
+  let hasVerifier = 0;
+}
+
+//===----------------------------------------------------------------------===//
+// Statements
+//===----------------------------------------------------------------------===//
+
+def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
+    RecursiveMemoryEffects, OL_CountedOpInterface,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  let summary = "a loop over independent iterations";
+  let description = [{
+    Runs its body for j = 0, ..., count - 1. A `lane` loop holds one `sigma.run`
+    and its kernel, and its count is a power of two up to 64.
+  }];
+  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
+  let regions = (region SizedRegion<1>:$region);
+  let builders = [OpBuilder<(ins "int64_t":$count, "Mapping":$mapping)>];
+  let skipDefaultBuilders = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Value getVariable() { return getBody()->getArgument(0); }
+  }];
+  let assemblyFormat = "($mapping^)? custom<Loop>($count, $region) attr-dict";
+  let hasVerifier = 1;
+}
+
+def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
+  let summary = "loads, computes and stores one kernel";
+  let description = [{
+    Loads the kernel's inputs, applies it and stores its output. Addresses count
+    reals, and so give the storage format: `2 * i + part` is interleaved, and
+    `16 * i + 8 * part + %l` has blocks of 8 real and 8 imaginary parts. Every
+    load precedes every store, so the buffers may be the same.
+
+    ```mlir
+    sigma.run %out[2 * i + part] = %kernel(%in[8 * i + 2 * %j + part])
+        : !ol.op<complex<f64>, 2 -> 2>, memref<4xf64>, memref<8xcomplex<f64>>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$kernel,
+                       Arg<AnyStaticShapeMemRef, "", [MemWrite]>:$output,
+                       Arg<Variadic<AnyStaticShapeMemRef>, "", [MemRead]>:$inputs,
+                       OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+#endif // SPIRAL_DIALECT_SIGMA_IR_SIGMAOPS_TD

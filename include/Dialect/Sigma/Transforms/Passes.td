@@ -1,0 +1,59 @@
+//===- Passes.td - Passes on the sigma dialect ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_SIGMA_TRANSFORMS_PASSES_TD
+#define SPIRAL_DIALECT_SIGMA_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def MergeLoops : Pass<"sigma-merge-loops"> {
+  let summary = "Merge permutations and diagonals into neighbouring sums";
+  let description = [{
+    Moves gathers, scatters and diagonals into the innermost sums and composes
+    their index functions, until each term is scatter · diagonal · kernel ·
+    diagonal · gather.
+  }];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect"];
+}
+
+def SplitTables : Pass<"sigma-split-tables"> {
+  let summary = "Factor large tables of roots of unity into small ones";
+  let description = [{
+    Uses ω^(a·(b + c)) = ω^(a·b) · ω^(a·c) until no table exceeds its limit. Each
+    split costs one more complex product for each element.
+  }];
+  let options = [
+    Option<"vectorEntries", "vector-entries", "int64_t", "4096",
+           "The most entries of a table whose entries differ between lanes">,
+    Option<"scalarEntries", "scalar-entries", "int64_t", "32768",
+           "The most entries of any other table">
+  ];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect"];
+}
+
+def AssignBuffers : Pass<"sigma-assign-buffers"> {
+  let summary = "Give intermediate vectors a place and a format in memory";
+  let description = [{
+    Turns each `ol.apply` on memrefs into `sigma.loop` and `sigma.run`. Where it
+    can, a vector is laid out so that the pass that reads it runs in place, which
+    usually needs no memory but the output. Scratch buffers of up to 64 KiB in
+    all are on the stack, and larger ones on the heap.
+  }];
+  let dependentDialects = ["::mlir::linalg::LinalgDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::spiral::sigma::SigmaDialect"];
+}
+
+def SplitLoops : Pass<"sigma-split-loops"> {
+  let summary = "Split loops at the digit boundaries of their variables";
+  let description = [{
+    A loop whose variable is divided in an index becomes a nest with one loop for
+    each digit, which leaves addresses linear.
+  }];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect"];
+}
+
+#endif // SPIRAL_DIALECT_SIGMA_TRANSFORMS_PASSES_TD

@@ -1,0 +1,74 @@
+//===- Compilation.h - From a module to a kernel's files ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DRIVER_COMPILATION_H
+#define SPIRAL_DRIVER_COMPILATION_H
+
+#include "Execution/Backend.h"
+#include "Pipelines/Pipelines.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace spiral {
+
+/// Registers our dialects and upstream's, with all that lowering them needs.
+void registerEverything(DialectRegistry &registry);
+
+struct CompileOptions {
+  /// The kernel's C symbol; by default the name of its function.
+  std::string name;
+  /// The most SIMD lanes; by default as many as the target has.
+  std::optional<int64_t> lanes;
+  ol::ChosenBy metric = ol::ChosenBy::Time;
+  /// Rule trees for the non-terminals from left to right, separated by commas.
+  std::string ruleTrees;
+};
+
+/// What a kernel can be written as.
+enum class Artifact : uint8_t {
+  Formula,
+  C,
+  Header,
+  LLVMIR,
+  Assembly,
+  Object,
+  SharedLibrary,
+};
+
+/// One kernel, lowered as far as icode. Every failure has had its diagnostic.
+class Compilation {
+public:
+  /// `backend` must outlive the result.
+  static FailureOr<Compilation> create(OwningOpRef<ModuleOp> module,
+                                       const CompileOptions &options,
+                                       const Backend &backend);
+
+  FailureOr<std::string> get(Artifact artifact);
+  const KernelInterface &getInterface() const { return interface; }
+  /// Operation counts, memory and the rule tree.
+  FailureOr<llvm::json::Object> getStatistics();
+  /// Runs the machine code on random input, and returns its relative distance
+  /// from the definition in machine epsilons.
+  FailureOr<double> measureError();
+  /// The most that `measureError` should give: for each non-terminal, or product
+  /// of them, `errorBound` of the size, added up.
+  double getErrorBound();
+
+private:
+  Compilation(OwningOpRef<ModuleOp> expanded, OwningOpRef<ModuleOp> lowered,
+              StringRef name, const Backend &backend);
+  FailureOr<std::string> generateCode(Artifact artifact);
+
+  OwningOpRef<ModuleOp> expanded, lowered;
+  func::FuncOp kernel;
+  KernelInterface interface;
+  const Backend *backend;
+  std::string object;
+};
+
+} // namespace spiral
+
+#endif // SPIRAL_DRIVER_COMPILATION_H

@@ -1,0 +1,22 @@
+//===- CompileMain.h - The command line of spiral-compile -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DRIVER_COMPILEMAIN_H
+#define SPIRAL_DRIVER_COMPILEMAIN_H
+
+#include "Support/LLVM.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace spiral {
+
+/// Does what the arguments of `spiral-compile` say, without the program's name.
+/// A failure has been reported on standard error.
+LogicalResult compileMain(ArrayRef<const char *> arguments);
+
+} // namespace spiral
+
+#endif // SPIRAL_DRIVER_COMPILEMAIN_H

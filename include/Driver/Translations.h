@@ -1,0 +1,17 @@
+//===- Translations.h - The translations of spiral-translate --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DRIVER_TRANSLATIONS_H
+#define SPIRAL_DRIVER_TRANSLATIONS_H
+
+namespace spiral {
+
+/// Registers `--import-spl` and `--export-c`, and their flags.
+void registerTranslations();
+
+} // namespace spiral
+
+#endif // SPIRAL_DRIVER_TRANSLATIONS_H

@@ -1,0 +1,47 @@
+//===- LoadedKernel.h - Running a kernel in this process ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_EXECUTION_LOADEDKERNEL_H
+#define SPIRAL_EXECUTION_LOADEDKERNEL_H
+
+#include "Conversion/KernelABI.h"
+#include "Dialect/OL/IR/Evaluation.h"
+
+#include "llvm/Support/Error.h"
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace spiral {
+
+/// An object file, linked into this process.
+class LoadedKernel {
+public:
+  static llvm::Expected<LoadedKernel> load(StringRef object,
+                                           const KernelInterface &interface);
+  LoadedKernel(LoadedKernel &&) noexcept;
+  ~LoadedKernel();
+
+  /// The address of the function NAME.
+  void *getEntry() const { return entry; }
+
+  /// Calls a kernel with one output and one or two inputs. Each signal is one
+  /// vector, whose values the kernel's type holds exactly.
+  ol::Signal call(ArrayRef<ol::Signal> inputs) const;
+
+private:
+  LoadedKernel(std::unique_ptr<llvm::orc::LLJIT> jit, void *entry,
+               KernelInterface interface);
+
+  std::unique_ptr<llvm::orc::LLJIT> jit;
+  void *entry;
+  KernelInterface interface;
+};
+
+} // namespace spiral
+
+#endif // SPIRAL_EXECUTION_LOADEDKERNEL_H

@@ -1,0 +1,41 @@
+//===- Pipelines.h - The named pass pipelines -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_PIPELINES_PIPELINES_H
+#define SPIRAL_PIPELINES_PIPELINES_H
+
+#include "Dialect/OL/IR/OLDialect.h"
+
+#include "mlir/Pass/PassManager.h"
+
+namespace spiral {
+
+/// Every stage leaves alone what is already past it, so a pipeline takes a
+/// module at any stage.
+struct PipelineOptions {
+  ol::ChosenBy metric = ol::ChosenBy::Time;
+  /// Whether the target has fused multiply-adds.
+  bool hasFMA = true;
+  /// Whether public functions get the C interface of a kernel, in place of
+  /// upstream's memref descriptors.
+  bool asKernel = false;
+};
+
+/// Expands formulas, and lowers them to merged sums.
+void buildToSigmaPipeline(OpPassManager &pm, const PipelineOptions &options);
+/// Goes on to loops of optimised straight-line code on memrefs.
+void buildToICodePipeline(OpPassManager &pm, const PipelineOptions &options);
+/// Lowers icode, and the upstream dialects around it, to the LLVM dialect.
+void buildICodeToLLVMPipeline(OpPassManager &pm, const PipelineOptions &options);
+
+/// Registers the three dialects and their interfaces.
+void registerDialects(DialectRegistry &registry);
+/// Registers the passes, and `--spiral-to-sigma`, `-icode` and `-llvm`.
+void registerPasses();
+
+} // namespace spiral
+
+#endif // SPIRAL_PIPELINES_PIPELINES_H

@@ -1,0 +1,23 @@
+//===- Export.h - Printing a kernel as C ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_TARGET_C_EXPORT_H
+#define SPIRAL_TARGET_C_EXPORT_H
+
+#include "Conversion/KernelABI.h"
+
+namespace spiral {
+
+/// Prints a kernel in icode, with the interface of `KernelInterface`, as one
+/// self-contained C file. SIMD code uses the vector extensions of GCC and Clang.
+LogicalResult exportC(func::FuncOp kernel, raw_ostream &os);
+
+/// Prints the header that declares a kernel, for C and C++.
+void exportHeader(const KernelInterface &kernel, raw_ostream &os);
+
+} // namespace spiral
+
+#endif // SPIRAL_TARGET_C_EXPORT_H

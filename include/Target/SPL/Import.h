@@ -1,0 +1,30 @@
+//===- Import.h - The specification language ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_TARGET_SPL_IMPORT_H
+#define SPIRAL_TARGET_SPL_IMPORT_H
+
+#include "Support/LLVM.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+
+namespace llvm {
+class SourceMgr;
+} // namespace llvm
+
+namespace spiral {
+
+/// Translates the specification in the main buffer of `source`, such as
+/// `Tensor(I(4), DFT(8))`, to a module with one function on tensors of `real`
+/// or its complex numbers. The function is named after the specification.
+/// Returns null after a diagnostic.
+OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
+                                          FloatType real);
+
+} // namespace spiral
+
+#endif // SPIRAL_TARGET_SPL_IMPORT_H

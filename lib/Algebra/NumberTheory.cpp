@@ -1,0 +1,64 @@
+//===- NumberTheory.cpp - Divisors and roots of unity ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Algebra/NumberTheory.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+#include <numbers>
+
+using namespace spiral;
+
+llvm::SmallVector<int64_t> spiral::primeFactors(int64_t n) {
+  llvm::SmallVector<int64_t> factors;
+  for (int64_t p = 2; p * p <= n; ++p)
+    for (; n % p == 0; n /= p)
+      factors.push_back(p);
+  if (n > 1)
+    factors.push_back(n);
+  return factors;
+}
+
+llvm::SmallVector<int64_t> spiral::divisors(int64_t n) {
+  llvm::SmallVector<int64_t> result = {1};
+  int64_t previous = 0;
+  size_t perPower = 0;
+  for (int64_t p : primeFactors(n)) {
+    if (std::exchange(previous, p) != p)
+      perPower = result.size();
+    for (size_t end = result.size(), i = end - perPower; i < end; ++i)
+      result.push_back(result[i] * p);
+  }
+  llvm::sort(result);
+  return result;
+}
+
+bool spiral::isPrime(int64_t n) { return primeFactors(n).size() == 1; }
+
+int64_t spiral::mulMod(int64_t a, int64_t b, int64_t n) {
+  return llvm::mod(static_cast<int64_t>(static_cast<__int128>(a) * b % n), n);
+}
+
+int64_t spiral::balancedMod(int64_t k, int64_t n) {
+  int64_t residue = llvm::mod(k, n);
+  return 2 * residue >= n || n == 1 ? residue - n : residue;
+}
+
+long double spiral::cosPi(int64_t a, int64_t b) {
+  constexpr long double pi = std::numbers::pi_v<long double>;
+  a = std::abs(balancedMod(a, 2 * b));
+  if (2 * a > b)
+    return -cosPi(b - a, b);
+  if (4 * a > b)
+    return std::sin(pi * (b - 2 * a) / (2 * b));
+  return std::cos(pi * a / b);
+}
+
+WideComplex spiral::rootOfUnity(int64_t n, int64_t k) {
+  k %= n;
+  return {cosPi(2 * k, n), cosPi(4 * k - n, 2 * n)};
+}

@@ -1,0 +1,21 @@
+spiral_add_library(SpiralOLToSigma
+  OLToSigma/Factors.cpp
+  OLToSigma/OLToSigma.cpp
+  LINK SpiralOLRules SpiralSigma)
+
+spiral_add_library(SpiralSigmaToICode
+  SigmaToICode/KernelEmitter.cpp
+  SigmaToICode/Memory.cpp
+  SigmaToICode/Schedule.cpp
+  SigmaToICode/Shuffles.cpp
+  SigmaToICode/SigmaToICode.cpp
+  SigmaToICode/Tables.cpp
+  LINK SpiralICodeTransforms SpiralSigma)
+
+spiral_add_library(SpiralICodeToVector
+  ICodeToVector/ICodeToVector.cpp
+  LINK SpiralICode)
+
+spiral_add_library(SpiralKernelABI
+  KernelABI/KernelABI.cpp
+  LINK SpiralICode)

@@ -1,0 +1,234 @@
+//===- KernelABI.cpp - The C interface of a generated kernel --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/KernelABI.h"
+
+#include "Conversion/Passes.h"
+#include "Dialect/ICode/IR/ICodeOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace spiral {
+#define GEN_PASS_DEF_KERNELARGUMENTS
+#define GEN_PASS_DEF_KERNELSCRATCH
+#include "Conversion/Passes.h.inc"
+} // namespace spiral
+
+using namespace spiral;
+
+//===----------------------------------------------------------------------===//
+// Choosing the kernel
+//===----------------------------------------------------------------------===//
+
+std::optional<std::string> spiral::checkKernelName(StringRef name) {
+  auto isWordCharacter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  if (name.empty() || !llvm::isAlpha(name.front()) ||
+      !llvm::all_of(name, isWordCharacter))
+    return "a name is a letter followed by letters, digits and underscores";
+
+  // Headers are included from both languages.
+  constexpr StringLiteral keywords =
+      "alignas alignof and and_eq asm auto bitand bitor bool break case catch "
+      "char class compl concept const const_cast consteval constexpr constinit "
+      "continue decltype default delete do double dynamic_cast else enum "
+      "explicit export extern false float for friend goto if inline int linux "
+      "long main mutable namespace new noexcept not not_eq nullptr operator or "
+      "or_eq private protected public register reinterpret_cast requires "
+      "restrict return short signed sizeof static static_assert static_cast "
+      "struct switch template this thread_local throw true try typedef typeid "
+      "typename typeof union unix unsigned using virtual void volatile while "
+      "xor xor_eq";
+  if (llvm::is_contained(llvm::split(keywords, ' '), name))
+    return "it is reserved in C or C++";
+  llvm::LibFunc function;
+  llvm::TargetLibraryInfoImpl library(llvm::Triple("x86_64-linux-gnu"));
+  if (library.getLibFunc(name, function))
+    return "the C library has a function of that name";
+  return std::nullopt;
+}
+
+static FloatType getRealType(Type array) {
+  Type element = getElementTypeOrSelf(array);
+  if (auto complex = dyn_cast<ComplexType>(element))
+    element = complex.getElementType();
+  return isa<Float32Type, Float64Type>(element) ? cast<FloatType>(element)
+                                                : nullptr;
+}
+
+static bool isPlainArray(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  if (memref && (!memref.getLayout().isIdentity() || memref.getMemorySpace()))
+    return false;
+  return isa<RankedTensorType, MemRefType>(type) &&
+         cast<ShapedType>(type).hasStaticShape() && getRealType(type);
+}
+
+static SmallVector<func::FuncOp> getKernels(ModuleOp module) {
+  return llvm::filter_to_vector(module.getOps<func::FuncOp>(), [](auto function) {
+    return function.isPublic() && !function.isExternal();
+  });
+}
+
+FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
+  SmallVector<func::FuncOp> candidates = getKernels(module);
+  auto named = module.lookupSymbol<func::FuncOp>(name);
+  if (!llvm::is_contained(candidates, named) && candidates.size() != 1)
+    return emitError(module.getLoc(), "expected one public function, but found ")
+           << candidates.size()
+           << (candidates.empty() ? "" : "; choose one with --name");
+  func::FuncOp kernel = candidates.size() == 1 ? candidates.front() : named;
+
+  FunctionType type = kernel.getFunctionType();
+  for (Type array : llvm::concat<const Type>(type.getInputs(), type.getResults()))
+    if (!isPlainArray(array))
+      return kernel.emitError("a kernel takes and returns contiguous arrays of "
+                              "f32, f64 or their complex numbers, with static "
+                              "shapes, but this one has ")
+             << array;
+  if (type.getNumInputs() + type.getNumResults() == 0)
+    return kernel.emitError("a kernel needs an argument or a result");
+  if (!name.empty() && failed(SymbolTable(module).rename(kernel, name)))
+    return failure();
+  if (std::optional<std::string> reason = checkKernelName(kernel.getName()))
+    return kernel.emitError("cannot name a kernel '")
+           << kernel.getName() << "': " << *reason << "; choose one with --name";
+
+  MLIRContext *context = module.getContext();
+  context->loadDialect<LLVM::LLVMDialect, bufferization::BufferizationDialect>();
+  for (auto other : module.getOps<func::FuncOp>()) {
+    if (other == kernel || other.isExternal())
+      continue;
+    other.setPrivate();
+    other->setAttr("llvm.linkage",
+                   LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
+  }
+  for (BlockArgument input : kernel.getArguments())
+    if (isa<TensorType>(input.getType()))
+      kernel.setArgAttr(input.getArgNumber(),
+                        bufferization::BufferizationDialect::kWritableAttrName,
+                        BoolAttr::get(context, false));
+  return kernel;
+}
+
+KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
+  for (BlockArgument argument : kernel.getArguments()) {
+    auto type = cast<MemRefType>(argument.getType());
+    if (!getRealType(type)) {
+      scratchBytes = type.getNumElements();
+      continue;
+    }
+    bool isInput = kernel.getArgAttr(argument.getArgNumber(),
+                                     LLVM::LLVMDialect::getReadonlyAttrName()) != nullptr;
+    int64_t earlier = llvm::count_if(
+        arrays, [&](const Array &array) { return array.isInput == isInput; });
+    arrays.push_back({(isInput ? "in" : "out") +
+                          (earlier ? std::to_string(earlier + 1) : ""),
+                      getRealType(type), type.getNumElements(),
+                      isa<ComplexType>(type.getElementType()), isInput});
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Passes
+//===----------------------------------------------------------------------===//
+
+static bool mayBeWritten(Value array) {
+  return llvm::any_of(array.getUsers(), [&](Operation *user) {
+    if (auto view = dyn_cast<ViewLikeOpInterface>(user))
+      return mayBeWritten(view.getViewDest());
+    return !isa<MemoryEffectOpInterface>(user) ||
+           hasEffect<MemoryEffects::Write>(user, array);
+  });
+}
+
+static LogicalResult orderArguments(func::FuncOp kernel) {
+  if (kernel.getNumResults() != 0 ||
+      !llvm::all_of(kernel.getArgumentTypes(), llvm::IsaPred<MemRefType>))
+    return kernel.emitError("a kernel must have memref arguments and no results "
+                            "at this stage");
+  OpBuilder builder(kernel.getContext());
+  auto old = llvm::to_vector(kernel.getArguments());
+  auto *inputs = std::stable_partition(old.begin(), old.end(), mayBeWritten);
+  for (BlockArgument &argument : old) {
+    NamedAttrList attributes;
+    attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(), builder.getUnitAttr());
+    if (&argument >= inputs)
+      attributes.set(LLVM::LLVMDialect::getReadonlyAttrName(),
+                     builder.getUnitAttr());
+    if (failed(kernel.insertArgument(
+            kernel.getNumArguments(), argument.getType(),
+            attributes.getDictionary(builder.getContext()), argument.getLoc())))
+      return failure();
+    argument.replaceAllUsesWith(kernel.getArguments().back());
+  }
+  BitVector replaced(2 * old.size());
+  return kernel.eraseArguments(replaced.set(0, old.size()));
+}
+
+static LogicalResult gatherScratch(func::FuncOp kernel) {
+  SmallVector<std::pair<Operation *, int64_t>> offsets;
+  int64_t bytes = 0;
+  for (Operation &op : kernel.front()) {
+    if (!isa<memref::AllocOp, memref::AllocaOp>(op) ||
+        !isPlainArray(op.getResult(0).getType()))
+      continue;
+    auto type = cast<MemRefType>(op.getResult(0).getType());
+    int64_t parts = isa<ComplexType>(type.getElementType()) ? 2 : 1;
+    offsets.emplace_back(&op, bytes);
+    bytes += llvm::alignTo(
+        type.getNumElements() * parts * getRealType(type).getWidth() / 8, 64);
+  }
+  if (bytes == 0)
+    return success();
+
+  IRRewriter rewriter(kernel.getContext());
+  if (failed(kernel.insertArgument(
+          kernel.getNumArguments(), MemRefType::get(bytes, rewriter.getI8Type()),
+          rewriter.getDictionaryAttr(rewriter.getNamedAttr(
+              LLVM::LLVMDialect::getNoAliasAttrName(), rewriter.getUnitAttr())),
+          kernel.getLoc())))
+    return failure();
+  for (auto [op, offset] : offsets) {
+    for (Operation *user : llvm::make_early_inc_range(op->getUsers()))
+      if (isa<memref::DeallocOp>(user))
+        user->erase();
+    rewriter.setInsertionPoint(op);
+    rewriter.replaceOpWithNewOp<memref::ViewOp>(
+        op, op->getResult(0).getType(), kernel.getArguments().back(),
+        arith::ConstantIndexOp::create(rewriter, op->getLoc(), offset),
+        ValueRange());
+  }
+  return success();
+}
+
+static bool failsOnAKernel(ModuleOp module,
+                           LogicalResult (*step)(func::FuncOp)) {
+  return llvm::any_of(getKernels(module),
+                      [&](func::FuncOp kernel) { return failed(step(kernel)); });
+}
+
+namespace {
+struct KernelArgumentsPass
+    : spiral::impl::KernelArgumentsBase<KernelArgumentsPass> {
+  void runOnOperation() override {
+    if (failsOnAKernel(getOperation(), orderArguments))
+      signalPassFailure();
+  }
+};
+
+struct KernelScratchPass : spiral::impl::KernelScratchBase<KernelScratchPass> {
+  void runOnOperation() override {
+    if (failsOnAKernel(getOperation(), gatherScratch))
+      signalPassFailure();
+  }
+};
+} // namespace

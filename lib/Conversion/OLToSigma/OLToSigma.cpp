@@ -1,0 +1,269 @@
+//===- OLToSigma.cpp - From tensor products to sums -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/Passes.h"
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Rules/Formula.h"
+#include "Dialect/Sigma/IR/SigmaOps.h"
+#include "Factors.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace spiral {
+#define GEN_PASS_DEF_OLTOSIGMA
+#include "Conversion/Passes.h.inc"
+} // namespace spiral
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+namespace {
+class SumBuilder {
+public:
+  SumBuilder(OpBuilder &builder, int64_t unroll)
+      : builder(builder), flattener(unroll) {}
+
+  /// `formula` ⊗ I(`repeat.inner`) in Σ-OL.
+  Value lower(Value formula, Repeat repeat);
+  /// Lowers the parts of `formula` that are not in Σ-OL yet.
+  Value lowerRemainder(Value formula);
+
+private:
+  using Term = function_ref<Value(const Index &j)>;
+  Value sum(int64_t count, Mapping mapping, Term term);
+  Value frame(Value inner, int64_t columns, const Index &gather, int64_t rows,
+              const Index &scatter);
+  Value overBlocks(int64_t count, Term block);
+  Value overColumns(Repeat repeat, function_ref<Value()> kernel);
+  Value lowerStage(const Stage &stage);
+  Value lowerDirectSum(DirectSumOp op, Repeat repeat);
+  Value lowerByRows(MatrixOp op, Repeat repeat);
+  Value lowerKernel(Value formula);
+  Value build(const Formula &formula) {
+    return formula.build({builder, loc, element});
+  }
+
+  OpBuilder &builder;
+  Flattener flattener;
+  LocationAttr loc;
+  Type element;
+  bool inKernel = false;
+};
+} // namespace
+
+/// Σ term(j), or term(0) alone.
+Value SumBuilder::sum(int64_t count, Mapping mapping, Term term) {
+  if (count == 1)
+    return term(0);
+  auto op = SumOp::create(builder, loc, OperatorType::get(element, 1, 1), count,
+                          mapping);
+  Value yielded = buildLoopBody(
+      builder, op, [&](Value j) { return term(flattener.scope.variable(j)); });
+  op.getResult().setType(typeOf(yielded));
+  return op;
+}
+
+/// S(scatter)·inner·G(gather), which maps `columns` elements to `rows`.
+Value SumBuilder::frame(Value inner, int64_t columns, const Index &gather,
+                        int64_t rows, const Index &scatter) {
+  OperatorType type = typeOf(inner);
+  if (type.getColumns() == columns && type.getRows() == rows)
+    return inner;
+  Value s = ScatterOp::create(builder, loc,
+                              OperatorType::get(element, type.getRows(), rows),
+                              scatter, flattener.scope);
+  Value g = GatherOp::create(builder, loc,
+                             getGatherType(type, columns, type.getColumns()),
+                             gather, flattener.scope);
+  return builder.createOrFold<ComposeOp>(loc, ValueRange{s, inner, g});
+}
+
+/// ⊕ A(j) = Σ S(n·j + i)·A(j)·G(n·j + i)
+Value SumBuilder::overBlocks(int64_t count, Term block) {
+  return sum(count, Mapping::Serial, [&](const Index &j) {
+    Value a = block(j);
+    int64_t columns = columnsOf(a), rows = rowsOf(a);
+    return frame(a, count * columns, j * columns + positionIn(columns),
+                 count * rows, j * rows + positionIn(rows));
+  });
+}
+
+/// A ⊗ I(m) = Σ S(m·i + j)·A·G(m·i + j), with the low digit of j in lanes.
+Value SumBuilder::overColumns(Repeat repeat, function_ref<Value()> kernel) {
+  int64_t m = repeat.inner, lanes = repeat.lanes;
+  return sum(m / lanes, Mapping::Serial, [&](const Index &vector) {
+    return sum(lanes, Mapping::Lane, [&](const Index &lane) {
+      Value a = kernel();
+      Index j = vector * lanes + lane;
+      int64_t columns = columnsOf(a), rows = rowsOf(a);
+      return frame(a, m * columns, Index(positionIn(columns)) * m + j, m * rows,
+                   Index(positionIn(rows)) * m + j);
+    });
+  });
+}
+
+Value SumBuilder::lowerDirectSum(DirectSumOp op, Repeat repeat) {
+  int64_t column = 0, row = 0;
+  SmallVector<Value> terms;
+  for (Value block : op.getBlocks()) {
+    Value a = lower(block, repeat);
+    terms.push_back(frame(a, columnsOf(op) * repeat.inner,
+                          Index(positionIn(columnsOf(a))) + column,
+                          rowsOf(op) * repeat.inner,
+                          Index(positionIn(rowsOf(a))) + row));
+    column += columnsOf(a);
+    row += rowsOf(a);
+  }
+  return builder.createOrFold<AddOp>(loc, terms.front().getType(), terms);
+}
+
+/// M = Σ S(r)·[1 ... 1]·diag(row r of M), which keeps a large matrix in a table.
+Value SumBuilder::lowerByRows(MatrixOp op, Repeat repeat) {
+  int64_t columns = columnsOf(op), m = repeat.inner;
+  return sum(rowsOf(op), Mapping::Serial, [&](const Index &r) {
+    Value row = overColumns(repeat, [&] {
+      Value entries = DiagonalOp::create(
+          builder, loc, OperatorType::get(element, columns, columns),
+          Table::list(op.getEntries().getValues(),
+                      r * columns + positionIn(columns)),
+          flattener.scope);
+      return build(matrix(1, columns, [](int64_t, int64_t) { return 1; }) *
+                   entries);
+    });
+    return frame(row, columns * m, positionIn(columns * m), rowsOf(op) * m,
+                 r * m + positionIn(m));
+  });
+}
+
+Value SumBuilder::lowerKernel(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  if (isa<ButterflyOp, MatrixOp>(op))
+    return builder.clone(*op)->getResult(0);
+  llvm::SaveAndRestore enter(inKernel, true);
+  return KernelOp::create(builder, loc, lower(formula, {}));
+}
+
+Value SumBuilder::lowerStage(const Stage &stage) {
+  auto [formula, repeat, copied] = stage;
+  if (int64_t outer = std::exchange(repeat.outer, 1); outer > 1)
+    return overBlocks(outer, [&](const Index &) {
+      return formula ? lower(formula, repeat)
+                     : lowerStage({nullptr, repeat, copied});
+    });
+  if (!formula)
+    return overColumns(repeat, [&] { return build(I(copied)); });
+
+  Operation *op = formula.getDefiningOp();
+  llvm::SaveAndRestore here(loc, LocationAttr(op->getLoc()));
+  constexpr int64_t maxUnrolledEntries = 1024;
+  if (isa<MatrixOp>(op) && !inKernel &&
+      rowsOf(formula) * columnsOf(formula) > maxUnrolledEntries)
+    return lowerByRows(cast<MatrixOp>(op), repeat);
+  if (isa<ButterflyOp, MatrixOp>(op) ||
+      (!inKernel && flattener.isKernel(formula)))
+    return overColumns(repeat, [&] { return lowerKernel(formula); });
+  if (auto blocks = dyn_cast<DirectSumOp>(op))
+    return lowerDirectSum(blocks, repeat);
+  if (auto blocks = dyn_cast<IndexedSumOp>(op))
+    return overBlocks(blocks.getCount(), [&](const Index &j) {
+      flattener.bindings[blocks.getVariable()] = j;
+      return lower(blocks.getYielded(), repeat);
+    });
+  repeat.inner *= cast<PointwiseOp>(op).getSize();
+  return overColumns(repeat, [&] { return build(pointwise(1)); });
+}
+
+Value SumBuilder::lower(Value formula, Repeat repeat) {
+  llvm::SaveAndRestore here(loc, LocationAttr(formula.getLoc()));
+  element = typeOf(formula).getElementType();
+  SmallVector<Value> factors;
+  // A permutation merges into the stage after it, or at the very end, where
+  // there is none, into the stage before.
+  bool isAtEnd = true;
+  for (const auto &[kind, size] : flattener.flatten(formula, repeat, inKernel)) {
+    auto type = OperatorType::get(element, size, size);
+    const IndexScope &scope = flattener.scope;
+    if (const auto *stage = std::get_if<Stage>(&kind)) {
+      factors.push_back(lowerStage(*stage));
+      isAtEnd = false;
+    } else if (const auto *table = std::get_if<Table>(&kind)) {
+      factors.push_back(DiagonalOp::create(builder, loc, type, *table, scope));
+    } else if (const auto &move = std::get<Permutation>(kind); isAtEnd) {
+      factors.push_back(
+          ScatterOp::create(builder, loc, type, move.target, scope));
+    } else {
+      factors.push_back(GatherOp::create(builder, loc, type, move.source, scope));
+    }
+  }
+  if (factors.empty())
+    return build(I(rowsOf(formula) * repeat.inner));
+  return builder.createOrFold<ComposeOp>(loc, factors);
+}
+
+static bool isSigmaOp(Operation *op) {
+  return isa<SigmaDialect>(op->getDialect());
+}
+
+/// Whether Σ-OL has `op` too.
+static bool isShared(Operation *op) {
+  return isa<ComposeOp, DiagonalOp, ButterflyOp, MatrixOp, IdentityOp>(op) ||
+         (isa<PointwiseOp>(op) && rowsOf(op->getResult(0)) == 1);
+}
+
+Value SumBuilder::lowerRemainder(Value formula) {
+  if (!containsOp(formula, [](Operation *op) {
+        return !isSigmaOp(op) && !isShared(op);
+      }))
+    return formula;
+  if (!containsOp(formula, isSigmaOp))
+    return lower(formula, {});
+  Operation *op = formula.getDefiningOp();
+  llvm::SaveAndRestore enter(inKernel, inKernel || isa<KernelOp>(op));
+  return mapSubformulas(op, [&](Value part) -> Formula {
+           return lowerRemainder(part);
+         }).buildLike(builder, op);
+}
+
+static LogicalResult checkLowerable(Value formula) {
+  LogicalResult result = success();
+  walkFormula(formula, [&](Operation *op) {
+    if (failed(result))
+      return;
+    if (isa<NonTerminalOpInterface, PinOp, TaggedOp, TransposeOp>(op))
+      result = op->emitOpError("is not expanded; run --expand-ol first");
+    else if (!isSigmaOp(op) && !isa<ComposeOp>(op) &&
+             llvm::any_of(getSubformulas(op), [](OpOperand &use) {
+               return containsOp(use.get(), isSigmaOp);
+             }))
+      result = op->emitOpError("cannot take operands of the sigma dialect");
+  });
+  return result;
+}
+
+namespace {
+struct OLToSigmaPass : spiral::impl::OLToSigmaBase<OLToSigmaPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    Operation *scope = getOperation();
+    if (failed(checkFormulas(scope)))
+      return signalPassFailure();
+    for (OpOperand *root : getRoots(scope)) {
+      Value formula = root->get();
+      if (failed(checkLowerable(formula)))
+        return signalPassFailure();
+      if (isa<RunOp>(root->getOwner()))
+        continue;
+      OpBuilder builder(root->getOwner());
+      SumBuilder sums(builder, std::min<int64_t>(unroll, UnrolledOp::maxSize));
+      root->set(containsOp(formula, isSigmaOp) ? sums.lowerRemainder(formula)
+                                               : sums.lower(formula, {}));
+    }
+    eraseUnusedFormulas(scope);
+  }
+};
+} // namespace

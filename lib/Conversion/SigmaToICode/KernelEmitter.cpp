@@ -1,0 +1,135 @@
+//===- KernelEmitter.cpp - Unrolling a kernel -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "KernelEmitter.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/Sigma/IR/SigmaOps.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+void KernelEmitter::addTo(Element &sum, const Element &term) {
+  sum = {arithmetic.add(sum.re, term.re), arithmetic.add(sum.im, term.im)};
+}
+
+Element KernelEmitter::multiply(const Element &a, const Element &b) {
+  // Named products, so that the ops have one order under every compiler.
+  icode::Scaled rr = arithmetic.multiply(a.re, b.re);
+  icode::Scaled re = arithmetic.subtract(rr, arithmetic.multiply(a.im, b.im));
+  icode::Scaled ri = arithmetic.multiply(a.re, b.im);
+  return {re, arithmetic.add(ri, arithmetic.multiply(a.im, b.re))};
+}
+
+Index KernelEmitter::bindSums(const Index &index) const {
+  return index.substitute([&](Variable variable) -> Index {
+    auto known = unrolled.find(variable.id);
+    return known == unrolled.end() ? Index(variable) : known->second;
+  });
+}
+
+Elements KernelEmitter::getEntries(DiagonalOp op) {
+  Table table = op.getTable(scope).mapIndices(
+      [&](const Index &index) { return bindSums(index); });
+  return loadTable(builder, memory, table, rowsOf(op),
+                   op.getType().getRealType());
+}
+
+LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
+                                            Ports &y) {
+  auto move = cast<IndexedOpInterface>(op);
+  Index index = bindSums(scope.load(move).front());
+  if (llvm::any_of(index.variables(),
+                   [](Variable variable) { return variable.id != positionId; }))
+    return op->emitOpError("inside a kernel cannot depend on a loop around it");
+  for (auto [from, to] : llvm::zip_equal(x, y)) {
+    for (int64_t i = 0; i < move.getDomain(0).first; ++i) {
+      if (isa<GatherOp>(op))
+        addTo(to[i], from[index.evaluate(i)]);
+      else
+        addTo(to[index.evaluate(i)], from[i]);
+    }
+  }
+  return success();
+}
+
+void KernelEmitter::accumulateMatrix(MatrixOp op, const Elements &x,
+                                     Elements &y) {
+  for (int64_t row = 0; row < rowsOf(op); ++row) {
+    for (int64_t column = 0; column < columnsOf(op); ++column) {
+      const Constant &entry = op.at(row, column);
+      addTo(y[row], multiply(x[column], {entry.re, entry.im}));
+    }
+  }
+}
+
+LogicalResult KernelEmitter::accumulateProduct(ValueRange factors,
+                                               const Ports &x, Ports &y) {
+  Ports intermediate;
+  const Ports *input = &x;
+  for (Value factor : llvm::reverse(factors.drop_front())) {
+    FailureOr<Ports> output = apply(factor, *input);
+    if (failed(output))
+      return failure();
+    intermediate = std::move(*output);
+    input = &intermediate;
+  }
+  return accumulate(factors.front(), *input, y);
+}
+
+/// y += formula(x)
+LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
+                                        Ports &y) {
+  Operation *op = formula.getDefiningOp();
+  if (auto product = dyn_cast<ComposeOp>(op))
+    return accumulateProduct(product.getFactors(), x, y);
+  if (isa<GatherOp, ScatterOp>(op))
+    return accumulateMove(op, x, y);
+  if (isa<AddOp, KernelOp>(op))
+    return success(llvm::all_of(op->getOperands(), [&](Value term) {
+      return succeeded(accumulate(term, x, y));
+    }));
+  if (auto sum = dyn_cast<SumOp>(op); sum && sum.getCount() <= UnrolledOp::maxSize)
+    return success(llvm::all_of(llvm::seq(sum.getCount()), [&](int64_t j) {
+      unrolled[scope.variable(sum.getVariable()).id] = j;
+      return succeeded(accumulate(sum.getYielded(), x, y));
+    }));
+
+  if (isa<ButterflyOp>(op)) {
+    const Element &a = x[0][0], &b = x[0][1];
+    addTo(y[0][0], {arithmetic.add(a.re, b.re), arithmetic.add(a.im, b.im)});
+    addTo(y[0][1],
+          {arithmetic.subtract(a.re, b.re), arithmetic.subtract(a.im, b.im)});
+  } else if (auto matrix = dyn_cast<MatrixOp>(op)) {
+    accumulateMatrix(matrix, x[0], y[0]);
+  } else if (auto diagonal = dyn_cast<DiagonalOp>(op)) {
+    for (auto [sum, a, b] : llvm::zip_equal(y[0], x[0], getEntries(diagonal)))
+      addTo(sum, multiply(a, b));
+  } else if (isa<PointwiseOp>(op)) {
+    for (auto [sum, a, b] : llvm::zip_equal(y[0], x[0], x[1]))
+      addTo(sum, multiply(a, b));
+  } else if (isa<IdentityOp>(op)) {
+    for (auto [sum, a] : llvm::zip_equal(y[0], x[0]))
+      addTo(sum, a);
+  } else {
+    return op->emitOpError("cannot be unrolled; run --ol-to-sigma first");
+  }
+  return success();
+}
+
+FailureOr<Ports> KernelEmitter::apply(Value formula, const Ports &inputs) {
+  if (rowsOf(formula) > UnrolledOp::maxSize)
+    return emitError(formula.getLoc(), "an operator with ")
+           << rowsOf(formula) << " outputs exceeds the limit of "
+           << UnrolledOp::maxSize << " for straight-line code";
+  Ports outputs(typeOf(formula).getOutputs().size(), Elements(rowsOf(formula)));
+  if (failed(accumulate(formula, inputs, outputs)))
+    return failure();
+  return outputs;
+}

@@ -1,0 +1,59 @@
+//===- KernelEmitter.h - Unrolling a kernel -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_CONVERSION_SIGMATOICODE_KERNELEMITTER_H
+#define SPIRAL_LIB_CONVERSION_SIGMATOICODE_KERNELEMITTER_H
+
+#include "Dialect/ICode/Transforms/Arithmetic.h"
+#include "Memory.h"
+
+namespace spiral {
+
+/// A complex value, or a real one with `im` zero.
+struct Element {
+  icode::Scaled re, im;
+};
+using Elements = std::vector<Element>;
+/// The elements of each port.
+using Ports = SmallVector<Elements, 1>;
+
+/// Runs a Σ-OL formula on symbolic values. Its sums unroll and its gathers and
+/// scatters become renamings, which leaves the arithmetic in recursive order.
+class KernelEmitter {
+public:
+  KernelEmitter(ImplicitLocOpBuilder &builder, ol::IndexScope &scope,
+                Memory &memory, icode::Arithmetic &arithmetic)
+      : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic) {}
+
+  FailureOr<Ports> apply(Value formula, const Ports &inputs);
+
+private:
+  LogicalResult accumulate(Value formula, const Ports &x, Ports &y);
+  LogicalResult accumulateProduct(ValueRange factors, const Ports &x, Ports &y);
+  LogicalResult accumulateMove(Operation *op, const Ports &x, Ports &y);
+  void accumulateMatrix(ol::MatrixOp op, const Elements &x, Elements &y);
+  Elements getEntries(ol::DiagonalOp op);
+  Index bindSums(const Index &index) const;
+  void addTo(Element &sum, const Element &term);
+  Element multiply(const Element &a, const Element &b);
+
+  ImplicitLocOpBuilder &builder;
+  ol::IndexScope &scope;
+  Memory &memory;
+  icode::Arithmetic &arithmetic;
+  /// The values of the variables of the sums that are being unrolled, by id.
+  DenseMap<unsigned, int64_t> unrolled;
+};
+
+/// Builds an `icode.table` for `table`, whose index `i` runs over `size`
+/// positions, and returns the entries of the current iteration. Those that are
+/// the same in every iteration are constants.
+Elements loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
+                   const Table &table, int64_t size, Type real);
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_CONVERSION_SIGMATOICODE_KERNELEMITTER_H

@@ -1,0 +1,66 @@
+//===- Memory.h - Loading and storing vectors -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_CONVERSION_SIGMATOICODE_MEMORY_H
+#define SPIRAL_LIB_CONVERSION_SIGMATOICODE_MEMORY_H
+
+#include "Dialect/ICode/IR/ICodeOps.h"
+#include "Dialect/OL/IR/IndexScope.h"
+
+namespace spiral {
+
+/// Loads and stores vectors whose lanes have arbitrary addresses. It moves the
+/// widest runs of consecutive reals that there are, and shuffles the rest of the
+/// way. So interleaving and transposing need no code of their own, and every
+/// access pattern is right, however few of its addresses are consecutive.
+class Memory {
+public:
+  /// `lane` is the variable that numbers the lanes; its extent is 1 for scalar
+  /// code. `loops` gives the run-time value of each other loop variable.
+  Memory(ImplicitLocOpBuilder &builder, const ol::IndexScope &scope,
+         const DenseMap<Value, Value> &loops, Variable lane)
+      : builder(builder), scope(scope), loops(loops), lane(lane) {}
+
+  /// Loads one vector for each of `addresses`, which are functions of the lane.
+  SmallVector<Value> load(Value array, ArrayRef<Index> addresses);
+  void store(Value array, ArrayRef<Index> addresses, ArrayRef<Value> values);
+
+  Variable getLane() const { return lane; }
+
+private:
+  /// An index into `bases`, plus a constant.
+  using Address = std::pair<unsigned, int64_t>;
+  using Lanes = SmallVector<Address>;
+  /// Runs of `width` consecutive reals that tile some vectors' addresses, in
+  /// groups that fill one vector.
+  struct Tiling {
+    int64_t width;
+    SmallVector<SmallVector<Address>, 0> groups;
+  };
+
+  Lanes getLanes(const Index &address);
+  Tiling tile(ArrayRef<Lanes> vectors) const;
+  Value loadRun(Value array, Address start, int64_t width);
+  Value loadGroup(Value array, ArrayRef<Address> runs, int64_t width,
+                  int64_t lanes);
+  Value loadOneByOne(Value array, const Lanes &vector);
+  void storeRun(Value array, Address start, Value value);
+  Value buildIndex(const Index &index);
+  Value buildDigit(const Digit &digit);
+  Value buildLookup(const Index &function, ArrayRef<Variable> domain,
+                    Value rank);
+
+  ImplicitLocOpBuilder &builder;
+  const ol::IndexScope &scope;
+  const DenseMap<Value, Value> &loops;
+  Variable lane;
+  /// The parts of addresses that vary at run time, and their values.
+  SmallVector<std::pair<Index, Value>, 0> bases;
+};
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_CONVERSION_SIGMATOICODE_MEMORY_H

@@ -1,0 +1,180 @@
+//===- SigmaToICode.cpp - From statements to instructions -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Conversion/Passes.h"
+#include "Dialect/ICode/Transforms/Passes.h"
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/Sigma/IR/SigmaOps.h"
+#include "KernelEmitter.h"
+#include "Schedule.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace spiral {
+#define GEN_PASS_DEF_SIGMATOICODE
+#include "Conversion/Passes.h.inc"
+} // namespace spiral
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+/// The factors of `formula`, the first to act first.
+static SmallVector<Value> getSteps(Value formula) {
+  auto product = formula.getDefiningOp<ComposeOp>();
+  if (!product)
+    return {formula};
+  return llvm::to_vector(llvm::reverse(product.getFactors()));
+}
+
+/// The address of each part of each element.
+static SmallVector<Index, 0> expandAddress(const Index &address, int64_t size,
+                                           int64_t parts) {
+  SmallVector<Index, 0> addresses;
+  for (int64_t i = 0; i < size; ++i)
+    for (int64_t part = 0; part < parts; ++part)
+      addresses.push_back(
+          address.substitute(positionId, i).substitute(partId, part));
+  return addresses;
+}
+
+namespace {
+/// Lowers loops in two steps. First each serial loop gets an `scf.for` around
+/// it, and each run its code in front of it; then the old ops dissolve.
+class Lowering {
+public:
+  void wrapLoop(LoopOp loop);
+  LogicalResult emitRun(RunOp run);
+
+private:
+  Value getReals(Value array);
+
+  /// The induction variable for each serial loop's variable.
+  DenseMap<Value, Value> loops;
+  DenseMap<Value, Value> reals;
+};
+} // namespace
+
+void Lowering::wrapLoop(LoopOp loop) {
+  if (loop.getMapping() == Mapping::Lane)
+    return;
+  ImplicitLocOpBuilder builder(loop.getLoc(), loop);
+  auto constant = [&](int64_t n) -> Value {
+    return arith::ConstantIndexOp::create(builder, n);
+  };
+  Value zero = constant(0), count = constant(loop.getCount());
+  auto serial = scf::ForOp::create(builder, zero, count, constant(1));
+  loop->moveBefore(serial.getBody()->getTerminator());
+  loops[loop.getVariable()] = serial.getInductionVar();
+}
+
+Value Lowering::getReals(Value array) {
+  Value &view = reals[array];
+  if (!view) {
+    OpBuilder builder(array.getContext());
+    builder.setInsertionPointAfterValue(array);
+    view = builder.createOrFold<icode::RealsOp>(array.getLoc(), array);
+  }
+  return view;
+}
+
+LogicalResult Lowering::emitRun(RunOp run) {
+  // Variables are numbered from the outermost loop, which orders tables.
+  SmallVector<LoopOp> nest;
+  for (auto loop = run->getParentOfType<LoopOp>(); loop;
+       loop = loop->getParentOfType<LoopOp>())
+    nest.push_back(loop);
+  IndexScope scope;
+  Variable lane = {~0U, 1};
+  for (LoopOp loop : llvm::reverse(nest))
+    if (Variable variable = scope.variable(loop.getVariable());
+        loop.getMapping() == Mapping::Lane)
+      lane = variable;
+
+  OperatorType type = typeOf(run.getKernel());
+  int64_t parts = type.isComplex() ? 2 : 1;
+  SmallVector<Index, 2> addresses = scope.load(run);
+  Block code;
+  ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
+  builder.setInsertionPointToEnd(&code);
+  Memory memory(builder, scope, loops, lane);
+  icode::Arithmetic arithmetic(builder, run.getLoc(),
+                               icode::withLanes(type.getRealType(), lane.extent));
+  KernelEmitter emitter(builder, scope, memory, arithmetic);
+
+  FailureOr<Ports> ports = Ports();
+  for (auto [input, address] :
+       llvm::zip_equal(run.getInputs(), llvm::drop_begin(addresses))) {
+    SmallVector<Value> loaded = memory.load(
+        getReals(input), expandAddress(address, type.getColumns().value(), parts));
+    Elements &elements = ports->emplace_back(type.getColumns().value());
+    for (auto [position, value] : llvm::enumerate(loaded)) {
+      Element &element = elements[position / parts];
+      (position % parts ? element.im : element.re) = value;
+    }
+  }
+
+  // Diagonals at either end belong with the loads and stores.
+  std::optional<size_t> coreBegin;
+  size_t coreEnd = 0;
+  for (Value step : getSteps(run.getKernel())) {
+    bool isCore = !step.getDefiningOp<DiagonalOp>();
+    if (isCore && !coreBegin)
+      coreBegin = code.getOperations().size();
+    ports = emitter.apply(step, *ports);
+    if (failed(ports))
+      return failure();
+    if (isCore || !coreBegin)
+      coreEnd = code.getOperations().size();
+  }
+
+  SmallVector<Value> results;
+  for (const Element &element : ports->front())
+    for (int64_t part = 0; part < parts; ++part)
+      results.push_back(arithmetic.materialize(part ? element.im : element.re));
+  memory.store(getReals(run.getOutput()),
+               expandAddress(addresses.front(), type.getRows().value(), parts),
+               results);
+  scheduleAroundCore(code, coreBegin.value_or(coreEnd), coreEnd);
+  icode::eraseDeadCode(code);
+  run->getBlock()->getOperations().splice(run->getIterator(),
+                                          code.getOperations());
+  return success();
+}
+
+namespace {
+struct SigmaToICodePass : spiral::impl::SigmaToICodeBase<SigmaToICodePass> {
+  void runOnOperation() override {
+    Operation *scope = getOperation();
+    if (failed(checkFormulas(scope)))
+      return signalPassFailure();
+    SmallVector<LoopOp> loops;
+    SmallVector<RunOp> runs;
+    scope->walk([&](LoopOp loop) { loops.push_back(loop); });
+    scope->walk([&](RunOp run) { runs.push_back(run); });
+
+    Lowering lowering;
+    for (LoopOp loop : loops)
+      lowering.wrapLoop(loop);
+    if (llvm::any_of(runs, [&](RunOp run) { return failed(lowering.emitRun(run)); }))
+      return signalPassFailure();
+
+    for (RunOp run : runs)
+      run.erase();
+    eraseUnusedFormulas(scope);
+    for (LoopOp loop : loops) {
+      if (!loop.getVariable().use_empty()) {
+        loop.emitOpError("has a variable that is used outside a sigma.run");
+        return signalPassFailure();
+      }
+      loop->getBlock()->getOperations().splice(loop->getIterator(),
+                                               loop.getBody()->getOperations());
+      loop.erase();
+    }
+  }
+};
+} // namespace

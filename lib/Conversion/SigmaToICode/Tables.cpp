@@ -1,0 +1,133 @@
+//===- Tables.cpp - Diagonals as tables in access order -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "KernelEmitter.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+namespace {
+/// The axes of a stored table. Each digit of a loop variable that the entries
+/// depend on is one, outer loops first; then comes the position in the kernel,
+/// and the lane is last. So the code reads the table from start to end.
+class Axes {
+public:
+  /// The first `skipped` of the kernel's `size` positions are not stored.
+  Axes(const Table &table, Variable lane, int64_t size, int64_t skipped);
+
+  /// `index` as a function of the axes.
+  Index toAxes(const Index &index) const;
+  /// Where the real part of an entry is, given that it has `parts`.
+  Index getAddress(int64_t parts) const;
+
+  SmallVector<int64_t> extents;
+  int64_t lanes = 1;
+
+private:
+  static bool isOf(const Digit &digit, unsigned id) {
+    return digit.isPlain() && digit.variable.id == id;
+  }
+
+  Variable lane;
+  int64_t skipped;
+  SmallVector<Digit> digits;
+  std::optional<Variable> position;
+};
+} // namespace
+
+Axes::Axes(const Table &table, Variable lane, int64_t size, int64_t skipped)
+    : lane(lane), skipped(skipped) {
+  for (const Index &index : table.indices) {
+    for (const auto &[digit, stride] : index.terms()) {
+      if (isOf(digit, positionId))
+        position = positionIn(size);
+      else if (isOf(digit, lane.id))
+        lanes = lane.extent;
+      else if (!llvm::is_contained(digits, digit))
+        digits.push_back(digit);
+    }
+  }
+  llvm::stable_sort(digits, [](const Digit &a, const Digit &b) {
+    return std::pair(a.variable.id, b.divisor) <
+           std::pair(b.variable.id, a.divisor);
+  });
+  for (const Digit &digit : digits)
+    extents.push_back(digit.extent);
+  if (position)
+    extents.push_back(size - skipped);
+}
+
+Index Axes::toAxes(const Index &index) const {
+  auto axis = [&](size_t number) -> Index {
+    return Variable{firstLoopId + static_cast<unsigned>(number), extents[number]};
+  };
+  Index result = index.offset();
+  for (const auto &[digit, stride] : index.terms()) {
+    Index value;
+    if (isOf(digit, positionId))
+      value = Index(digit).substitute(positionId, axis(digits.size()) + skipped);
+    else if (isOf(digit, lane.id))
+      value = Index(digit).substitute(lane.id, positionIn(lanes));
+    else
+      value = axis(llvm::find(digits, digit) - digits.begin());
+    result = result + value * stride;
+  }
+  return result;
+}
+
+Index Axes::getAddress(int64_t parts) const {
+  Index row;
+  for (const Digit &digit : digits)
+    row = row * digit.extent + digit;
+  if (position)
+    row = row * extents.back() + *position - skipped;
+  return row * (parts * lanes) + (lanes > 1 ? Index(lane) : 0);
+}
+
+Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
+                           const Table &table, int64_t size, Type real) {
+  auto constants = llvm::map_to_vector<0>(llvm::seq(size), [&](int64_t i) {
+    return table
+        .mapIndices([&](const Index &f) { return f.substitute(positionId, i); })
+        .asConstant();
+  });
+  int64_t skipped = llvm::find(constants, std::nullopt) - constants.begin();
+
+  Value array;
+  Index address;
+  int64_t parts = 0, lanes = 0;
+  if (skipped < size) {
+    Axes axes(table, memory.getLane(), size, skipped);
+    parts = table.isReal() ? 1 : 2;
+    lanes = axes.lanes;
+    address = axes.getAddress(parts);
+    Table stored =
+        table.mapIndices([&](const Index &f) { return axes.toAxes(f); });
+    MLIRContext *context = builder.getContext();
+    array = icode::TableOp::create(
+        builder,
+        MemRefType::get(llvm::product_of(axes.extents, parts * lanes), real),
+        table.isList() ? ConstantsAttr::get(context, table.values) : nullptr,
+        table.order, table.root, IndicesAttr::get(context, stored.indices),
+        axes.extents, lanes);
+  }
+
+  Elements entries(size);
+  for (auto [i, entry, constant] : llvm::enumerate(entries, constants)) {
+    if (constant) {
+      entry = {constant->re, constant->im};
+      continue;
+    }
+    Index re = address.substitute(positionId, static_cast<int64_t>(i));
+    SmallVector<Index, 2> addresses = {re, re + lanes};
+    SmallVector<Value> loaded =
+        memory.load(array, ArrayRef(addresses).take_front(parts));
+    entry.re = loaded.front();
+    if (parts == 2)
+      entry.im = loaded.back();
+  }
+  return entries;
+}

@@ -1,0 +1,282 @@
+//===- ICodeOps.cpp - The icode dialect -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/ICode/IR/ICodeOps.h"
+
+#include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Syntax.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace spiral;
+using namespace spiral::icode;
+using ol::parseReal;
+using ol::parseTableKind;
+
+static void printReal(AsmPrinter &printer, const Real &value) {
+  printer.getStream() << value;
+}
+
+static void printTableKind(AsmPrinter &printer, Operation *,
+                           ol::ConstantsAttr values, IntegerAttr order,
+                           IntegerAttr root) {
+  ol::printTableKind(printer, values, order, root);
+}
+
+/// The operands of `icode.pack` have the element type of its result.
+static ParseResult parseElementTypes(AsmParser &, Type vector,
+                                     ArrayRef<ol::Operand> elements,
+                                     SmallVectorImpl<Type> &types) {
+  types.assign(elements.size(), getElementTypeOrSelf(vector));
+  return success();
+}
+static void printElementTypes(AsmPrinter &, Operation *, Type, ValueRange,
+                              TypeRange) {}
+
+#include "Dialect/ICode/IR/ICodeDialect.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "Dialect/ICode/IR/ICodeAttrs.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "Dialect/ICode/IR/ICodeOps.cpp.inc"
+
+void ICodeDialect::initialize() {
+  addAttributes<RealAttr>();
+  addOperations<
+#define GET_OP_LIST
+#include "Dialect/ICode/IR/ICodeOps.cpp.inc"
+      >();
+}
+
+// -(-a) -> a
+OpFoldResult NegOp::fold(FoldAdaptor) {
+  auto inner = getInput().getDefiningOp<NegOp>();
+  return inner ? inner.getInput() : Value();
+}
+
+//===----------------------------------------------------------------------===//
+// Lanes
+//===----------------------------------------------------------------------===//
+
+void ShuffleOp::build(OpBuilder &builder, OperationState &state, Value lhs,
+                      Value rhs, ArrayRef<int64_t> mask) {
+  build(builder, state,
+        VectorType::get(std::ssize(mask), getElementTypeOrSelf(lhs)), lhs, rhs,
+        mask);
+}
+
+LogicalResult ShuffleOp::verify() {
+  if (getType().getElementType() != getLhs().getType().getElementType() ||
+      lanesOf(getType()) != std::ssize(getMask()))
+    return emitOpError("picks ")
+           << getMask().size() << " lanes of " << getLhs().getType()
+           << ", but has type " << getType();
+  int64_t available = 2 * lanesOf(getLhs().getType());
+  for (int64_t lane : getMask())
+    if (lane < 0 || lane >= available)
+      return emitOpError("picks lane ") << lane << " of " << available;
+  return success();
+}
+
+// A shuffle that picks all of one operand, in order, is that operand.
+OpFoldResult ShuffleOp::fold(FoldAdaptor) {
+  int64_t lanes = lanesOf(getLhs().getType());
+  if (llvm::equal(getMask(), llvm::seq(lanes)))
+    return getLhs();
+  if (llvm::equal(getMask(), llvm::seq(lanes, 2 * lanes)))
+    return getRhs();
+  return {};
+}
+
+LogicalResult PackOp::verify() {
+  int64_t count = getNumOperands();
+  if ((count != 1 && count != lanesOf(getType())) ||
+      getOperand(0).getType() != getType().getElementType())
+    return emitOpError("cannot make ")
+           << getType() << " of " << count << " values of type "
+           << getOperand(0).getType();
+  return success();
+}
+
+LogicalResult ExtractOp::verify() {
+  int64_t lanes = lanesOf(getVector().getType());
+  if (getLane() < 0 || getLane() >= lanes)
+    return emitOpError("picks lane ") << getLane() << " of " << lanes;
+  return success();
+}
+
+OpFoldResult ExtractOp::fold(FoldAdaptor) {
+  auto pack = getVector().getDefiningOp<PackOp>();
+  return pack ? pack.getOperand(getLane() % pack.getNumOperands()) : Value();
+}
+
+//===----------------------------------------------------------------------===//
+// Loads and stores
+//===----------------------------------------------------------------------===//
+
+template <typename Access>
+static LogicalResult verifyAccess(Access op) {
+  MemRefType array = op.getArray().getType();
+  Type value = op.getValue().getType();
+  if (getElementTypeOrSelf(value) != array.getElementType())
+    return op.emitOpError("moves ") << value << " to or from " << array;
+  int64_t offset = op.getOffset(), size = array.getNumElements();
+  if (!op.getBase() && (offset < 0 || offset > size - lanesOf(value)))
+    return op.emitOpError("accesses ")
+           << lanesOf(value) << " elements from offset " << offset
+           << " in an array of " << size;
+  return success();
+}
+
+// x[(b + 3) + 4] -> x[b + 7]    x[3 + 4] -> x[7]
+template <typename Access>
+static LogicalResult foldOffset(Access op, PatternRewriter &rewriter) {
+  Value base = op.getBase(), remaining;
+  if (!base)
+    return failure();
+  if (auto sum = base.getDefiningOp<arith::AddIOp>())
+    std::tie(remaining, base) = std::pair(sum.getLhs(), sum.getRhs());
+  APInt constant;
+  if (!matchPattern(base, m_ConstantInt(&constant)))
+    return failure();
+  rewriter.modifyOpInPlace(op, [&] {
+    op.setOffset(op.getOffset() + constant.getSExtValue());
+    op.getBaseMutable().assign(remaining ? ValueRange(remaining) : ValueRange());
+  });
+  return success();
+}
+
+LogicalResult LoadOp::verify() { return verifyAccess(*this); }
+LogicalResult StoreOp::verify() { return verifyAccess(*this); }
+
+LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
+  return foldOffset(op, rewriter);
+}
+LogicalResult StoreOp::canonicalize(StoreOp op, PatternRewriter &rewriter) {
+  return foldOffset(op, rewriter);
+}
+
+static MemRefType asReals(MemRefType array) {
+  if (auto complex = dyn_cast<ComplexType>(array.getElementType()))
+    return MemRefType::get(2 * array.getNumElements(), complex.getElementType());
+  return MemRefType::get(array.getNumElements(), array.getElementType());
+}
+
+void RealsOp::build(OpBuilder &builder, OperationState &state, Value source) {
+  build(builder, state, asReals(cast<MemRefType>(source.getType())), source);
+}
+
+LogicalResult RealsOp::verify() {
+  MemRefType source = getViewSource().getType();
+  if (!source.getLayout().isIdentity() || source.getMemorySpace() ||
+      asReals(source) != getType())
+    return emitOpError("cannot view ") << source << " as " << getType();
+  return success();
+}
+
+OpFoldResult RealsOp::fold(FoldAdaptor) {
+  return getViewSource().getType() == getType() ? getViewSource() : Value();
+}
+
+//===----------------------------------------------------------------------===//
+// Tables
+//===----------------------------------------------------------------------===//
+
+Attribute icode::getContentsKey(Operation *op) {
+  return Builder(op->getContext())
+      .getArrayAttr({op->getPropertiesAsAttribute(),
+                     TypeAttr::get(op->getResult(0).getType())});
+}
+
+/// The variables j0, j1, ..., and last `i`.
+static SmallVector<Variable> getAxes(ArrayRef<int64_t> extents, int64_t lanes) {
+  SmallVector<Variable> axes;
+  for (int64_t extent : extents)
+    axes.push_back({ol::firstLoopId + static_cast<unsigned>(axes.size()), extent});
+  axes.push_back(ol::positionIn(lanes));
+  return axes;
+}
+
+/// Checks that each of `indices` is a function of `axes` within [0, bound).
+static LogicalResult verifyOver(Operation *op, ol::IndicesAttr indices,
+                                ArrayRef<Variable> axes, int64_t bound) {
+  constexpr int64_t maxEntries = int64_t{1} << 24;
+  if (llvm::any_of(axes, [](Variable axis) { return axis.extent < 1; }) ||
+      countPoints(axes) > maxEntries)
+    return op->emitOpError("needs positive extents with a product of at most ")
+           << maxEntries;
+  for (const Index &stored : indices.getIndices()) {
+    bool isKnown = true;
+    Index index = stored.substitute([&](Variable variable) -> Index {
+      for (Variable axis : axes)
+        if (axis.id == variable.id)
+          return axis;
+      isKnown = false;
+      return 0;
+    });
+    if (!isKnown)
+      return op->emitOpError("has an index with a variable that has no extent");
+    if (failed(ol::verifyRange(op, index, bound)))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult TableOp::verify() {
+  SmallVector<Variable> axes = getAxes(getExtents(), getLanes());
+  ol::ConstantsAttr list = getValuesAttr();
+  if (list ? getIndices().getIndices().size() != 1
+           : getOrder() < 1 || getOrder() > Real::maxArgument / 2)
+    return emitOpError("needs a list and one index, or an order from 1 to 2^39");
+  if (failed(verifyOver(*this, getIndices(), axes,
+                        list ? list.getValues().size() : INT64_MAX)))
+    return failure();
+  int64_t entries = countPoints(axes), size = getType().getNumElements();
+  if (size != entries && size != 2 * entries)
+    return emitOpError("has ")
+           << entries << " entries, but room for " << size << " reals";
+  return success();
+}
+
+std::vector<long double> TableOp::evaluate() {
+  Table table = Table::powers(getOrder(), getRoot(), getIndices().getIndices());
+  if (getValuesAttr())
+    table.values = getValuesAttr().getValues();
+  SmallVector<Variable> axes = getAxes(getExtents(), getLanes());
+  std::vector<long double> reals(getType().getNumElements());
+  int64_t parts = std::ssize(reals) / countPoints(axes), lanes = getLanes();
+  int64_t rank = 0;
+  forEachPoint(axes, [&](ArrayRef<int64_t> point) {
+    WideComplex entry = table.evaluate(point);
+    int64_t position = rank / lanes * lanes * parts + rank % lanes;
+    reals[position] = entry.real();
+    if (parts == 2)
+      reals[position + lanes] = entry.imag();
+    ++rank;
+  });
+  return reals;
+}
+
+LogicalResult LookupOp::verify() {
+  if (getIndices().getIndices().size() != 1)
+    return emitOpError("needs one index function");
+  return verifyOver(*this, getIndices(), getAxes(getExtents(), 1),
+                    int64_t{1} << 32);
+}
+
+std::vector<uint32_t> LookupOp::evaluate() {
+  Index index = getIndices().getIndices().front();
+  std::vector<uint32_t> values;
+  forEachPoint(getAxes(getExtents(), 1), [&](ArrayRef<int64_t> point) {
+    values.push_back(index.evaluate(point));
+  });
+  return values;
+}

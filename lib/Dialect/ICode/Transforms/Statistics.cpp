@@ -1,0 +1,48 @@
+//===- Statistics.cpp - Counting what icode does --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/ICode/Transforms/Statistics.h"
+
+#include "Dialect/ICode/IR/ICodeOps.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace spiral;
+using namespace spiral::icode;
+
+static int64_t getTableBytes(Operation *op) {
+  if (auto lookup = dyn_cast<LookupOp>(op))
+    return llvm::product_of(lookup.getExtents(), int64_t{sizeof(uint32_t)});
+  MemRefType type = cast<TableOp>(op).getType();
+  return type.getNumElements() * type.getElementTypeBitWidth() / 8;
+}
+
+FailureOr<Statistics> Statistics::count(Operation *code) {
+  Statistics total;
+  DenseSet<Attribute> tables;
+  WalkResult result = code->walk([&](Operation *op) -> WalkResult {
+    if (isa<TableOp, LookupOp>(op) && tables.insert(getContentsKey(op)).second)
+      total.tableBytes += getTableBytes(op);
+    if (!isa<AddOp, SubOp, MulOp, FmaOp, StoreOp>(op))
+      return WalkResult::advance();
+
+    int64_t count = lanesOf(op->getOperand(0).getType());
+    for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
+         loop = loop->getParentOfType<scf::ForOp>()) {
+      std::optional<APInt> trips = loop.getStaticTripCount();
+      if (!trips)
+        return loop.emitError("cannot count the iterations of this loop");
+      count *= trips->getSExtValue();
+    }
+    total.adds += isa<AddOp, SubOp, FmaOp>(op) ? count : 0;
+    total.muls += isa<MulOp, FmaOp>(op) ? count : 0;
+    total.stores += isa<StoreOp>(op) ? count : 0;
+    return WalkResult::advance();
+  });
+  if (result.wasInterrupted())
+    return failure();
+  return total;
+}

@@ -1,0 +1,28 @@
+spiral_add_library(SpiralOL
+  IR/ConstantSyntax.cpp
+  IR/Evaluation.cpp
+  IR/IndexScope.cpp
+  IR/IndexSyntax.cpp
+  IR/OLDialect.cpp
+  IR/OLFolds.cpp
+  IR/OLOps.cpp
+  IR/OLVerifiers.cpp
+  IR/OpSyntax.cpp
+  IR/Traversal.cpp
+  LINK SpiralAlgebra)
+
+spiral_add_library(SpiralOLRules
+  Rules/DFTRules.cpp
+  Rules/Formula.cpp
+  Rules/Identities.cpp
+  Rules/Rule.cpp
+  Rules/VectorRules.cpp
+  LINK SpiralOL)
+
+spiral_add_library(SpiralOLTransforms
+  Transforms/Bufferization.cpp
+  Transforms/CostModel.cpp
+  Transforms/Expansion.cpp
+  Transforms/Passes.cpp
+  Transforms/Prices.cpp
+  LINK SpiralOLRules)

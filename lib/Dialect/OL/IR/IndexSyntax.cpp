@@ -1,0 +1,207 @@
+//===- IndexSyntax.cpp - Parsing and printing index functions -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Syntax.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+/// No number in an index is larger, which keeps products within 64 bits. Text
+/// does not say how far a variable ranges, so a parsed one has this extent
+/// until `IndexScope::load` supplies the true one.
+constexpr int64_t largest = int64_t{1} << 31;
+constexpr unsigned maxDepth = 64;
+
+static bool isInRange(int64_t n) { return n >= -largest && n <= largest; }
+
+static ParseResult checkRange(AsmParser &parser, SMLoc loc,
+                              const Index &index) {
+  if (isInRange(index.offset()) &&
+      llvm::all_of(index.terms(), [](const Index::Term &term) {
+        return isInRange(term.stride) && isInRange(term.digit.divisor);
+      }))
+    return success();
+  return parser.emitError(loc, "index has a coefficient beyond 2^31");
+}
+
+FailureOr<Index> IndexParser::parseSum() {
+  Index sum;
+  int64_t sign = succeeded(parser.parseOptionalMinus()) ? -1 : 1;
+  do {
+    SMLoc loc = parser.getCurrentLocation();
+    FailureOr<Index> term = parseProduct();
+    if (failed(term))
+      return failure();
+    sum = sum + *term * sign;
+    if (checkRange(parser, loc, sum))
+      return failure();
+    sign = succeeded(parser.parseOptionalMinus()) ? -1 : 1;
+  } while (sign < 0 || succeeded(parser.parseOptionalPlus()));
+  return sum;
+}
+
+FailureOr<Index> IndexParser::parseProduct() {
+  FailureOr<Index> result = parsePrimary();
+  for (unsigned count = 0; succeeded(result); ++count) {
+    SMLoc loc = parser.getCurrentLocation();
+    StringRef division;
+    if (parser.parseOptionalKeyword(&division, {"floordiv", "mod"}) &&
+        parser.parseOptionalStar())
+      break;
+    if (count == maxDepth)
+      return parser.emitError(loc, "index is nested more than ")
+             << maxDepth << " deep";
+    FailureOr<Index> rhs = parsePrimary();
+    if (failed(rhs))
+      return failure();
+    if (division.empty() && result->isConstant())
+      std::swap(*result, *rhs);
+    if (!rhs->isConstant())
+      return parser.emitError(loc, "expected a constant operand");
+    if (!division.empty() && rhs->offset() <= 0)
+      return parser.emitError(loc, "expected a positive divisor");
+    result = division.empty()    ? *result * rhs->offset()
+             : division == "mod" ? *result % rhs->offset()
+                                 : *result / rhs->offset();
+    if (checkRange(parser, loc, *result))
+      return failure();
+  }
+  return result;
+}
+
+FailureOr<Index> IndexParser::parseBracketed() {
+  llvm::SaveAndRestore nested(depth, depth + 1);
+  if (depth > maxDepth)
+    return parser.emitError(parser.getCurrentLocation(),
+                            "index is nested more than ")
+           << maxDepth << " deep";
+  FailureOr<Index> inner = parseSum();
+  if (failed(inner) || parser.parseRParen())
+    return failure();
+  return inner;
+}
+
+FailureOr<Index> IndexParser::parsePrimary() {
+  SMLoc loc = parser.getCurrentLocation();
+  if (succeeded(parser.parseOptionalLParen()))
+    return parseBracketed();
+  if (succeeded(parser.parseOptionalKeyword("table")))
+    return parseLookup();
+  int64_t value;
+  OptionalParseResult integer = parser.parseOptionalInteger(value);
+  if (!integer.has_value())
+    return parseVariable();
+  if (*integer || checkRange(parser, loc, value))
+    return failure();
+  return Index(value);
+}
+
+FailureOr<Index> IndexParser::parseLookup() {
+  SMLoc loc = parser.getCurrentLocation();
+  std::vector<int64_t> table;
+  if (parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::Square,
+          [&] { return parser.parseInteger(table.emplace_back()); }) ||
+      parser.parseLParen())
+    return failure();
+  if (table.empty() ||
+      !llvm::all_of(table, [](int64_t n) { return n >= 0 && n < largest; }))
+    return parser.emitError(loc, "expected entries from 0 to 2^31 - 1");
+  FailureOr<Index> position = parseBracketed();
+  if (failed(position))
+    return failure();
+  return Index::lookup(std::move(table), *position);
+}
+
+FailureOr<Index> IndexParser::parseVariable() {
+  auto variable = [](unsigned id) { return Index(Variable{id, largest}); };
+  Operand loop;
+  OptionalParseResult operand =
+      opParser ? opParser->parseOptionalOperand(loop) : std::nullopt;
+  if (operand.has_value()) {
+    if (*operand)
+      return failure();
+    auto *known = llvm::find_if(*loops, [&](const Operand &other) {
+      return other.name == loop.name && other.number == loop.number;
+    });
+    if (known == loops->end())
+      known = &loops->emplace_back(loop);
+    return variable(firstLoopId + (known - loops->begin()));
+  }
+
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef name;
+  uint16_t number;
+  if (succeeded(parser.parseOptionalKeyword(&name))) {
+    if (name == "i" || name == "part")
+      return variable(name == "i" ? positionId : partId);
+    if (!opParser && name.consume_front("j") && !name.getAsInteger(10, number))
+      return variable(firstLoopId + number);
+  }
+  return parser.emitError(loc, "expected a number, 'i', 'part' or a loop "
+                               "variable");
+}
+
+ParseResult IndexParser::parseList() {
+  return parser.parseCommaSeparatedList(
+      AsmParser::Delimiter::Square, [&]() -> ParseResult {
+        FailureOr<Index> index = parseSum();
+        if (failed(index))
+          return failure();
+        indices.push_back(*index);
+        return success();
+      });
+}
+
+IndicesAttr IndexParser::getIndices() const {
+  return IndicesAttr::get(parser.getContext(), indices);
+}
+
+ParseResult ol::parseIndexList(OpAsmParser &parser, IndicesAttr &indices,
+                               SmallVectorImpl<Operand> &loops) {
+  IndexParser indexParser(parser, loops);
+  if (indexParser.parseList())
+    return failure();
+  indices = indexParser.getIndices();
+  return success();
+}
+
+static void printList(raw_ostream &os, ArrayRef<Index> indices,
+                      function_ref<void(unsigned)> printLoopVariable) {
+  os << '[';
+  llvm::interleaveComma(indices, os, [&](const Index &index) {
+    index.print(os, [&](Variable variable) {
+      if (variable.id >= firstLoopId)
+        printLoopVariable(variable.id - firstLoopId);
+      else
+        os << (variable.id == positionId ? "i" : "part");
+    });
+  });
+  os << ']';
+}
+
+void ol::printIndexList(OpAsmPrinter &printer, ArrayRef<Index> indices,
+                        ValueRange loops) {
+  printList(printer.getStream(), indices,
+            [&](unsigned n) { printer << loops[n]; });
+}
+
+Attribute IndicesAttr::parse(AsmParser &parser, Type) {
+  IndexParser indexParser(parser);
+  if (parser.parseLess() || indexParser.parseList() || parser.parseGreater())
+    return {};
+  return indexParser.getIndices();
+}
+
+void IndicesAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  printList(printer.getStream(), getIndices(),
+            [&](unsigned n) { printer << 'j' << n; });
+  printer << '>';
+}

@@ -1,0 +1,210 @@
+//===- OLDialect.cpp - The ol dialect, its type and attributes ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/OLDialect.h"
+
+#include "Dialect/OL/IR/OLOps.h"
+#include "Dialect/OL/IR/Syntax.h"
+
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+#include "Dialect/OL/IR/OLAttrInterfaces.cpp.inc"
+#include "Dialect/OL/IR/OLDialect.cpp.inc"
+#include "Dialect/OL/IR/OLEnums.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "Dialect/OL/IR/OLTypes.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "Dialect/OL/IR/OLAttrs.cpp.inc"
+
+void OLDialect::initialize() {
+  addTypes<OperatorType>();
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "Dialect/OL/IR/OLAttrs.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "Dialect/OL/IR/OLOps.cpp.inc"
+      >();
+}
+
+//===----------------------------------------------------------------------===//
+// OperatorType
+//===----------------------------------------------------------------------===//
+
+static Type realTypeOf(Type element) {
+  auto complex = dyn_cast<ComplexType>(element);
+  return complex ? complex.getElementType() : element;
+}
+
+LogicalResult OperatorType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                   ArrayRef<Port> inputs,
+                                   ArrayRef<Port> outputs) {
+  if (inputs.empty() || outputs.empty())
+    return emitError() << "an operator needs an input and an output";
+  for (Port port : llvm::concat<const Port>(inputs, outputs)) {
+    if (!isa<Float32Type, Float64Type>(realTypeOf(port.element)))
+      return emitError() << "element type " << port.element
+                         << " is not f32, f64 or a complex of those";
+    if (port.size < 1)
+      return emitError() << "size " << port.size.value() << " is not positive";
+    if (!port.size.isValid())
+      return emitError() << "size " << port.size.value()
+                         << " exceeds the limit of 2^30 elements";
+  }
+  return success();
+}
+
+bool OperatorType::isComplex() const {
+  return isa<ComplexType>(getElementType());
+}
+
+FloatType OperatorType::getRealType() const {
+  return cast<FloatType>(realTypeOf(getElementType()));
+}
+
+bool OperatorType::isUniform() const {
+  return llvm::all_equal(getInputs()) && getOutputs().size() == 1 &&
+         getOutputs().front().element == getElementType();
+}
+
+OperatorType OperatorType::withSizes(Size columns, Size rows) const {
+  auto resize = [](ArrayRef<Port> ports, Size size) {
+    return llvm::map_to_vector<2>(
+        ports, [&](Port port) { return Port{port.element, size}; });
+  };
+  return get(getContext(), resize(getInputs(), columns),
+             resize(getOutputs(), rows));
+}
+
+OperatorType OperatorType::withOutputs(ArrayRef<Port> outputs) const {
+  return get(getContext(), getInputs(), outputs);
+}
+
+static ParseResult parsePorts(AsmParser &parser, Type element,
+                              SmallVectorImpl<Port> &ports) {
+  auto parsePort = [&]() -> ParseResult {
+    int64_t size = 0;
+    Type own = element;
+    if (parser.parseInteger(size) ||
+        (succeeded(parser.parseOptionalColon()) && parser.parseType(own)))
+      return failure();
+    ports.push_back({own, size});
+    return success();
+  };
+  if (parser.parseOptionalLParen())
+    return parsePort();
+  return failure(parser.parseCommaSeparatedList(parsePort) ||
+                 parser.parseRParen());
+}
+
+Type OperatorType::parse(AsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  Type element;
+  SmallVector<Port> inputs, outputs;
+  if (parser.parseLess() || parser.parseType(element) || parser.parseComma() ||
+      parsePorts(parser, element, inputs) || parser.parseArrow() ||
+      parsePorts(parser, element, outputs) || parser.parseGreater())
+    return {};
+  return parser.getChecked<OperatorType>(loc, parser.getContext(),
+                                         ArrayRef(inputs), ArrayRef(outputs));
+}
+
+void OperatorType::print(AsmPrinter &printer) const {
+  auto printPorts = [&](ArrayRef<Port> ports) {
+    printer << (ports.size() > 1 ? "(" : "");
+    llvm::interleaveComma(ports, printer, [&](Port port) {
+      printer << port.size.value();
+      if (port.element != getElementType())
+        printer << " : " << port.element;
+    });
+    printer << (ports.size() > 1 ? ")" : "");
+  };
+  printer << '<' << getElementType() << ", ";
+  printPorts(getInputs());
+  printer << " -> ";
+  printPorts(getOutputs());
+  printer << '>';
+}
+
+//===----------------------------------------------------------------------===//
+// Tags
+//===----------------------------------------------------------------------===//
+
+LogicalResult ol::verifyLanes(function_ref<InFlightDiagnostic()> emitError,
+                              int64_t lanes) {
+  if (isLaneCount(lanes))
+    return success();
+  return emitError() << "the number of lanes must be a power of two from 1 to "
+                        "64, not "
+                     << lanes;
+}
+
+LogicalResult VecAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                              int64_t lanes) {
+  return verifyLanes(emitError, lanes);
+}
+
+//===----------------------------------------------------------------------===//
+// RuleTreeAttr
+//===----------------------------------------------------------------------===//
+
+static RuleTreeAttr parseTree(AsmParser &parser, unsigned depth) {
+  constexpr unsigned maxDepth = 256;
+  SMLoc loc = parser.getCurrentLocation();
+  if (depth > maxDepth) {
+    parser.emitError(loc, "rule tree is nested more than ")
+        << maxDepth << " deep";
+    return {};
+  }
+  StringRef rule;
+  SmallVector<int64_t> choice;
+  SmallVector<RuleTreeAttr> children;
+  if (parser.parseKeyword(&rule) ||
+      parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::OptionalLessGreater,
+          [&] { return parser.parseInteger(choice.emplace_back()); }) ||
+      parser.parseCommaSeparatedList(
+          AsmParser::Delimiter::OptionalParen, [&]() -> ParseResult {
+            return failure(!children.emplace_back(parseTree(parser, depth + 1)));
+          }))
+    return {};
+  return RuleTreeAttr::get(parser.getContext(), rule, choice, children);
+}
+
+Attribute RuleTreeAttr::parse(AsmParser &parser, Type) {
+  if (parser.parseLess())
+    return {};
+  RuleTreeAttr tree = parseTree(parser, 1);
+  return !tree || parser.parseGreater() ? nullptr : tree;
+}
+
+std::string RuleTreeAttr::str() const {
+  std::string text = getRule().str();
+  llvm::raw_string_ostream os(text);
+  if (!getChoice().empty()) {
+    os << '<';
+    llvm::interleaveComma(getChoice(), os);
+    os << '>';
+  }
+  if (!getChildren().empty()) {
+    os << '(';
+    llvm::interleaveComma(getChildren(), os,
+                          [&](RuleTreeAttr child) { os << child.str(); });
+    os << ')';
+  }
+  return text;
+}
+
+void RuleTreeAttr::print(AsmPrinter &printer) const {
+  printer << '<' << str() << '>';
+}

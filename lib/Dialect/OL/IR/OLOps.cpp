@@ -1,0 +1,285 @@
+//===- OLOps.cpp - Syntax and builders of the ol ops ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/OLOps.h"
+
+#include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Syntax.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+//===----------------------------------------------------------------------===//
+// Directives
+//===----------------------------------------------------------------------===//
+
+/// `parseFactors` for a fixed number of operands.
+static ParseResult parseFixedFactors(OpAsmParser &parser,
+                                     ArrayRef<Operand *> operands,
+                                     ArrayRef<Type *> types, Type &result,
+                                     NamedAttrList &attributes) {
+  SMLoc loc = parser.getCurrentLocation();
+  SmallVector<Operand> parsed;
+  SmallVector<Type> parsedTypes;
+  if (parseFactors(parser, parsed, parsedTypes, result, attributes))
+    return failure();
+  if (parsed.size() != operands.size())
+    return parser.emitError(loc, "expected ")
+           << operands.size() << " operands, but found " << parsed.size();
+  for (size_t i = 0; i < parsed.size(); ++i)
+    std::tie(*operands[i], *types[i]) = std::pair(parsed[i], parsedTypes[i]);
+  return success();
+}
+
+namespace spiral::ol {
+static ParseResult parseFactors(OpAsmParser &parser, Operand &input, Type &type,
+                                Type &result, NamedAttrList &attributes) {
+  return parseFixedFactors(parser, {&input}, {&type}, result, attributes);
+}
+
+static ParseResult parseFactors(OpAsmParser &parser, Operand &lhs, Operand &rhs,
+                                Type &lhsType, Type &rhsType, Type &result,
+                                NamedAttrList &attributes) {
+  return parseFixedFactors(parser, {&lhs, &rhs}, {&lhsType, &rhsType}, result,
+                           attributes);
+}
+
+static void printFactors(OpAsmPrinter &printer, Operation *op, Value, Value,
+                         Type, Type, Type result, DictionaryAttr attributes) {
+  printFactors(printer, op, op->getOperands(), op->getOperandTypes(), result,
+               attributes);
+}
+} // namespace spiral::ol
+
+static ParseResult parseFactor(OpAsmParser &parser, ConstantsAttr &factor) {
+  Constant value;
+  if (parseConstant(parser, value))
+    return failure();
+  factor = ConstantsAttr::get(parser.getContext(), std::vector{value});
+  return success();
+}
+
+static void printFactor(OpAsmPrinter &printer, Operation *,
+                        ConstantsAttr factor) {
+  printer.getStream() << factor.getValues()[0];
+}
+
+/// The entries of a diagonal. A list without `at` is indexed by `i`.
+static ParseResult parseEntries(OpAsmParser &parser, ConstantsAttr &values,
+                                IntegerAttr &order, IntegerAttr &root,
+                                IndicesAttr &indices,
+                                SmallVectorImpl<Operand> &loops) {
+  if (parseTableKind(parser, values, order, root))
+    return failure();
+  if (succeeded(parser.parseOptionalKeyword("at")))
+    return parseIndexList(parser, indices, loops);
+  indices = IndicesAttr::get(parser.getContext(), {positionIn(Size::limit)});
+  return success();
+}
+
+/// Whether the diagonal's entries are its list, in order.
+static bool isPlainList(DiagonalOp op) {
+  IndexScope scope;
+  return op.getValues() &&
+         scope.load(op).front() == Index(positionIn(rowsOf(op)));
+}
+
+static void printEntries(OpAsmPrinter &printer, DiagonalOp op,
+                         ConstantsAttr values, IntegerAttr order,
+                         IntegerAttr root, IndicesAttr indices,
+                         ValueRange loops) {
+  printer << ' ';
+  printTableKind(printer, values, order, root);
+  if (isPlainList(op))
+    return;
+  printer << " at ";
+  printIndexList(printer, op, indices, loops);
+}
+
+#include "Dialect/OL/IR/OLInterfaces.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "Dialect/OL/IR/OLOps.cpp.inc"
+
+//===----------------------------------------------------------------------===//
+// Building blocks
+//===----------------------------------------------------------------------===//
+
+std::string DFTOp::describe() {
+  if (getRoot() == -1)
+    return llvm::formatv("DFT({0})", getSize());
+  return llvm::formatv("DFT({0}, {1})", getSize(), getRoot());
+}
+
+std::string DFTOp::describeCoverage() {
+  return llvm::formatv("its size has the prime factor {0}, and the rules "
+                       "cover prime factors up to 31",
+                       primeFactors(getSize()).back());
+}
+
+Index ol::permute(Operation *op, const Index &position, bool inverse) {
+  if (auto reverse = dyn_cast<ReverseOp>(op))
+    return Index(reverse.getSize() - 1) - position;
+  if (auto stride = dyn_cast<StrideOp>(op)) {
+    int64_t k = stride.getStride(), m = stride.getSize() / k;
+    if (inverse)
+      std::swap(k, m);
+    return position % m * k + position / m;
+  }
+  auto permutation = cast<PermutationOp>(op);
+  std::vector<int64_t> table = permutation.getSources();
+  if (inverse)
+    for (auto [target, source] : llvm::enumerate(permutation.getSources()))
+      table[source] = static_cast<int64_t>(target);
+  return Index::lookup(std::move(table), position);
+}
+
+Table TwiddleOp::getTable(const Index &position) {
+  return Table::powers(getSize(), getRoot(),
+                       {position / getBlock(), position % getBlock()});
+}
+
+void DiagonalOp::build(OpBuilder &builder, OperationState &state,
+                       OperatorType type, const Table &table,
+                       const IndexScope &scope) {
+  MLIRContext *context = builder.getContext();
+  auto [indices, loops] = scope.pack(context, table.indices);
+  build(builder, state, type,
+        table.isList() ? ConstantsAttr::get(context, table.values) : nullptr,
+        table.order, table.root, indices, loops);
+}
+
+Table DiagonalOp::getTable(IndexScope &scope) {
+  if (ConstantsAttr values = getValuesAttr())
+    return Table::list(values.getValues(), scope.load(*this).front());
+  return Table::powers(getOrder(), getRoot(), scope.load(*this));
+}
+
+std::pair<int64_t, int64_t> DiagonalOp::getDomain(unsigned) {
+  return {rowsOf(*this), 1};
+}
+
+const Constant &MatrixOp::at(int64_t row, int64_t column) {
+  return getEntries().getValues().entries()[row * columnsOf(*this) + column];
+}
+
+//===----------------------------------------------------------------------===//
+// Combinators
+//===----------------------------------------------------------------------===//
+
+void ComposeOp::build(OpBuilder &builder, OperationState &state,
+                      ValueRange factors) {
+  build(builder, state,
+        typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs()),
+        factors);
+}
+
+void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
+                     Value rhs) {
+  OperatorType a = typeOf(lhs), b = typeOf(rhs);
+  build(builder, state,
+        (a.isMatrix() ? b : a)
+            .withSizes(a.getColumns() * b.getColumns(),
+                       a.getRows() * b.getRows()),
+        lhs, rhs);
+}
+
+void DirectSumOp::build(OpBuilder &builder, OperationState &state,
+                        ValueRange blocks) {
+  Size columns = 0, rows = 0;
+  for (Value block : blocks) {
+    columns = columns + columnsOf(block);
+    rows = rows + rowsOf(block);
+  }
+  build(builder, state, typeOf(blocks.front()).withSizes(columns, rows),
+        blocks);
+}
+
+void VectorTensorOp::build(OpBuilder &builder, OperationState &state,
+                           int64_t lanes, Value input) {
+  OperatorType type = typeOf(input);
+  build(builder, state,
+        type.withSizes(type.getColumns() * lanes, type.getRows() * lanes),
+        lanes, input);
+}
+
+//===----------------------------------------------------------------------===//
+// ApplyOp
+//===----------------------------------------------------------------------===//
+
+/// The port that each array type stands for.
+static ParseResult getPorts(OpAsmParser &parser, SMLoc loc, TypeRange arrays,
+                            SmallVectorImpl<Port> &ports) {
+  for (Type type : arrays) {
+    auto array = dyn_cast<ShapedType>(type);
+    if (!array || !array.hasStaticShape())
+      return parser.emitError(loc, "expected a tensor or memref of static "
+                                   "shape, but found ")
+             << type;
+    Size size;
+    for (int64_t extent : array.getShape())
+      size = size * extent;
+    ports.push_back({array.getElementType(), size});
+  }
+  return success();
+}
+
+ParseResult ApplyOp::parse(OpAsmParser &parser, OperationState &state) {
+  Operand formula;
+  SmallVector<Operand> inputs, outputs;
+  if (parser.parseOperand(formula) ||
+      parser.parseOperandList(inputs, AsmParser::Delimiter::Paren) ||
+      (succeeded(parser.parseOptionalKeyword("into")) &&
+       parser.parseOperandList(outputs)) ||
+      parser.parseOptionalAttrDict(state.attributes) || parser.parseColon())
+    return failure();
+
+  SMLoc loc = parser.getCurrentLocation();
+  FunctionType arrays;
+  SmallVector<Port> inputPorts, outputPorts;
+  if (parser.parseType(arrays) ||
+      getPorts(parser, loc, arrays.getInputs(), inputPorts) ||
+      getPorts(parser, loc, arrays.getResults(), outputPorts))
+    return failure();
+  auto type = parser.getChecked<OperatorType>(
+      loc, parser.getContext(), ArrayRef(inputPorts), ArrayRef(outputPorts));
+
+  state.getOrAddProperties<Properties>().operandSegmentSizes = {
+      1, static_cast<int32_t>(inputs.size()),
+      static_cast<int32_t>(outputs.size())};
+  if (!type || parser.resolveOperand(formula, type, state.operands) ||
+      parser.resolveOperands(inputs, arrays.getInputs(), loc, state.operands))
+    return failure();
+  if (!outputs.empty())
+    return parser.resolveOperands(outputs, arrays.getResults(), loc,
+                                  state.operands);
+  state.addTypes(arrays.getResults());
+  return success();
+}
+
+void ApplyOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getFormula() << '(' << getInputs() << ')';
+  if (!getOutputs().empty())
+    printer << " into " << getOutputs();
+  printer.printOptionalAttrDict(
+      getOperation()->getDiscardableAttrDictionary().getValue());
+  printer << " : ";
+  printer.printFunctionalType(
+      getInputs().getTypes(),
+      TypeRange(getOutputs().empty() ? ValueRange(getResults())
+                                     : ValueRange(getOutputs())));
+}
+
+void ApplyOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  for (OpOperand &input : getInputsMutable())
+    if (isa<MemRefType>(input.get().getType()))
+      effects.emplace_back(MemoryEffects::Read::get(), &input);
+  for (OpOperand &output : getOutputsMutable())
+    effects.emplace_back(MemoryEffects::Write::get(), &output);
+}

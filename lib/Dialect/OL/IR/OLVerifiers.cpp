@@ -1,0 +1,362 @@
+//===- OLVerifiers.cpp - Verifiers of the ol ops --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/OLOps.h"
+
+#include "llvm/ADT/BitVector.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+static OperatorType resultType(Operation *op) {
+  return typeOf(op->getResult(0));
+}
+
+/// Checks that the result maps `inputs` vectors of `columns` to one of `rows`.
+static LogicalResult verifySizes(Operation *op, Size columns, Size rows,
+                                 size_t inputs = 1) {
+  OperatorType type = resultType(op);
+  if (!type.isUniform() || type.getInputs().size() != inputs)
+    return op->emitOpError("needs ")
+           << inputs << (inputs == 1 ? " input" : " equal inputs")
+           << " and one output of one element type, but has type " << type;
+  if (type.getColumns() != columns || type.getRows() != rows)
+    return op->emitOpError("maps ")
+           << columns.value() << " -> " << rows.value()
+           << " elements, but its type says " << type.getColumns().value()
+           << " -> " << type.getRows().value();
+  return success();
+}
+
+static LogicalResult verifySquare(Operation *op, int64_t size,
+                                  size_t inputs = 1) {
+  if (size < 1)
+    return op->emitOpError("size ") << size << " is not positive";
+  return verifySizes(op, size, size, inputs);
+}
+
+static LogicalResult verifyComplex(Operation *op) {
+  if (resultType(op).isComplex())
+    return success();
+  return op->emitOpError("has complex entries, but its element type is ")
+         << resultType(op).getElementType();
+}
+
+static LogicalResult verifyDivides(Operation *op, StringRef name,
+                                   int64_t divisor, int64_t size) {
+  if (divisor >= 1 && size % divisor == 0)
+    return success();
+  return op->emitOpError(name)
+         << " " << divisor << " does not divide size " << size;
+}
+
+static LogicalResult verifyEntries(Operation *op, const Constants &entries) {
+  FloatType real = resultType(op).getRealType();
+  long double largest = real.isF32() ? std::numeric_limits<float>::max()
+                                     : std::numeric_limits<double>::max();
+  for (auto [position, entry] : llvm::enumerate(entries)) {
+    if (!entry.isReal() && failed(verifyComplex(op)))
+      return failure();
+    if (std::abs(entry.re.value()) > largest ||
+        std::abs(entry.im.value()) > largest)
+      return op->emitOpError("constant ")
+             << position << " is too large for " << real;
+  }
+  return success();
+}
+
+/// Checks that an operand has one element type, that of the result.
+static LogicalResult verifyElements(Operation *op, Value operand) {
+  OperatorType type = typeOf(operand);
+  Type element = resultType(op).getElementType();
+  auto matches = [&](Port port) { return port.element == element; };
+  if (llvm::all_of(type.getInputs(), matches) &&
+      llvm::all_of(type.getOutputs(), matches))
+    return success();
+  return op->emitOpError("has elements of type ")
+         << element << ", but an operand of type " << type;
+}
+
+static LogicalResult verifyIsMatrix(Operation *op, Value operand) {
+  if (!typeOf(operand).isMatrix())
+    return op->emitOpError("needs an operand with one input and one output, "
+                           "but has one of type ")
+           << operand.getType();
+  return verifyElements(op, operand);
+}
+
+/// Checks that the result is `count` copies of `operand`, side by side.
+static LogicalResult verifyRepeats(Operation *op, Value operand, Size count) {
+  OperatorType type = typeOf(operand);
+  if (!type.isUniform())
+    return op->emitOpError("cannot repeat an operator of type ") << type;
+  return failure(failed(verifyElements(op, operand)) ||
+                 failed(verifySizes(op, type.getColumns() * count,
+                                    type.getRows() * count,
+                                    type.getInputs().size())));
+}
+
+static LogicalResult verifyNonTerminal(Operation *op, Value operand) {
+  if (operand.getDefiningOp<NonTerminalOpInterface>())
+    return success();
+  return op->emitOpError("needs a non-terminal, such as ol.dft, for its rule "
+                         "tree");
+}
+
+static LogicalResult verifyLanes(Operation *op, int64_t lanes) {
+  return ol::verifyLanes([&] { return op->emitOpError(); }, lanes);
+}
+
+LogicalResult ol::verifyLoop(CountedOpInterface op) {
+  if (!Size(op.getCount()).isValid())
+    return op.emitOpError("count ")
+           << op.getCount() << " is not between 1 and 2^30";
+  Block &body = op->getRegion(0).front();
+  if (body.getNumArguments() != 1 || !body.getArgument(0).getType().isIndex())
+    return op.emitOpError("needs a body with one argument of type index");
+  if (op->getNumResults() == 0)
+    return success();
+  auto yield = body.empty() ? nullptr : dyn_cast<YieldOp>(body.back());
+  if (!yield || yield->getNumOperands() != 1 ||
+      !isa<OperatorType>(yield->getOperand(0).getType()))
+    return op.emitOpError("needs a body that yields an operator");
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Building blocks
+//===----------------------------------------------------------------------===//
+
+LogicalResult DFTOp::verify() {
+  return failure(failed(verifySquare(*this, getSize())) ||
+                 failed(verifyComplex(*this)));
+}
+
+LogicalResult IdentityOp::verify() { return verifySquare(*this, getSize()); }
+LogicalResult ReverseOp::verify() { return verifySquare(*this, getSize()); }
+LogicalResult ButterflyOp::verify() { return verifySquare(*this, 2); }
+
+LogicalResult PointwiseOp::verify() {
+  return verifySquare(*this, getSize(), /*inputs=*/2);
+}
+
+LogicalResult StrideOp::verify() {
+  return failure(failed(verifySquare(*this, getSize())) ||
+                 failed(verifyDivides(*this, "stride", getStride(), getSize())));
+}
+
+LogicalResult PermutationOp::verify() {
+  int64_t size = std::ssize(getSources());
+  BitVector seen(size);
+  for (int64_t source : getSources()) {
+    if (source < 0 || source >= size)
+      return emitOpError("entry ")
+             << source << " is not between 0 and " << size - 1;
+    if (seen.test(source))
+      return emitOpError("entry ") << source << " occurs twice";
+    seen.set(source);
+  }
+  return verifySquare(*this, size);
+}
+
+LogicalResult TwiddleOp::verify() {
+  return failure(failed(verifySquare(*this, getSize())) ||
+                 failed(verifyDivides(*this, "block", getBlock(), getSize())) ||
+                 failed(verifyComplex(*this)));
+}
+
+LogicalResult DiagonalOp::verify() {
+  if (failed(verifySquare(*this, rowsOf(*this))))
+    return failure();
+  if (!getValues()) {
+    if (getOrder() < 1 || getOrder() > Real::maxArgument / 2)
+      return emitOpError("order ")
+             << getOrder() << " is not between 1 and 2^39";
+    SmallVector<int64_t> unbounded(getIndices().getIndices().size(), INT64_MAX);
+    return failure(failed(verifyComplex(*this)) ||
+                   failed(verifyIndices(*this, unbounded)));
+  }
+  Constants values = getValuesAttr().getValues();
+  SmallVector<Index, 2> written = getIndices().getIndices();
+  if (written.size() == 1 && written[0] == Index(positionIn(Size::limit)) &&
+      failed(verifySquare(*this, values.size())))
+    return failure();
+  return failure(failed(verifyIndices(*this, {values.size()})) ||
+                 failed(verifyEntries(*this, values)));
+}
+
+LogicalResult MatrixOp::verify() {
+  int64_t rows = rowsOf(*this), columns = columnsOf(*this);
+  Constants entries = getEntries().getValues();
+  if (entries.size() != rows * columns)
+    return emitOpError("has ") << entries.size() << " entries, but " << rows
+                               << " rows of " << columns << " columns";
+  if (columns > maxColumns)
+    return emitOpError("has ")
+           << columns << " columns, but the limit is " << maxColumns;
+  return failure(failed(verifySizes(*this, columns, rows)) ||
+                 failed(verifyEntries(*this, entries)));
+}
+
+//===----------------------------------------------------------------------===//
+// Combinators
+//===----------------------------------------------------------------------===//
+
+static std::string describePorts(ArrayRef<Port> ports) {
+  return llvm::join(
+      llvm::map_range(ports, [](Port p) { return llvm::itostr(p.size.value()); }),
+      " and ");
+}
+
+LogicalResult ComposeOp::verify() {
+  OperandRange factors = getFactors();
+  if (factors.empty())
+    return emitOpError("needs a factor");
+  for (auto [n, factor] : llvm::enumerate(factors)) {
+    if (failed(verifyElements(*this, factor)))
+      return failure();
+    if (n == 0)
+      continue;
+    ArrayRef<Port> taken = typeOf(factors[n - 1]).getInputs();
+    ArrayRef<Port> given = typeOf(factor).getOutputs();
+    if (taken != given)
+      return emitOpError("factor ")
+             << n << " takes " << describePorts(taken)
+             << " elements, but factor " << n + 1 << " gives "
+             << describePorts(given);
+  }
+  OperatorType product =
+      typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs());
+  if (product != getType())
+    return emitOpError("has type ")
+           << getType() << ", but its factors give " << product;
+  return success();
+}
+
+LogicalResult TensorOp::verify() {
+  Value lhs = getLhs(), rhs = getRhs();
+  if (failed(verifyElements(*this, lhs)) || failed(verifyElements(*this, rhs)))
+    return failure();
+  if (isIdentity(lhs))
+    return verifyRepeats(*this, rhs, rowsOf(lhs));
+  if (isIdentity(rhs))
+    return verifyRepeats(*this, lhs, rowsOf(rhs));
+  return failure(failed(verifyIsMatrix(*this, lhs)) ||
+                 failed(verifyIsMatrix(*this, rhs)) ||
+                 failed(verifySizes(*this, columnsOf(lhs) * columnsOf(rhs),
+                                    rowsOf(lhs) * rowsOf(rhs))));
+}
+
+LogicalResult DirectSumOp::verify() {
+  Size columns = 0, rows = 0;
+  for (Value block : getBlocks()) {
+    if (failed(verifyIsMatrix(*this, block)))
+      return failure();
+    columns = columns + columnsOf(block);
+    rows = rows + rowsOf(block);
+  }
+  return verifySizes(*this, columns, rows);
+}
+
+LogicalResult IndexedSumOp::verify() {
+  return failure(failed(verifyLoop(*this)) ||
+                 failed(verifyRepeats(*this, getYielded(), getCount())));
+}
+
+LogicalResult ScaleOp::verify() {
+  Constants factors = getFactor().getValues();
+  if (factors.size() != 1)
+    return emitOpError("needs one factor, but has ") << factors.size();
+  return failure(failed(verifyRepeats(*this, getInput(), 1)) ||
+                 failed(verifyEntries(*this, factors)));
+}
+
+LogicalResult TransposeOp::verify() {
+  return failure(
+      failed(verifyIsMatrix(*this, getInput())) ||
+      failed(verifySizes(*this, rowsOf(getInput()), columnsOf(getInput()))));
+}
+
+//===----------------------------------------------------------------------===//
+// Derivations and hardware
+//===----------------------------------------------------------------------===//
+
+LogicalResult PinOp::verify() { return verifyNonTerminal(*this, getInput()); }
+
+LogicalResult DerivedOp::verify() {
+  return verifyNonTerminal(*this, getSource());
+}
+
+LogicalResult TaggedOp::verify() {
+  auto depths = llvm::map_to_vector(getTags().getAsRange<TagAttr>(),
+                                    [](TagAttr tag) { return tag.getDepth(); });
+  if (depths.empty() ||
+      llvm::adjacent_find(depths, std::greater_equal()) != depths.end())
+    return emitOpError("needs tags of different kinds, outermost first, but "
+                       "has ")
+           << getTags();
+  return success();
+}
+
+LogicalResult UnrolledOp::verify() {
+  int64_t size = std::max(rowsOf(*this), columnsOf(*this));
+  if (size > maxSize)
+    return emitOpError("size ") << size << " exceeds the limit of " << maxSize
+                                << " for straight-line code";
+  return success();
+}
+
+LogicalResult VectorTensorOp::verify() {
+  return failure(failed(::verifyLanes(*this, getLanes())) ||
+                 failed(verifyRepeats(*this, getInput(), getLanes())));
+}
+
+LogicalResult SimdOp::verify() {
+  return failure(
+      failed(::verifyLanes(*this, getLanes())) ||
+      failed(verifyDivides(*this, "lane count", getLanes(), rowsOf(*this))));
+}
+
+//===----------------------------------------------------------------------===//
+// ApplyOp
+//===----------------------------------------------------------------------===//
+
+static LogicalResult verifyArrays(ApplyOp op, StringRef role, ValueRange arrays,
+                                  ArrayRef<Port> ports) {
+  if (arrays.size() != ports.size())
+    return op.emitOpError("has ")
+           << arrays.size() << " " << role << "s, but its operator has "
+           << ports.size();
+  for (auto [array, port] : llvm::zip_equal(arrays, ports)) {
+    auto type = cast<ShapedType>(array.getType());
+    if (!type.hasStaticShape() || type.getNumElements() != port.size ||
+        type.getElementType() != port.element)
+      return op.emitOpError("has an ")
+             << role << " of type " << type << " for a port of "
+             << port.size.value() << " elements of type " << port.element;
+  }
+  return success();
+}
+
+LogicalResult ApplyOp::verify() {
+  bool onMemRefs = !getOutputs().empty();
+  if ((onMemRefs && getNumResults() != 0) ||
+      llvm::any_of(getInputs().getTypes(), [&](Type type) {
+        return isa<MemRefType>(type) != onMemRefs;
+      }))
+    return emitOpError("works either on tensors alone, or on memrefs 'into' "
+                       "memrefs");
+  for (Value output : getOutputs())
+    if (llvm::count(getOperands(), output) > 1)
+      return emitOpError("writes a memref that is also another operand");
+  OperatorType type = typeOf(getFormula());
+  ValueRange outputs =
+      onMemRefs ? ValueRange(getOutputs()) : ValueRange(getResults());
+  return failure(
+      failed(verifyArrays(*this, "input", getInputs(), type.getInputs())) ||
+      failed(verifyArrays(*this, "output", outputs, type.getOutputs())));
+}

@@ -1,0 +1,105 @@
+//===- Traversal.cpp - Walking and building formulas ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/Traversal.h"
+
+#include "mlir/IR/Iterators.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+MutableArrayRef<OpOperand> ol::getSubformulas(Operation *op) {
+  if (op->getNumRegions() != 0)
+    return op->getRegion(0).front().back().getOpOperands();
+  if (isa<IndexedOpInterface>(op))
+    return {};
+  return op->getOpOperands().drop_back(isa<DerivedOp>(op) ? 1 : 0);
+}
+
+SmallVector<OpOperand *> ol::getRoots(Operation *scope) {
+  SmallVector<OpOperand *> roots;
+  scope->walk([&](Operation *op) {
+    if (isa<OperatorOpInterface, YieldOp>(op))
+      return;
+    for (OpOperand &use : op->getOpOperands())
+      if (isa<OperatorType>(use.get().getType()))
+        roots.push_back(&use);
+  });
+  return roots;
+}
+
+void ol::walkFormula(Value formula, function_ref<void(Operation *)> visit) {
+  DenseSet<Operation *> seen;
+  auto recurse = [&](auto &self, Operation *op) -> void {
+    if (!seen.insert(op).second)
+      return;
+    for (OpOperand &use : getSubformulas(op))
+      self(self, use.get().getDefiningOp());
+    visit(op);
+  };
+  recurse(recurse, formula.getDefiningOp());
+}
+
+bool ol::containsOp(Value formula, function_ref<bool(Operation *)> predicate) {
+  bool found = false;
+  walkFormula(formula, [&](Operation *op) { found = found || predicate(op); });
+  return found;
+}
+
+LogicalResult ol::checkFormulas(Operation *scope) {
+  constexpr int64_t maxDepth = 1000, maxOps = 100'000;
+  struct Extent {
+    int64_t depth = 1, ops = 1;
+  };
+  // An operand precedes its user, so one sweep needs no recursion.
+  DenseMap<Value, Extent> extents;
+  auto reportUnknown = [](OpOperand &use) {
+    return use.getOwner()->emitOpError(
+        "uses an operator that is not defined by a formula in this function");
+  };
+  WalkResult result = scope->walk([&](OperatorOpInterface op) -> WalkResult {
+    Extent extent;
+    for (OpOperand &use : getSubformulas(op)) {
+      auto operand = extents.find(use.get());
+      if (operand == extents.end())
+        return reportUnknown(use);
+      extent.depth = std::max(extent.depth, operand->second.depth + 1);
+      extent.ops += operand->second.ops;
+    }
+    if (extent.depth > maxDepth)
+      return op.emitError("formula is nested more than ") << maxDepth << " deep";
+    if (extent.ops > maxOps)
+      return op.emitError("formula has more than ")
+             << maxOps << " operators, counting each use of a shared one";
+    extents[op->getResult(0)] = extent;
+    return WalkResult::advance();
+  });
+  if (result.wasInterrupted())
+    return failure();
+  for (OpOperand *root : getRoots(scope))
+    if (!extents.contains(root->get()))
+      return reportUnknown(*root);
+  return success();
+}
+
+Value ol::buildLoopBody(OpBuilder &builder, Operation *loop,
+                        function_ref<Value(Value)> body) {
+  OpBuilder::InsertionGuard guard(builder);
+  Block *block = builder.createBlock(&loop->getRegion(0), {},
+                                     builder.getIndexType(), loop->getLoc());
+  Value yielded = body(block->getArgument(0));
+  YieldOp::create(builder, loop->getLoc(), yielded);
+  return yielded;
+}
+
+void ol::eraseUnusedFormulas(Operation *scope) {
+  scope->walk<WalkOrder::PreOrder, ReverseIterator>([](OperatorOpInterface op) {
+    if (!op->use_empty())
+      return WalkResult::advance();
+    op->erase();
+    return WalkResult::skip();
+  });
+}

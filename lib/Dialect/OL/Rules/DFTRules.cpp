@@ -1,0 +1,169 @@
+//===- DFTRules.cpp - Fast Fourier transforms -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Rules/Rule.h"
+
+#include <numeric>
+
+using namespace spiral;
+using namespace spiral::ol;
+
+// Below, n is the size of the DFT and r its root: ω = exp(2πi·r/n).
+
+//===----------------------------------------------------------------------===//
+// Cooley-Tukey, for n = km
+//===----------------------------------------------------------------------===//
+
+using CooleyTukeyForm = Formula(Size n, Size k, Size m, int64_t r);
+
+static Formula decimationInTime(Size n, Size k, Size m, int64_t r) {
+  return tensor(DFT(k, r), I(m)) * T(n, m, r) * tensor(I(k), DFT(m, r)) *
+         L(n, k);
+}
+
+static Formula decimationInFrequency(Size n, Size k, Size m, int64_t r) {
+  return L(n, m) * tensor(I(k), DFT(m, r)) * T(n, m, r) *
+         tensor(DFT(k, r), I(m));
+}
+
+static Formula sixStep(Size n, Size k, Size m, int64_t r) {
+  return L(n, k) * tensor(I(m), DFT(k, r)) * L(n, m) * T(n, m, r) *
+         tensor(I(k), DFT(m, r)) * L(n, k);
+}
+
+/// Both steps run on whole vectors, and one transposition lies between them.
+static Formula fourStep(Size n, Size k, Size m, int64_t r) {
+  return tensor(DFT(k, r), I(m)) * T(n, m, r) * L(n, k) *
+         tensor(DFT(m, r), I(k));
+}
+
+/// The transpose of `fourStep`: the twiddle factors join the first step.
+static Formula fourStepDif(Size n, Size k, Size m, int64_t r) {
+  return tensor(DFT(k, r), I(m)) * L(n, k) * T(n, k, r) *
+         tensor(DFT(m, r), I(k));
+}
+
+static Choices factorizations(DFTOp op) { return factorPairs(op.getSize()); }
+
+template <CooleyTukeyForm form>
+static Formula cooleyTukey(DFTOp op, const Choice &factors) {
+  return form(op.getSize(), factors[0], factors[1], op.getRoot());
+}
+
+//===----------------------------------------------------------------------===//
+// Split radix
+//===----------------------------------------------------------------------===//
+
+/// With E the DFT of the even inputs, and Z(a) that of the inputs 2a + 1 mod 4
+/// times the twiddle factors ω^((2a + 1)·i), the four quarters of the output are
+///   E + (Z0 + Z1),  E + ω^(n/4)·(Z0 - Z1),  E - (Z0 + Z1),  E - ω^(n/4)·(Z0 - Z1)
+static std::optional<Formula> splitRadix(DFTOp op) {
+  Size n = op.getSize();
+  int64_t r = op.getRoot();
+  if (!Size(4).divides(n) || r % 2 == 0)
+    return std::nullopt;
+  Formula z = indexedSum(2, [=](Value a) {
+    auto twiddles = [=](const Index &i, IndexScope &scope) {
+      return Table::powers(n.value(), r, {i, Index(scope.variable(a)) * 2 + 1});
+    };
+    return diagonal(n / 4, twiddles) * DFT(n / 4, r);
+  });
+  Formula turn = diagonal(std::vector<Constant>{1, Constant::root(4, r)});
+  Formula odd = tensor(turn * F2(), I(n / 4)) * z * L(n / 2, 2);
+  return tensor(F2(), I(n / 2)) * directSum({DFT(n / 2, r), odd}) * L(n, 2);
+}
+
+//===----------------------------------------------------------------------===//
+// Base cases
+//===----------------------------------------------------------------------===//
+
+static std::optional<Formula> butterfly(DFTOp op) {
+  if (op.getSize() == 2 && op.getRoot() % 2 != 0)
+    return F2();
+  return std::nullopt;
+}
+
+/// The two transforms whose entries are all 1 and that no other rule covers.
+static std::optional<Formula> ones(DFTOp op) {
+  if (op.getSize() == 1)
+    return I(1);
+  if (op.getSize() == 2 && op.getRoot() % 2 == 0)
+    return matrix(2, 2, [](int64_t, int64_t) { return 1; });
+  return std::nullopt;
+}
+
+/// For an odd prime n = 2h + 1, sums x[c] + x[n-c] meet only cosines and
+/// differences x[c] - x[n-c] only sines, which quarters the multiplications.
+static std::optional<Formula> directPrime(DFTOp op) {
+  constexpr int64_t largestPrime = 31;
+  int64_t n = op.getSize(), h = n / 2;
+  if (n == 2 || n > largestPrime || !isPrime(n))
+    return std::nullopt;
+  auto omega = [&](int64_t power) {
+    return Constant::root(n, mulMod(op.getRoot(), power, n));
+  };
+  Formula cosines = matrix(h + 1, h + 1, [&](int64_t row, int64_t column) {
+    return omega(row * column).re;
+  });
+  Formula sines = matrix(h, h, [&](int64_t row, int64_t column) {
+    return Constant(0, omega((row + 1) * (column + 1)).im);
+  });
+  Formula butterflies = tensor(F2(), I(h)), mirror = directSum({I(h), J(h)});
+  return directSum({I(1), mirror * butterflies}) * directSum({cosines, sines}) *
+         directSum({I(1), butterflies * mirror});
+}
+
+static std::optional<Formula> unroll(DFTOp op) {
+  if (op.getSize() > UnrolledOp::maxSize)
+    return std::nullopt;
+  return unrolled(DFT(op.getSize(), op.getRoot()));
+}
+
+//===----------------------------------------------------------------------===//
+// What the cost model considers
+//===----------------------------------------------------------------------===//
+
+/// No larger kernel keeps enough of its values in registers.
+constexpr int64_t largestRadix = 64;
+constexpr int64_t largestUnrolled = 128;
+
+static bool inKernels(Operation *, const Choice &, Situation situation) {
+  return situation.unrolled;
+}
+
+static bool asKernel(Operation *op, const Choice &, Situation situation) {
+  return !situation.unrolled && cast<DFTOp>(op).getSize() <= largestUnrolled;
+}
+
+static bool canUseLanes(const Choice &factors, Situation situation) {
+  return std::gcd(factors[0] * factors[1], situation.lanes) > 1;
+}
+
+static bool asScalarStep(Operation *, const Choice &factors,
+                         Situation situation) {
+  return !canUseLanes(factors, situation) && factors[0] <= largestRadix;
+}
+
+static bool asVectorStep(Operation *, const Choice &factors,
+                         Situation situation) {
+  return canUseLanes(factors, situation) && factors[1] <= largestRadix;
+}
+
+void ol::addDFTRules(RuleSet &rules) {
+  const Rule dftRules[] = {
+      {"butterfly", butterfly, inKernels},
+      {"ones", ones, inKernels},
+      {"prime", directPrime, inKernels},
+      {"unroll", unroll, asKernel},
+      {"dit", factorizations, cooleyTukey<decimationInTime>, asScalarStep},
+      {"dif", factorizations, cooleyTukey<decimationInFrequency>},
+      {"six_step", factorizations, cooleyTukey<sixStep>},
+      {"four_step", factorizations, cooleyTukey<fourStep>},
+      {"four_step_dif", factorizations, cooleyTukey<fourStepDif>, asVectorStep},
+      {"split_radix", splitRadix, inKernels},
+  };
+  llvm::append_range(rules.breakdowns, dftRules);
+}

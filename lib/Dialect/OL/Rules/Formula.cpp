@@ -1,0 +1,190 @@
+//===- Formula.cpp - The notation of rules --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Rules/Formula.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using Site = Formula::Site;
+
+Formula::Formula(Value value) : Formula([=](const Site &) { return value; }) {}
+
+static SmallVector<Value> buildAll(ArrayRef<Formula> formulas,
+                                   const Site &site) {
+  return llvm::map_to_vector(formulas,
+                             [&](const Formula &f) { return f.build(site); });
+}
+
+Value Formula::build(const Site &site) const {
+  auto factors = llvm::map_to_vector(
+      recipes, [&](const Recipe &recipe) { return recipe(site); });
+  if (factors.size() == 1)
+    return factors.front();
+  return site.builder.createOrFold<ComposeOp>(site.loc, factors);
+}
+
+Value Formula::buildLike(OpBuilder &builder, Operation *op) const {
+  return build(
+      {builder, op->getLoc(), typeOf(op->getResult(0)).getElementType()});
+}
+
+Formula ol::operator*(Formula a, const Formula &b) {
+  llvm::append_range(a.recipes, b.recipes);
+  return a;
+}
+
+/// An n × n op with the attributes `arguments`.
+template <typename Op, typename... Arguments>
+static Formula square(Size n, Arguments... arguments) {
+  return Formula([=](const Site &site) -> Value {
+    return Op::create(site.builder, site.loc,
+                      OperatorType::get(site.element, n, n), arguments...);
+  });
+}
+
+/// An op of the type of `a`, with the attributes `arguments`.
+template <typename Op, typename... Arguments>
+static Formula wrap(Formula a, Arguments... arguments) {
+  return Formula([=, a = std::move(a)](const Site &site) -> Value {
+    Value input = a.build(site);
+    return Op::create(site.builder, site.loc, input.getType(), arguments...,
+                      input);
+  });
+}
+
+Formula ol::DFT(Size n, int64_t root) {
+  return square<DFTOp>(n, n.value(), balancedMod(root, n.value()));
+}
+Formula ol::I(Size n) { return square<IdentityOp>(n, n.value()); }
+Formula ol::J(Size n) { return square<ReverseOp>(n, n.value()); }
+Formula ol::F2() { return square<ButterflyOp>(2); }
+Formula ol::L(Size n, Size stride) {
+  return square<StrideOp>(n, n.value(), stride.value());
+}
+Formula ol::T(Size n, Size block, int64_t root) {
+  return square<TwiddleOp>(n, n.value(), block.value(), root);
+}
+
+Formula ol::permutation(ArrayRef<int64_t> sources) {
+  return square<PermutationOp>(std::ssize(sources), llvm::to_vector(sources));
+}
+
+Formula ol::diagonal(const Constants &entries) {
+  return diagonal(entries.size(), [=](const Index &i, IndexScope &) {
+    return Table::list(entries, i);
+  });
+}
+
+Formula ol::diagonal(Size n,
+                     std::function<Table(Index, IndexScope &)> entries) {
+  return Formula([=, entries = std::move(entries)](const Site &site) -> Value {
+    IndexScope scope;
+    Table table = entries(positionIn(n.value()), scope);
+    return DiagonalOp::create(site.builder, site.loc,
+                              OperatorType::get(site.element, n, n), table,
+                              scope);
+  });
+}
+
+Formula ol::matrix(Size rows, Size columns,
+                   function_ref<Constant(int64_t, int64_t)> entry) {
+  std::vector<Constant> list;
+  for (int64_t row = 0; row < rows; ++row)
+    for (int64_t column = 0; column < columns; ++column)
+      list.push_back(entry(row, column));
+  return Formula(
+      [=, entries = Constants(std::move(list))](const Site &site) -> Value {
+        return MatrixOp::create(
+            site.builder, site.loc,
+            OperatorType::get(site.element, columns, rows),
+            ConstantsAttr::get(site.builder.getContext(), entries));
+      });
+}
+
+Formula ol::pointwise(Size n) {
+  return Formula([=](const Site &site) -> Value {
+    Port port{site.element, n};
+    auto type =
+        OperatorType::get(site.builder.getContext(), {port, port}, {port});
+    return PointwiseOp::create(site.builder, site.loc, type, n.value());
+  });
+}
+
+Formula ol::tensor(Formula a, Formula b) {
+  return Formula([a = std::move(a), b = std::move(b)](const Site &site) {
+    Value lhs = a.build(site);
+    return site.builder.createOrFold<TensorOp>(site.loc, lhs, b.build(site));
+  });
+}
+
+Formula ol::directSum(ArrayRef<Formula> blocks) {
+  return Formula([blocks = blocks.vec()](const Site &site) {
+    return site.builder.createOrFold<DirectSumOp>(site.loc,
+                                                  buildAll(blocks, site));
+  });
+}
+
+Formula ol::indexedSum(Size count, std::function<Formula(Value)> block) {
+  return Formula([=, block = std::move(block)](const Site &site) -> Value {
+    // The body needs the count for its indices, and decides the type.
+    auto sum = IndexedSumOp::create(site.builder, site.loc,
+                                    OperatorType::get(site.element, 1, 1),
+                                    count.value());
+    OperatorType type = typeOf(buildLoopBody(
+        site.builder, sum, [&](Value j) { return block(j).build(site); }));
+    sum.getResult().setType(
+        type.withSizes(type.getColumns() * count, type.getRows() * count));
+    return sum;
+  });
+}
+
+Formula ol::scale(const Constant &factor, Formula a) {
+  return Formula([=, a = std::move(a)](const Site &site) {
+    auto attr =
+        ConstantsAttr::get(site.builder.getContext(), std::vector{factor});
+    return wrap<ScaleOp>(a, attr).build(site);
+  });
+}
+
+Formula ol::transpose(Formula a) {
+  return Formula([a = std::move(a)](const Site &site) {
+    Value input = a.build(site);
+    return site.builder.createOrFold<TransposeOp>(
+        site.loc, typeOf(input).withSizes(rowsOf(input), columnsOf(input)),
+        input);
+  });
+}
+
+Formula ol::tagged(ArrayAttr tags, Formula a) {
+  return wrap<TaggedOp>(std::move(a), tags);
+}
+
+Formula ol::unrolled(Formula a) { return wrap<UnrolledOp>(std::move(a)); }
+
+Formula ol::vectorTensor(Formula a, int64_t lanes) {
+  return Formula([=, a = std::move(a)](const Site &site) -> Value {
+    return VectorTensorOp::create(site.builder, site.loc, lanes, a.build(site));
+  });
+}
+
+Formula ol::simd(Formula a, int64_t lanes) {
+  return wrap<SimdOp>(std::move(a), lanes);
+}
+
+Formula ol::mapSubformulas(Operation *op,
+                           std::function<Formula(Value)> change) {
+  return Formula([=, change = std::move(change)](const Site &site) -> Value {
+    Operation *copy = site.builder.clone(*op);
+    OpBuilder::InsertionGuard guard(site.builder);
+    for (OpOperand &use : getSubformulas(copy)) {
+      site.builder.setInsertionPoint(use.getOwner());
+      use.set(change(use.get()).build(site));
+    }
+    return copy->getResult(0);
+  });
+}

@@ -1,0 +1,44 @@
+//===- Rule.cpp - The registry of rules -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Rules/Rule.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+const RuleSet &RuleSet::builtin() {
+  static const RuleSet rules = [] {
+    RuleSet rules;
+    addDFTRules(rules);
+    addIdentities(rules);
+    addVectorRules(rules);
+    return rules;
+  }();
+  return rules;
+}
+
+const Rule *RuleSet::lookup(StringRef name) const {
+  for (const Rule &rule : all())
+    if (rule.getName() == name)
+      return &rule;
+  return nullptr;
+}
+
+Value ol::applyFirstRule(OpBuilder &builder, Operation *op,
+                         ArrayRef<Rule> rules) {
+  for (const Rule &rule : rules)
+    if (Choices choices = rule.getChoices(op); !choices.empty())
+      return rule.apply(builder, op, choices.front());
+  return nullptr;
+}
+
+Choices ol::factorPairs(Size n) {
+  Choices pairs;
+  for (int64_t k : divisors(n.value()))
+    if (k > 1 && k < n)
+      pairs.push_back({k, n.value() / k});
+  return pairs;
+}

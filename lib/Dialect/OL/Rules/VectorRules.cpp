@@ -1,0 +1,154 @@
+//===- VectorRules.cpp - Rules for the tag vec(ν) -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+// A formula is vectorised when it is made of A ⊗ I(ν) on vectors, diagonals,
+// and ν × ν transpositions in registers. The tag's ν is an upper bound: each
+// construct takes the most lanes that divide its sizes, and stays scalar if
+// that is one.
+
+#include "Dialect/OL/Rules/Rule.h"
+
+#include <numeric>
+
+using namespace spiral;
+using namespace spiral::ol;
+
+/// The most lanes that the tag of `op` allows and that divide `size`.
+static int64_t lanesFor(TaggedOp op, int64_t size) {
+  auto tag = dyn_cast<VecAttr>(op.getTags()[0]);
+  return tag ? std::gcd(tag.getLanes(), size) : 1;
+}
+
+static Formula retag(TaggedOp op, Formula a) {
+  return tagged(op.getTags(), std::move(a));
+}
+
+/// vec(A·B) = vec(A)·vec(B), and likewise for sums, scaling and derivations.
+static std::optional<Formula> distribute(TaggedOp op) {
+  Operation *input = op.getInput().getDefiningOp();
+  if (!isa<ComposeOp, DirectSumOp, IndexedSumOp, ScaleOp, DerivedOp>(input))
+    return std::nullopt;
+  return mapSubformulas(input, [=](Value a) { return retag(op, a); });
+}
+
+/// vec(A ⊗ I(m)) = (A ⊗ I(m/ν)) ⊗ I(ν), on vectors.
+static std::optional<Formula> vectorizeColumns(TaggedOp op) {
+  auto product = op.getInput().getDefiningOp<TensorOp>();
+  if (!product || !isIdentity(product.getRhs()))
+    return std::nullopt;
+  int64_t m = rowsOf(product.getRhs()), nu = lanesFor(op, m);
+  if (nu == 1)
+    return std::nullopt;
+  return vectorTensor(tensor(product.getLhs(), I(m / nu)), nu);
+}
+
+/// Roughly the lanes that `a` can use by itself: those of its own interleaved
+/// vectors, or else of the side of a square, as a transposition needs.
+static int64_t ownLanes(TaggedOp op, Value a) {
+  auto product = a.getDefiningOp<TensorOp>();
+  if (product && isIdentity(product.getRhs()))
+    return lanesFor(op, rowsOf(product.getRhs()));
+  int64_t nu = lanesFor(op, rowsOf(a));
+  while (rowsOf(a) % (nu * nu) != 0)
+    nu /= 2;
+  return nu;
+}
+
+/// vec(I(m) ⊗ A) = I(m/ν) ⊗ (L·(A ⊗ I(ν))·L), one instance of A in each lane.
+/// It pays when A is too small to fill the lanes by itself.
+static std::optional<Formula> vectorizeAcross(TaggedOp op) {
+  auto product = op.getInput().getDefiningOp<TensorOp>();
+  if (!product || !isIdentity(product.getLhs()) || !op.getType().isMatrix())
+    return std::nullopt;
+  Value a = product.getRhs();
+  int64_t m = rowsOf(product.getLhs()), nu = lanesFor(op, m);
+  if (nu <= ownLanes(op, a))
+    return std::nullopt;
+  Size rows = rowsOf(a), columns = columnsOf(a);
+  return tensor(I(m / nu), retag(op, L(rows * nu, nu)) * vectorTensor(a, nu) *
+                               retag(op, L(columns * nu, columns)));
+}
+
+/// vec(I(m) ⊗ A) = I(m) ⊗ vec(A)
+/// vec(A ⊗ B) = vec((A ⊗ I)(I ⊗ B))
+static std::optional<Formula> enterTensor(TaggedOp op) {
+  auto product = op.getInput().getDefiningOp<TensorOp>();
+  if (!product)
+    return std::nullopt;
+  Value a = product.getLhs(), b = product.getRhs();
+  if (isIdentity(a))
+    return tensor(a, retag(op, b));
+  if (isIdentity(b))
+    return std::nullopt;
+  return retag(op, rowsThenColumns(a, b));
+}
+
+/// Blocks of ν rows are transposed, and then whole vectors move:
+///   vec(L(kνn, n)) = (L(kn, n) ⊗ I(ν))·(I(k) ⊗ vec(L(νn, n)))
+///   vec(L(νn, n))  = (I(n/ν) ⊗ L(ν², ν))·(L(n, n/ν) ⊗ I(ν))
+static std::optional<Formula> vectorizeStride(TaggedOp op) {
+  auto stride = op.getInput().getDefiningOp<StrideOp>();
+  if (!stride)
+    return std::nullopt;
+  int64_t n = stride.getStride(), m = stride.getSize() / n;
+  int64_t nu = lanesFor(op, std::gcd(m, n)), k = m / nu;
+  if (nu == 1)
+    return std::nullopt;
+  if (k > 1)
+    return vectorTensor(L(k * n, n), nu) *
+           tensor(I(k), retag(op, L(nu * n, n)));
+  Formula inRegisters = simd(L(nu * nu, nu), nu);
+  if (n == nu)
+    return inRegisters;
+  return tensor(I(n / nu), inRegisters) * vectorTensor(L(n, n / nu), nu);
+}
+
+/// Diagonals, copies and reversals work on whole vectors as they are.
+static std::optional<Formula> vectorizeDiagonal(TaggedOp op) {
+  int64_t nu = lanesFor(op, rowsOf(op));
+  if (nu == 1 || !isa<TwiddleOp, DiagonalOp, IdentityOp, ReverseOp>(
+                     op.getInput().getDefiningOp()))
+    return std::nullopt;
+  return simd(op.getInput(), nu);
+}
+
+/// vec(Pointwise(n)) = Pointwise(n/ν) ⊗ I(ν), on vectors.
+static std::optional<Formula> vectorizePointwise(TaggedOp op) {
+  int64_t nu = lanesFor(op, rowsOf(op));
+  if (nu == 1 || !op.getInput().getDefiningOp<PointwiseOp>())
+    return std::nullopt;
+  return vectorTensor(pointwise(rowsOf(op) / nu), nu);
+}
+
+/// Whatever else is terminal stays scalar, or as vectorised as it is.
+static std::optional<Formula> dropTag(TaggedOp op) {
+  if (isa<NonTerminalOpInterface, PinOp, TaggedOp>(
+          op.getInput().getDefiningOp()))
+    return std::nullopt;
+  return op.getInput();
+}
+
+/// vec(vec(A)) = vec(A), with the outer bound.
+static std::optional<Formula> replaceTag(TaggedOp op) {
+  if (auto inner = op.getInput().getDefiningOp<TaggedOp>())
+    return retag(op, inner.getInput());
+  return std::nullopt;
+}
+
+void ol::addVectorRules(RuleSet &rules) {
+  const Rule vectorRules[] = {
+      {"vec_distribute", distribute},
+      {"vec_columns", vectorizeColumns},
+      {"vec_across", vectorizeAcross},
+      {"vec_enter_tensor", enterTensor},
+      {"vec_stride", vectorizeStride},
+      {"vec_diagonal", vectorizeDiagonal},
+      {"vec_pointwise", vectorizePointwise},
+      {"vec_replace", replaceTag},
+      {"vec_drop", dropTag},
+  };
+  llvm::append_range(rules.tagRules, vectorRules);
+}

@@ -1,0 +1,183 @@
+//===- Expansion.cpp - From non-terminals to formulas ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Transforms/Expansion.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/CostModel.h"
+#include "Support/Spelling.h"
+
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+SmallVector<Operation *> ol::getNonTerminals(Value formula) {
+  SmallVector<Operation *> nonTerminals;
+  walkFormula(formula, [&](Operation *op) {
+    if (isa<NonTerminalOpInterface>(op))
+      nonTerminals.push_back(op);
+  });
+  return nonTerminals;
+}
+
+//===----------------------------------------------------------------------===//
+// Rule trees
+//===----------------------------------------------------------------------===//
+
+/// The breakdown rule at the root of `tree`, if it applies to `op`.
+static FailureOr<const Rule *> findRule(NonTerminalOpInterface op,
+                                        RuleTreeAttr tree,
+                                        const RuleSet &rules) {
+  auto names = llvm::map_to_vector(rules.breakdowns, std::mem_fn(&Rule::getName));
+  const auto *name = llvm::find(names, tree.getRule());
+  if (name == names.end())
+    return op.emitError("unknown breakdown rule '")
+           << tree.getRule() << "'" << suggestSpelling(tree.getRule(), names);
+  const Rule &rule = rules.breakdowns[name - names.begin()];
+  if (llvm::is_contained(rule.getChoices(op), Choice(tree.getChoice())))
+    return &rule;
+  auto step = RuleTreeAttr::get(op.getContext(), *name, tree.getChoice(), {});
+  return op.emitError("rule ")
+         << step.str() << " does not apply to " << op.describe();
+}
+
+FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
+                            RuleTreeAttr tree, const RuleSet &rules) {
+  auto transform = cast<NonTerminalOpInterface>(nonTerminal);
+  FailureOr<const Rule *> rule = findRule(transform, tree, rules);
+  if (failed(rule))
+    return failure();
+  Value formula = (*rule)->apply(builder, nonTerminal, Choice(tree.getChoice()));
+  SmallVector<Operation *> children = getNonTerminals(formula);
+  if (children.size() != tree.getChildren().size())
+    return transform.emitError("rule ")
+           << tree.getRule() << " leaves " << children.size()
+           << " non-terminals in " << transform.describe()
+           << ", but the rule tree expands " << tree.getChildren().size();
+
+  OpBuilder::InsertionGuard guard(builder);
+  for (auto [child, subtree] : llvm::zip_equal(children, tree.getChildren())) {
+    builder.setInsertionPoint(child);
+    FailureOr<Value> expansion = replay(builder, child, subtree, rules);
+    if (failed(expansion))
+      return failure();
+    if (formula == child->getResult(0))
+      formula = *expansion;
+    child->getResult(0).replaceAllUsesWith(*expansion);
+  }
+  return formula;
+}
+
+/// Builds `ol.derived` for `nonTerminal`, just before `position`.
+static FailureOr<Value> derive(Operation *position, Operation *nonTerminal,
+                               RuleTreeAttr tree, ChosenBy chosenBy,
+                               const RuleSet &rules) {
+  OpBuilder builder(position);
+  Operation *source = builder.clone(*nonTerminal);
+  source->setLoc(position->getLoc());
+  FailureOr<Value> expansion = replay(builder, source, tree, rules);
+  if (failed(expansion))
+    return failure();
+  return Value(DerivedOp::create(builder, position->getLoc(), expansion->getType(), *expansion,
+                                 source->getResult(0), chosenBy, tree));
+}
+
+static LogicalResult replayPins(Operation *scope, const RuleSet &rules) {
+  WalkResult result = scope->walk([&](PinOp pin) {
+    FailureOr<Value> derived = derive(pin, pin.getInput().getDefiningOp(),
+                                      pin.getTree(), ChosenBy::User, rules);
+    if (failed(derived))
+      return WalkResult::interrupt();
+    pin.replaceAllUsesWith(*derived);
+    pin.erase();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+//===----------------------------------------------------------------------===//
+// Tags and transpositions
+//===----------------------------------------------------------------------===//
+
+namespace {
+struct ApplyTagRule : OpRewritePattern<TaggedOp> {
+  ApplyTagRule(MLIRContext *context, const RuleSet &rules)
+      : OpRewritePattern(context), rules(rules) {}
+
+  LogicalResult matchAndRewrite(TaggedOp op,
+                                PatternRewriter &rewriter) const override {
+    if (op.getInput().getDefiningOp<TransposeOp>())
+      return rewriter.notifyMatchFailure(op, "the transposition moves first");
+    Value rightSide = applyFirstRule(rewriter, op, rules.tagRules);
+    if (!rightSide)
+      return rewriter.notifyMatchFailure(op, "no tag rule applies");
+    rewriter.replaceOp(op, rightSide);
+    return success();
+  }
+
+  const RuleSet &rules;
+};
+} // namespace
+
+static LogicalResult applyPushTranspose(TransposeOp op,
+                                        PatternRewriter &rewriter) {
+  std::optional<Formula> rightSide = pushTranspose(op);
+  if (!rightSide)
+    return rewriter.notifyMatchFailure(op, "the operand is not expanded");
+  rewriter.replaceOp(op, rightSide->buildLike(rewriter, op));
+  return success();
+}
+
+void ol::populatePushDownPatterns(RewritePatternSet &patterns,
+                                  const RuleSet &rules) {
+  patterns.add<ApplyTagRule>(patterns.getContext(), rules);
+  patterns.add(applyPushTranspose);
+}
+
+LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules) {
+  SmallVector<Operation *> ops;
+  scope->walk([&](Operation *op) {
+    if (isa<TaggedOp, TransposeOp>(op))
+      ops.push_back(op);
+  });
+  RewritePatternSet patterns(scope->getContext());
+  populatePushDownPatterns(patterns, rules);
+  // Ops that are no part of a formula are left alone.
+  GreedyRewriteConfig config;
+  config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  LogicalResult result =
+      applyOpPatternsGreedily(ops, std::move(patterns), config);
+  eraseUnusedFormulas(scope);
+  return result;
+}
+
+//===----------------------------------------------------------------------===//
+// Expansion
+//===----------------------------------------------------------------------===//
+
+LogicalResult ol::expand(Operation *scope, ChosenBy metric,
+                         const RuleSet &rules) {
+  if (failed(checkFormulas(scope)) || failed(replayPins(scope, rules)) ||
+      failed(checkFormulas(scope)) || failed(pushDown(scope, rules)))
+    return failure();
+
+  CostModel model(metric, rules);
+  CostModel::Plan plan;
+  for (OpOperand *root : getRoots(scope))
+    if (failed(model.plan(*root, plan)))
+      return failure();
+
+  for (auto [use, tree] : plan) {
+    FailureOr<Value> derived = derive(
+        use->get().getDefiningOp(), use->get().getDefiningOp(), tree, metric,
+        rules);
+    if (failed(derived))
+      return failure();
+    use->set(*derived);
+  }
+  return pushDown(scope, rules);
+}

@@ -1,0 +1,121 @@
+//===- Passes.cpp - Passes that apply rules -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Transforms/Passes.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Expansion.h"
+#include "Support/Spelling.h"
+
+namespace spiral::ol {
+#define GEN_PASS_DEF_APPLYRULE
+#define GEN_PASS_DEF_EXPANDOL
+#define GEN_PASS_DEF_VECTORIZE
+#include "Dialect/OL/Transforms/Passes.h.inc"
+} // namespace spiral::ol
+
+using namespace spiral;
+using namespace spiral::ol;
+
+namespace {
+struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(expand(getOperation(), metric, RuleSet::builtin())))
+      signalPassFailure();
+  }
+};
+
+struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
+  using Base::Base;
+
+  /// Reads `--vectorize=8` as `--vectorize=width=8`.
+  LogicalResult initializeOptions(
+      StringRef options,
+      function_ref<LogicalResult(const Twine &)> emitError) override {
+    options = options.trim();
+    if (options.empty() || options.contains('='))
+      return Pass::initializeOptions(options, emitError);
+    return Pass::initializeOptions(("width=" + options).str(), emitError);
+  }
+
+  void runOnOperation() override {
+    if (failed(run(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult run(Operation *scope) {
+    if (failed(verifyLanes([&] { return emitError(scope->getLoc()); }, width)) ||
+        failed(checkFormulas(scope)))
+      return failure();
+
+    std::optional<ChosenBy> metric;
+    scope->walk([&](DerivedOp op) {
+      if (op.getChosenBy() == ChosenBy::User)
+        return;
+      metric = op.getChosenBy();
+      op.replaceAllUsesWith(Value(op.getSource()));
+    });
+    eraseUnusedFormulas(scope);
+
+    OpBuilder builder(&getContext());
+    ArrayAttr tags = builder.getArrayAttr(builder.getAttr<VecAttr>(width));
+    for (OpOperand *root : getRoots(scope)) {
+      builder.setInsertionPoint(root->getOwner());
+      root->set(tagged(tags, root->get())
+                    .buildLike(builder, root->get().getDefiningOp()));
+    }
+    const RuleSet &rules = RuleSet::builtin();
+    return metric ? expand(scope, *metric, rules) : pushDown(scope, rules);
+  }
+};
+
+struct ApplyRulePass : ol::impl::ApplyRuleBase<ApplyRulePass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(run(getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult run(Operation *scope) {
+    const RuleSet &rules = RuleSet::builtin();
+    const Rule *chosen = rules.lookup(rule);
+    if (!chosen) {
+      SmallVector<StringRef> names;
+      for (const Rule &known : rules.all())
+        names.push_back(known.getName());
+      return emitError(scope->getLoc(), "unknown rule '")
+             << rule << "'" << suggestSpelling(rule, names);
+    }
+    if (failed(checkFormulas(scope)))
+      return failure();
+
+    Choice wanted(choice.begin(), choice.end());
+    SmallVector<std::pair<Operation *, Choice>> matches;
+    scope->walk([&](OperatorOpInterface op) {
+      Choices choices = chosen->getChoices(op);
+      if (wanted.empty() ? !choices.empty() : is_contained(choices, wanted))
+        matches.emplace_back(op, wanted.empty() ? choices.front() : wanted);
+    });
+    if (matches.empty())
+      return emitError(scope->getLoc(), "rule '") << rule << "' fits nowhere";
+
+    for (auto &[op, how] : matches) {
+      OpBuilder builder(op);
+      // A rule tree's non-terminal has to remain one.
+      op->getResult(0).replaceUsesWithIf(
+          chosen->apply(builder, op, how), [&](OpOperand &use) {
+            return !isa<NonTerminalOpInterface>(op) ||
+                   !isa<PinOp, DerivedOp>(use.getOwner());
+          });
+    }
+    eraseUnusedFormulas(scope);
+    return success();
+  }
+};
+} // namespace

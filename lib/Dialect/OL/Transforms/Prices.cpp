@@ -1,0 +1,74 @@
+//===- Prices.cpp - What the parts of a formula cost ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Prices.h"
+
+#include <cmath>
+
+using namespace spiral;
+using namespace spiral::ol;
+
+Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
+    : countsFlops(metric == ChosenBy::Flops), context(context),
+      size(static_cast<double>(type.getRows().value())),
+      parts(type.isComplex() ? 2 : 1),
+      realBytes(type.getRealType().getWidth() / 8.0) {}
+
+double Prices::butterfly() const { return 2 * parts; }
+
+/// Multiplying one element by a constant in straight-line code. With fused
+/// multiply-adds, the next addition absorbs one real factor.
+double Prices::product(WideComplex factor) const {
+  long double re = std::abs(factor.real()), im = std::abs(factor.imag());
+  if (re == 0 || im == 0)
+    return re + im == 1 || re + im == 0 || !countsFlops ? 0 : parts;
+  if (!countsFlops)
+    return 2;
+  return std::abs(re - im) < 1e-18 ? 4 : 6;
+}
+
+double Prices::matrix(MatrixOp op) const {
+  double sum = -size * parts;
+  for (const Constant &entry : op.getEntries().getValues())
+    if (entry != 0)
+      sum += parts + product(entry.value());
+  return std::max(sum, 0.0);
+}
+
+double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
+  if (!context.unrolled) {
+    // Two loads, two products and two multiply-adds for each element.
+    return size * (countsFlops ? 6 : 5 / static_cast<double>(context.lanes));
+  }
+  double sum = 0;
+  for (int64_t &i = point[positionId]; static_cast<double>(i) < size; ++i)
+    sum += product(table.evaluate(point));
+  return sum;
+}
+
+double Prices::kernel(double arithmetic) const {
+  if (countsFlops)
+    return arithmetic;
+  auto lanes = static_cast<double>(context.lanes);
+  double vectors = size * parts;
+  double instructions = arithmetic + 2 * vectors + 4;
+
+  double registers = lanes * realBytes >= 64 ? 32 : 16;
+  if (vectors > registers)
+    instructions += 2 * vectors * std::log2(vectors / registers);
+
+  double strideBytes = static_cast<double>(context.stride) * parts * realBytes;
+  if (std::fmod(strideBytes, 4096) == 0 && size > 8)
+    instructions += 3 * vectors;
+  return instructions / lanes;
+}
+
+double Prices::transposition(int64_t lanes) const {
+  auto nu = static_cast<double>(lanes);
+  return countsFlops ? 0 : size * parts * std::log2(nu) / nu;
+}
+
+double Prices::vectorTable(int64_t lanes) const { return 0; }

@@ -1,0 +1,42 @@
+//===- Prices.h - What the parts of a formula cost ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DIALECT_OL_TRANSFORMS_PRICES_H
+#define SPIRAL_LIB_DIALECT_OL_TRANSFORMS_PRICES_H
+
+#include "Dialect/OL/Transforms/CostModel.h"
+
+namespace spiral::ol {
+
+/// The cost of one application of a terminal operator of some type in some
+/// context. For the metric `flops` the unit is a real operation, and for `time`
+/// an instruction of a typical out-of-order core.
+class Prices {
+public:
+  Prices(ChosenBy metric, OperatorType type, CostModel::Context context);
+
+  double butterfly() const;
+  double matrix(MatrixOp op) const;
+  double diagonal(const Table &table, SmallVector<int64_t> point) const;
+  /// Loading, running and storing a straight-line kernel.
+  double kernel(double arithmetic) const;
+  /// The shuffles of L(ν², ν).
+  double transposition(int64_t lanes) const;
+  /// Reading twiddle factors that differ from lane to lane.
+  double vectorTable(int64_t lanes) const;
+
+private:
+  double product(WideComplex factor) const;
+
+  bool countsFlops;
+  CostModel::Context context;
+  /// The operator's elements, and the reals in one of them and their bytes.
+  double size, parts, realBytes;
+};
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_LIB_DIALECT_OL_TRANSFORMS_PRICES_H

@@ -1,0 +1,11 @@
+spiral_add_library(SpiralSigma
+  IR/SigmaOps.cpp
+  LINK SpiralOL)
+
+spiral_add_library(SpiralSigmaTransforms
+  Transforms/AssignBuffers.cpp
+  Transforms/MergeLoops.cpp
+  Transforms/Placement.cpp
+  Transforms/SplitLoops.cpp
+  Transforms/SplitTables.cpp
+  LINK SpiralSigma)

@@ -1,0 +1,204 @@
+//===- AssignBuffers.cpp - From operators to statements -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/Sigma/Transforms/Passes.h"
+#include "Placement.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace spiral::sigma {
+#define GEN_PASS_DEF_ASSIGNBUFFERS
+#include "Dialect/Sigma/Transforms/Passes.h.inc"
+} // namespace spiral::sigma
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+namespace {
+/// Replaces one `ol.apply` by the statements that its placement describes.
+class StatementBuilder {
+public:
+  explicit StatementBuilder(ApplyOp apply)
+      : apply(apply), builder(apply.getLoc(), apply) {}
+  LogicalResult run();
+
+private:
+  Value makeContiguous(Value array, bool isRead);
+  Value allocate(MemRefType type, bool onStack);
+  void allocateScratch();
+  Value cloneFormula(Value formula);
+  void buildPass(const Placement::Pass &pass);
+  void buildSteps(ArrayRef<Placement::Step> steps);
+
+  ApplyOp apply;
+  ImplicitLocOpBuilder builder;
+  Placement placement;
+  IRMapping mapping;
+  SmallVector<Value> heapBuffers;
+};
+} // namespace
+
+Value StatementBuilder::allocate(MemRefType type, bool onStack) {
+  IntegerAttr cacheLine = builder.getI64IntegerAttr(64);
+  if (!onStack)
+    return heapBuffers.emplace_back(
+        memref::AllocOp::create(builder, type, cacheLine));
+  // Outside sequential loops, whose iterations would grow the stack.
+  Operation *outermost = apply;
+  while (isa<scf::ForOp, scf::WhileOp, scf::IfOp, affine::AffineForOp>(
+      outermost->getParentOp()))
+    outermost = outermost->getParentOp();
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(&outermost->getParentRegion()->front());
+  return memref::AllocaOp::create(builder, type, cacheLine);
+}
+
+/// `array`, or a temporary in its place if it has a layout or memory space.
+Value StatementBuilder::makeContiguous(Value array, bool isRead) {
+  auto type = cast<MemRefType>(array.getType());
+  auto plain = MemRefType::get(type.getShape(), type.getElementType());
+  if (type == plain)
+    return array;
+  Value copy = allocate(plain, /*onStack=*/false);
+  if (isRead)
+    linalg::CopyOp::create(builder, array, copy);
+  return copy;
+}
+
+/// Scratch vectors that are never in use at the same time share an array.
+void StatementBuilder::allocateScratch() {
+  struct Shared {
+    int64_t reals = 0;
+    SmallVector<Placement::Buffer *> users;
+  };
+  SmallVector<Shared> arrays;
+  for (Placement::Buffer &buffer : placement.buffers) {
+    if (buffer.array)
+      continue;
+    Shared *free = llvm::find_if(arrays, [&](const Shared &array) {
+      return llvm::all_of(array.users, [&](const Placement::Buffer *user) {
+        return user->end <= buffer.begin || buffer.end <= user->begin;
+      });
+    });
+    if (free == arrays.end())
+      free = &arrays.emplace_back();
+    free->reals = std::max(free->reals, buffer.reals);
+    free->users.push_back(&buffer);
+  }
+
+  FloatType real = typeOf(apply.getFormula()).getRealType();
+  int64_t bytes = 0;
+  for (const Shared &array : arrays)
+    bytes += array.reals * real.getWidth() / 8;
+  for (const Shared &array : arrays) {
+    Value memory =
+        allocate(MemRefType::get(array.reals, real), bytes <= maxStackBytes);
+    for (Placement::Buffer *user : array.users)
+      user->array = memory;
+  }
+}
+
+/// Copies `formula` to the insertion point, with the new loops' variables.
+Value StatementBuilder::cloneFormula(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  if (op->getNumRegions() != 0) {
+    Operation *sum = builder.cloneWithoutRegions(*op);
+    buildLoopBody(builder, sum, [&](Value variable) {
+      mapping.map(op->getRegion(0).getArgument(0), variable);
+      return cloneFormula(getYielded(op));
+    });
+    return sum->getResult(0);
+  }
+  for (OpOperand &use : getSubformulas(op))
+    mapping.map(use.get(), cloneFormula(use.get()));
+  return builder.clone(*op, mapping)->getResult(0);
+}
+
+void StatementBuilder::buildPass(const Placement::Pass &pass) {
+  auto factors = llvm::map_to_vector(
+      pass.kernel, [&](Value factor) { return cloneFormula(factor); });
+  Value kernel =
+      factors.empty()
+          ? IdentityOp::create(builder, pass.type, pass.type.getRows().value())
+          : builder.createOrFold<ComposeOp>(factors);
+  if (pass.lane) {
+    Value lane = mapping.lookup(placement.scope.loopOf(*pass.lane));
+    substituteVariable(lane, [&](IndexScope &scope) {
+      return Placement::iterationInLane(scope.variable(lane), pass.type);
+    });
+  }
+
+  SmallVector<Index> addresses = {pass.output.address};
+  SmallVector<Value> inputs;
+  for (const Placement::Place &input : pass.inputs) {
+    addresses.push_back(input.address);
+    inputs.push_back(input.buffer->array);
+  }
+  auto [indices, loops] = placement.scope.pack(builder.getContext(), addresses);
+  for (Value &loop : loops)
+    loop = mapping.lookup(loop);
+  RunOp::create(builder, kernel, pass.output.buffer->array, inputs, indices,
+                loops);
+}
+
+void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
+  for (const Placement::Step &step : steps) {
+    if (step.pass) {
+      buildPass(*step.pass);
+      continue;
+    }
+    SumOp sum = step.sum;
+    auto loop = LoopOp::create(builder, sum.getCount(), step.mapping);
+    mapping.map(sum.getVariable(), loop.getVariable());
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToStart(loop.getBody());
+    buildSteps(step.body);
+  }
+}
+
+LogicalResult StatementBuilder::run() {
+  if (apply.getOutputs().size() != 1)
+    return apply.emitOpError("must write one memref; bufferize it first");
+  auto inputs = llvm::map_to_vector(apply.getInputs(), [&](Value input) {
+    return makeContiguous(input, /*isRead=*/true);
+  });
+  Value target = apply.getOutputs().front();
+  Value output = makeContiguous(target, /*isRead=*/false);
+  auto steps = placement.place(apply.getFormula(), inputs, output);
+  if (failed(steps))
+    return failure();
+
+  allocateScratch();
+  buildSteps(*steps);
+  if (output != target)
+    linalg::CopyOp::create(builder, output, target);
+  for (Value buffer : heapBuffers)
+    memref::DeallocOp::create(builder, buffer);
+  apply.erase();
+  return success();
+}
+
+namespace {
+struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
+  void runOnOperation() override {
+    Operation *scope = getOperation();
+    if (failed(checkFormulas(scope)) ||
+        scope
+            ->walk([](ApplyOp apply) -> WalkResult {
+              return StatementBuilder(apply).run();
+            })
+            .wasInterrupted())
+      return signalPassFailure();
+    eraseUnusedFormulas(scope);
+  }
+};
+} // namespace

@@ -1,0 +1,208 @@
+//===- MergeLoops.cpp - Loop merging --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+// Each pattern rewrites two neighbours in a product. It shortens the product,
+// or moves a diagonal towards the kernel, so the rewriting ends.
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/Sigma/Transforms/Passes.h"
+
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace spiral::sigma {
+#define GEN_PASS_DEF_MERGELOOPS
+#include "Dialect/Sigma/Transforms/Passes.h.inc"
+} // namespace spiral::sigma
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+namespace {
+/// Two neighbouring factors, and those to the left of them.
+struct Pair {
+  Value left, right;
+  ValueRange before;
+};
+/// What replaces a pair, or nothing if the rule does not apply.
+using Factors = SmallVector<Value, 2>;
+using PairRule = Factors(PatternRewriter &, Pair);
+
+struct RewritePair : OpRewritePattern<ComposeOp> {
+  RewritePair(MLIRContext *context, PatternBenefit benefit, PairRule *rule)
+      : OpRewritePattern(context, benefit), rule(rule) {}
+
+  LogicalResult matchAndRewrite(ComposeOp op,
+                                PatternRewriter &rewriter) const override {
+    ValueRange factors = op.getFactors();
+    for (size_t k = 0; k + 1 < factors.size(); ++k) {
+      Factors merged =
+          rule(rewriter, {factors[k], factors[k + 1], factors.take_front(k)});
+      if (merged.empty())
+        continue;
+      rewriter.modifyOpInPlace(op, [&] { op->setOperands(k, 2, merged); });
+      return success();
+    }
+    return failure();
+  }
+
+  PairRule *rule;
+};
+} // namespace
+
+template <typename... Ops>
+static bool is(Value factor) {
+  return isa_and_present<Ops...>(factor.getDefiningOp());
+}
+
+/// Past this many digits an index function is left in two pieces.
+static bool isTooComplex(const Index &index) {
+  return index.complexity() > 4096;
+}
+
+/// (A·B)·C = A·B·C    A·(B·C) = A·B·C
+static Factors flatten(PatternRewriter &, Pair pair) {
+  if (!is<ComposeOp>(pair.left) && !is<ComposeOp>(pair.right))
+    return {};
+  Factors flat;
+  for (Value factor : {pair.left, pair.right}) {
+    auto product = factor.getDefiningOp<ComposeOp>();
+    llvm::append_range(flat, product ? ValueRange(product.getFactors())
+                                     : ValueRange(factor));
+  }
+  return flat;
+}
+
+/// G(f)·G(g) = G(g∘f)    S(g)·S(f) = S(g∘f)
+template <typename Move>
+static Factors fuse(PatternRewriter &rewriter, Pair pair) {
+  auto left = pair.left.getDefiningOp<Move>();
+  auto right = pair.right.getDefiningOp<Move>();
+  if (!left || !right)
+    return {};
+  IndexScope scope;
+  Index f = left.getIndex(scope), g = right.getIndex(scope);
+  if (std::is_same_v<Move, ScatterOp>)
+    std::swap(f, g);
+  Index composed = g.substitute(positionId, f);
+  if (isTooComplex(composed))
+    return {};
+  return {Move::create(rewriter, left.getLoc(),
+                       right.getType().withOutputs(left.getType().getOutputs()),
+                       composed, scope)};
+}
+
+/// G(f)·D(d) = D(d∘f)·G(f)    D(d)·S(f) = S(f)·D(d∘f)
+static Factors moveDiagonalInwards(PatternRewriter &rewriter, Pair pair) {
+  bool gathers = is<GatherOp>(pair.left) && is<DiagonalOp>(pair.right);
+  if (!gathers && !(is<DiagonalOp>(pair.left) && is<ScatterOp>(pair.right)))
+    return {};
+  Value move = gathers ? pair.left : pair.right;
+  auto diagonal = (gathers ? pair.right : pair.left).getDefiningOp<DiagonalOp>();
+
+  IndexScope scope;
+  Index f = scope.load(move.getDefiningOp<IndexedOpInterface>()).front();
+  Table table = diagonal.getTable(scope).mapIndices(
+      [&](const Index &index) { return index.substitute(positionId, f); });
+  if (llvm::any_of(table.indices, isTooComplex))
+    return {};
+  Size size = gathers ? rowsOf(move) : columnsOf(move);
+  Value moved =
+      DiagonalOp::create(rewriter, diagonal.getLoc(),
+                         diagonal.getType().withSizes(size, size), table, scope);
+  return gathers ? Factors{moved, move} : Factors{move, moved};
+}
+
+/// Replaces each term A of `sum` by A·`factor`, or with `onLeft` `factor`·A.
+static Factors multiplyTerms(PatternRewriter &rewriter, Value sum, Value factor,
+                             bool onLeft) {
+  Operation *op = sum.getDefiningOp();
+  if (sum.hasOneUse())
+    rewriter.moveOpBefore(op, &*rewriter.getInsertionPoint());
+  else
+    op = rewriter.clone(*op);
+
+  OpBuilder::InsertionGuard guard(rewriter);
+  for (OpOperand &term : getSubformulas(op)) {
+    rewriter.setInsertionPoint(term.getOwner());
+    Value product = ComposeOp::create(rewriter, op->getLoc(),
+                                      onLeft ? ValueRange{factor, term.get()}
+                                             : ValueRange{term.get(), factor});
+    rewriter.modifyOpInPlace(term.getOwner(), [&] { term.set(product); });
+  }
+  rewriter.modifyOpInPlace(op, [&] {
+    op->getResult(0).setType(getSubformulas(op).front().get().getType());
+  });
+  return {op->getResult(0)};
+}
+
+/// (Σ A)·B = Σ (A·B), for a gather or diagonal B
+static Factors mergeForwards(PatternRewriter &rewriter, Pair pair) {
+  if (!is<SumOp, AddOp>(pair.left) || !is<GatherOp, DiagonalOp>(pair.right))
+    return {};
+  return multiplyTerms(rewriter, pair.left, pair.right, /*onLeft=*/false);
+}
+
+/// C·(Σ A) = Σ (C·A), for a scatter C, or a diagonal that no kernel follows
+/// directly. So a diagonal joins the pass on its own side of a permutation.
+static Factors mergeBackwards(PatternRewriter &rewriter, Pair pair) {
+  if (!is<SumOp, AddOp>(pair.right) || !is<ScatterOp, DiagonalOp>(pair.left))
+    return {};
+  ValueRange before = pair.before;
+  while (!before.empty() && is<DiagonalOp>(before.back()))
+    before = before.drop_back();
+  if (is<DiagonalOp>(pair.left) && !before.empty() &&
+      !is<GatherOp, ScatterOp>(before.back()))
+    return {};
+  return multiplyTerms(rewriter, pair.right, pair.left, /*onLeft=*/true);
+}
+
+/// G(i) = S(i) = D(1) = I
+template <typename Op>
+static LogicalResult removeIdentity(Op op, PatternRewriter &rewriter) {
+  IndexScope scope;
+  bool doesNothing;
+  if constexpr (std::is_same_v<Op, DiagonalOp>)
+    doesNothing = op.getTable(scope).asConstant() == Constant(1);
+  else
+    doesNothing = op.getType().isMatrix() && rowsOf(op) == columnsOf(op) &&
+                  op.getIndex(scope) == Index(positionIn(rowsOf(op)));
+  if (!doesNothing)
+    return failure();
+  rewriter.replaceOpWithNewOp<IdentityOp>(op, op.getType(), rowsOf(op));
+  return success();
+}
+
+void sigma::populateLoopMergingPatterns(RewritePatternSet &patterns) {
+  // In order of priority: a pair is judged only once its neighbours are simple.
+  PairRule *rules[] = {flatten,        fuse<GatherOp>, fuse<ScatterOp>,
+                       mergeBackwards, mergeForwards,  moveDiagonalInwards};
+  for (auto [rank, rule] : llvm::enumerate(rules))
+    patterns.add<RewritePair>(patterns.getContext(), std::size(rules) - rank,
+                              rule);
+  patterns.add(removeIdentity<GatherOp>);
+  patterns.add(removeIdentity<ScatterOp>);
+  patterns.add(removeIdentity<DiagonalOp>);
+}
+
+namespace {
+struct MergeLoopsPass : sigma::impl::MergeLoopsBase<MergeLoopsPass> {
+  void runOnOperation() override {
+    Operation *scope = getOperation();
+    if (failed(checkFormulas(scope)))
+      return signalPassFailure();
+    SmallVector<Operation *> ops;
+    scope->walk([&](OperatorOpInterface op) { ops.push_back(op); });
+    RewritePatternSet patterns(&getContext());
+    populateLoopMergingPatterns(patterns);
+    GreedyRewriteConfig config;
+    config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+    if (failed(applyOpPatternsGreedily(ops, std::move(patterns), config)))
+      return signalPassFailure();
+    eraseUnusedFormulas(scope);
+  }
+};
+} // namespace

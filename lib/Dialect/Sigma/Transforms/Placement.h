@@ -1,0 +1,97 @@
+//===- Placement.h - Where intermediate vectors live ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_PLACEMENT_H
+#define SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_PLACEMENT_H
+
+#include "Dialect/Sigma/IR/SigmaOps.h"
+
+#include <deque>
+
+namespace spiral::sigma {
+
+/// Decides where each vector between two passes of a formula lives, working
+/// from the last pass to the first.
+///
+/// The layout of such a vector is free. If the pass that reads it loads element
+/// g(i, j) and stores to address s(i, j), then putting element x at s(g⁻¹(x))
+/// makes that pass run in place: the permutation between its gather and its
+/// scatter has merged backwards into the pass before. Repeating this leaves only
+/// the first pass out of place, and needs no memory but the output.
+class Placement {
+public:
+  /// Memory that vectors are placed in.
+  struct Buffer {
+    /// The array, if it is the output or an input; otherwise this is scratch.
+    Value array;
+    int64_t reals = 0;
+    /// How many loops enclose its vector. Their iterations reuse it.
+    size_t depth = 0;
+    /// The passes during which it is in use, counted from the last.
+    unsigned begin = 0, end = 0;
+  };
+
+  /// Addresses in a buffer, as a function of `i`, `part` and loop variables.
+  struct Place {
+    Buffer *buffer = nullptr;
+    Index address;
+  };
+
+  /// One innermost term: scatter · kernel · gather.
+  struct Pass {
+    ol::OperatorType type;
+    /// The factors of the kernel, of which there may be none.
+    SmallVector<Value> kernel;
+    Index gather, scatter;
+    /// The variables of the enclosing sums, outermost first.
+    SmallVector<Variable> loops;
+    std::optional<Variable> lane;
+    SmallVector<Place, 1> inputs;
+    Place output;
+  };
+
+  /// A pass, or else a loop around other steps.
+  struct Step {
+    Pass *pass = nullptr;
+    SumOp sum;
+    Mapping mapping = Mapping::Serial;
+    std::vector<Step> body;
+  };
+
+  /// Places everything for `formula`, and returns its steps in order.
+  FailureOr<std::vector<Step>> place(Value formula, ValueRange inputs,
+                                     Value output);
+
+  /// The iteration of a lane sum that runs in lane `lane`.
+  static Index iterationInLane(Variable lane, ol::OperatorType type);
+
+  ol::IndexScope scope;
+  std::deque<Buffer> buffers;
+
+private:
+  /// The steps of a formula, and the passes that touch its input and output.
+  struct Plan {
+    std::vector<Step> steps;
+    SmallVector<Pass *> readers, writers;
+  };
+
+  FailureOr<Plan> plan(Value formula, const Place &output);
+  FailureOr<Plan> planSum(SumOp sum, const Place &output);
+  FailureOr<Plan> planProduct(ArrayRef<Value> factors, const Place &output);
+  FailureOr<Plan> planPass(ArrayRef<Value> factors, const Place &output);
+  Place placeInput(ArrayRef<Pass *> readers, ol::OperatorType type);
+  std::optional<Index> layOutFor(const Pass &reader, const Index &address,
+                                 int64_t size);
+  LogicalResult checkWrittenOnce(Value formula, ArrayRef<Pass *> writers);
+
+  std::deque<Pass> passes;
+  SmallVector<Variable> loops;
+  std::optional<Variable> lane;
+};
+
+} // namespace spiral::sigma
+
+#endif // SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_PLACEMENT_H

@@ -1,0 +1,68 @@
+//===- SplitLoops.cpp - One loop for each digit ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/Sigma/Transforms/Passes.h"
+
+#include <set>
+
+namespace spiral::sigma {
+#define GEN_PASS_DEF_SPLITLOOPS
+#include "Dialect/Sigma/Transforms/Passes.h.inc"
+} // namespace spiral::sigma
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+/// The extents of the digits that indices take from the variable of `loop`,
+/// the lowest first. Of two boundaries that do not divide, the lower counts.
+static SmallVector<int64_t> findRadices(LoopOp loop) {
+  IndexScope scope;
+  Variable variable = scope.variable(loop.getVariable());
+  std::set<int64_t> boundaries = {variable.extent};
+  for (Operation *user : loop.getVariable().getUsers())
+    for (const Index &index : scope.load(cast<IndexedOpInterface>(user)))
+      for (const auto &[digit, stride] : index.terms())
+        if (digit.isPlain() && digit.variable == variable)
+          boundaries.insert({digit.divisor, digit.divisor * digit.extent});
+
+  SmallVector<int64_t> radices;
+  int64_t weight = 1;
+  for (int64_t boundary : boundaries)
+    if (boundary > weight && boundary % weight == 0 &&
+        variable.extent % boundary == 0)
+      radices.push_back(boundary / std::exchange(weight, boundary));
+  return radices;
+}
+
+static void splitLoop(LoopOp loop) {
+  if (loop.getMapping() != Mapping::Serial)
+    return;
+  SmallVector<int64_t> radices = findRadices(loop);
+  if (radices.size() < 2)
+    return;
+
+  OpBuilder builder(loop);
+  SmallVector<Value> digits;
+  for (int64_t radix : llvm::reverse(radices)) {
+    auto nested = LoopOp::create(builder, loop.getLoc(), radix, Mapping::Serial);
+    digits.push_back(nested.getVariable());
+    builder.setInsertionPointToStart(nested.getBody());
+  }
+  substituteVariable(loop.getVariable(), [&](IndexScope &scope) {
+    return linearize(llvm::map_to_vector(
+        digits, [&](Value digit) { return scope.variable(digit); }));
+  });
+  Block *body = builder.getInsertionBlock();
+  body->getOperations().splice(body->end(), loop.getBody()->getOperations());
+  loop.erase();
+}
+
+namespace {
+struct SplitLoopsPass : sigma::impl::SplitLoopsBase<SplitLoopsPass> {
+  void runOnOperation() override { getOperation()->walk(splitLoop); }
+};
+} // namespace

@@ -1,0 +1,121 @@
+//===- SplitTables.cpp - Factoring tables of twiddles ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/Sigma/Transforms/Passes.h"
+
+#include "mlir/IR/PatternMatch.h"
+
+#include <cmath>
+
+namespace spiral::sigma {
+#define GEN_PASS_DEF_SPLITTABLES
+#include "Dialect/Sigma/Transforms/Passes.h.inc"
+} // namespace spiral::sigma
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+/// Lanes and positions in a kernel are digits of up to this extent.
+constexpr int64_t smallDigit = 64;
+
+/// How many entries a table needs for the digits of `indices`.
+static int64_t countEntries(ArrayRef<Index> indices) {
+  Size count;
+  for (const Index &index : indices)
+    for (const Index::Term &term : index.terms())
+      count = count * term.digit.extent;
+  return count.value();
+}
+
+/// A radix from `wanted` to twice that. A divisor of `extent` is best, as the
+/// loop can then be split there.
+static int64_t chooseRadix(int64_t extent, int64_t wanted) {
+  int64_t divisor = *llvm::lower_bound(divisors(extent), wanted);
+  return divisor <= 2 * wanted && divisor < extent
+             ? divisor
+             : static_cast<int64_t>(llvm::PowerOf2Ceil(wanted));
+}
+
+/// The lowest digits of `index`, with about `wanted` values, and the rest.
+static std::pair<Index, Index> splitLowDigits(const Index &index,
+                                              int64_t wanted) {
+  SmallVector<Index::Term> terms(index.terms());
+  llvm::stable_sort(terms, [](const auto &a, const auto &b) {
+    return std::abs(a.stride) < std::abs(b.stride);
+  });
+  Index low = index.offset(), high;
+  for (const auto &[digit, stride] : terms) {
+    int64_t radix = wanted <= 1                 ? 1
+                    : digit.extent <= smallDigit ? digit.extent
+                    : wanted >= digit.extent     ? digit.extent
+                                                 : chooseRadix(digit.extent, wanted);
+    low = low + Index(digit) % radix * stride;
+    high = high + Index(digit) / radix * radix * stride;
+    wanted = llvm::divideCeilSigned(wanted, radix);
+  }
+  return {low, high};
+}
+
+namespace {
+struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    getOperation()->walk([&](DiagonalOp op) {
+      IndexScope scope;
+      SmallVector<Table> factors;
+      split(op.getTable(scope), scope, factors);
+      if (factors.size() == 1)
+        return;
+      IRRewriter rewriter(op);
+      auto diagonals = llvm::map_to_vector(factors, [&](const Table &table) {
+        return Value(DiagonalOp::create(rewriter, op.getLoc(), op.getType(),
+                                        table, scope));
+      });
+      rewriter.replaceOpWithNewOp<ComposeOp>(op, diagonals);
+    });
+  }
+
+  int64_t getLimit(const Table &table, const IndexScope &scope) {
+    for (const Index &index : table.indices)
+      for (Variable variable : index.variables())
+        if (variable.id >= firstLoopId && isLane(scope.loopOf(variable)))
+          return vectorEntries;
+    return scalarEntries;
+  }
+
+  static bool isLane(Value loop) {
+    auto sum = dyn_cast<SumOp>(loop.getParentBlock()->getParentOp());
+    return sum && sum.getMapping() == Mapping::Lane;
+  }
+
+  void split(const Table &table, const IndexScope &scope,
+             SmallVectorImpl<Table> &factors) {
+    int64_t entries = countEntries(table.indices);
+    int64_t limit = std::max<int64_t>(getLimit(table, scope), 1);
+    if (table.isList() || entries <= limit)
+      return factors.push_back(table);
+
+    const Index *largest =
+        llvm::max_element(table.indices, [](const Index &a, const Index &b) {
+          return countEntries(a) < countEntries(b);
+        });
+    // Take off as little as suffices, and at most half of the digits.
+    int64_t values = countEntries(*largest);
+    auto half = static_cast<int64_t>(std::sqrt(values));
+    auto [low, high] = splitLowDigits(
+        *largest, std::min(llvm::divideCeilSigned(entries, limit), half));
+    if (countEntries(low) >= values || countEntries(high) >= values)
+      return factors.push_back(table);
+    for (const Index &piece : {high, low}) {
+      Table factor = table;
+      factor.indices[largest - table.indices.begin()] = piece;
+      split(factor, scope, factors);
+    }
+  }
+};
+} // namespace

@@ -1,0 +1,16 @@
+set(LLVM_TABLEGEN_EXE ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen)
+set(LLVM_TARGET_DEFINITIONS Options.td)
+tablegen(LLVM Options.inc -gen-opt-parser-defs)
+add_public_tablegen_target(SpiralOptionsIncGen)
+add_dependencies(SpiralIncGen SpiralOptionsIncGen)
+
+spiral_add_library(SpiralDriver
+  CommandLine.cpp
+  Compilation.cpp
+  CompileMain.cpp
+  Files.cpp
+  Translations.cpp
+  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetSPL)
+target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS
+  SPIRAL_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,146 @@
+//===- CommandLine.cpp - Parsing the flags of spiral-compile --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "CommandLine.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+#include "llvm/Support/Path.h"
+
+using namespace spiral;
+using namespace llvm::opt;
+using llvm::createStringError;
+using llvm::Error;
+
+// libLLVM registers `--stats` and `--threads` itself, which rules out cl::opt.
+namespace {
+enum Id : uint8_t {
+  OPT_INVALID,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+
+constexpr OptTable::Info flags[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+struct FlagTable : GenericOptTable {
+  FlagTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, flags) {}
+};
+} // namespace
+
+static Error invalid(const Arg *flag, const Twine &expected) {
+  return createStringError("invalid value '" + Twine(flag->getValue()) + "' for " +
+                           flag->getSpelling().rtrim('=') + ": " + expected);
+}
+
+static Error parseOutput(const Arg *flag, CommandLine &line) {
+  line.output = flag->getValue();
+  if (line.output == "-") {
+    line.output.clear();
+    return Error::success();
+  }
+  auto artifact = llvm::StringSwitch<std::optional<Artifact>>(
+                      llvm::sys::path::extension(line.output))
+                      .CaseLower(".so", Artifact::SharedLibrary)
+                      .CaseLower(".o", Artifact::Object)
+                      .CaseLower(".c", Artifact::C)
+                      .CaseLower(".mlir", Artifact::Formula)
+                      .CaseLower(".ll", Artifact::LLVMIR)
+                      .CaseLower(".s", Artifact::Assembly)
+                      .Default(std::nullopt);
+  if (!artifact)
+    return invalid(flag, "expected a file that ends in .so, .o, .c, .mlir, .ll or .s");
+  line.artifact = *artifact;
+  return Error::success();
+}
+
+static Error parseValue(const Arg *flag, CommandLine &line) {
+  StringRef value = flag->getNumValues() ? flag->getValue() : "";
+  int64_t lanes = 0;
+  switch (flag->getOption().getID()) {
+  case OPT_output:
+    return parseOutput(flag, line);
+  case OPT_type:
+    if (!value.equals_insensitive("f64") && !value.equals_insensitive("f32"))
+      return invalid(flag, "expected f64 or f32");
+    line.realBits = value.ends_with("64") ? 64 : 32;
+    break;
+  case OPT_name:
+    if (std::optional<std::string> reason = checkKernelName(value))
+      return invalid(flag, *reason);
+    line.options.name = value;
+    break;
+  case OPT_vectorize:
+    if (value.getAsInteger(10, lanes) || !ol::isLaneCount(lanes))
+      return invalid(flag, "expected a power of two from 1 to 64");
+    line.options.lanes = lanes;
+    break;
+  case OPT_metric:
+    if (std::optional<ol::ChosenBy> metric = ol::symbolizeChosenBy(value.lower());
+        metric && metric != ol::ChosenBy::User)
+      line.options.metric = *metric;
+    else
+      return invalid(flag, "expected time or flops");
+    break;
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+llvm::Expected<std::optional<CommandLine>>
+CommandLine::parse(ArrayRef<const char *> arguments) {
+  FlagTable table;
+  unsigned missingIndex, missingCount;
+  InputArgList list = table.ParseArgs(arguments, missingIndex, missingCount);
+  if (missingCount)
+    return createStringError(Twine(arguments[missingIndex]) + " needs a value");
+  if (const Arg *unknown = list.getLastArg(OPT_UNKNOWN)) {
+    std::string text = unknown->getAsString(list), nearest;
+    bool isNear = table.findNearest(text, nearest) <= 2;
+    return createStringError("unknown flag '" + text + "'; " +
+                             (isNear ? "did you mean '" + nearest + "'?" : "see --help"));
+  }
+  if (list.hasArg(OPT_help)) {
+    table.printHelp(llvm::outs(), "spiral-compile INPUT [flags] -o FILE",
+                    "Generates a kernel. INPUT is a specification such as "
+                    "'DFT(1024)', or a .spl or .mlir file.");
+    return std::nullopt;
+  }
+  if (list.hasArg(OPT_version)) {
+    llvm::outs() << "spiral-compile " SPIRAL_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
+    return std::nullopt;
+  }
+
+  std::vector<std::string> inputs = list.getAllArgValues(OPT_INPUT);
+  if (inputs.size() != 1)
+    return createStringError("expected one input, such as 'DFT(1024)' in quotes, "
+                             "but found " + Twine(inputs.size()));
+  CommandLine line{.input = inputs.front(),
+                   .target = list.getLastArgValue(OPT_target, "host").str(),
+                   .cpu = list.getLastArgValue(OPT_cpu).str(),
+                   .printsStatistics = list.hasArg(OPT_stats),
+                   .verifies = list.hasArg(OPT_verify)};
+  line.options.ruleTrees = list.getLastArgValue(OPT_rule_tree);
+  for (const Arg *flag : list)
+    if (Error error = parseValue(flag, line))
+      return error;
+  return line;
+}

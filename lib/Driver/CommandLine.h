@@ -1,0 +1,34 @@
+//===- CommandLine.h - Parsing the flags of spiral-compile ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DRIVER_COMMANDLINE_H
+#define SPIRAL_LIB_DRIVER_COMMANDLINE_H
+
+#include "Driver/Compilation.h"
+
+namespace spiral {
+
+struct CommandLine {
+  /// Parses and checks `arguments`. The result is empty if they asked for help
+  /// or the version, which has been printed.
+  static llvm::Expected<std::optional<CommandLine>>
+  parse(ArrayRef<const char *> arguments);
+
+  /// A specification, or the path of a file.
+  std::string input;
+  /// Empty for standard output.
+  std::string output;
+  Artifact artifact = Artifact::C;
+  /// The bits of the real type, if it was given.
+  std::optional<unsigned> realBits;
+  std::string target, cpu;
+  CompileOptions options;
+  bool printsStatistics = false, verifies = false;
+};
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_DRIVER_COMMANDLINE_H

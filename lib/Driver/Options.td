@@ -1,0 +1,40 @@
+//===- Options.td - The flags of spiral-compile ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DRIVER_OPTIONS_TD
+#define SPIRAL_LIB_DRIVER_OPTIONS_TD
+
+include "llvm/Option/OptParser.td"
+
+// `--flag=value` and `--flag value`.
+multiclass Value<string flag, string variable, string help> {
+  def NAME : Joined<["--"], flag # "=">, MetaVarName<variable>, HelpText<help>;
+  def NAME # _separate : Separate<["--"], flag>, Alias<!cast<Joined>(NAME)>;
+}
+
+def output : JoinedOrSeparate<["-"], "o">, MetaVarName<"FILE">,
+  HelpText<"Write a .so, .o or .c, each with a .h beside it, or a .mlir, .ll "
+           "or .s (default: C on standard output)">;
+defm type : Value<"type", "f64|f32", "The type of real numbers (default: f64)">;
+defm name : Value<"name", "NAME",
+  "The C symbol (default: made from the specification)">;
+defm vectorize : Value<"vectorize", "LANES",
+  "The most SIMD lanes; 1 is scalar (default: as many as the target has)">;
+defm target : Value<"target", "host|TRIPLE",
+  "The machine to generate for (default: host)">;
+defm cpu : Value<"cpu", "CPU", "The processor, as LLVM names it">;
+defm metric : Value<"metric", "time|flops", "What to minimise (default: time)">;
+defm rule_tree : Value<"rule-tree", "TREE",
+  "Expand by this rule tree, as --stats prints it">;
+def stats : Flag<["--"], "stats">,
+  HelpText<"Print operation counts, memory and the rule tree as JSON">;
+def verify : Flag<["--"], "verify">,
+  HelpText<"Run the kernel against the definition and print its error">;
+def help : Flag<["--"], "help">, HelpText<"Print this help">;
+def : Flag<["-"], "h">, Alias<help>;
+def version : Flag<["--"], "version">, HelpText<"Print the version">;
+
+#endif // SPIRAL_LIB_DRIVER_OPTIONS_TD

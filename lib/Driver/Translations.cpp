@@ -1,0 +1,83 @@
+//===- Translations.cpp - The translations of spiral-translate ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Translations.h"
+
+#include "Driver/Compilation.h"
+#include "Driver/Files.h"
+#include "Target/C/Export.h"
+#include "Target/SPL/Import.h"
+
+#include "mlir/Parser/Parser.h"
+#include "mlir/Tools/mlir-translate/Translation.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace spiral;
+namespace cl = llvm::cl;
+
+/// Runs `translate` on the decoded text, to which diagnostics then refer.
+static LogicalResult
+withDecoded(const llvm::SourceMgr &raw, MLIRContext *context, bool isMLIR,
+            function_ref<LogicalResult(llvm::SourceMgr &)> translate) {
+  auto text = decodeText(llvm::MemoryBuffer::getMemBuffer(
+      raw.getMemoryBuffer(raw.getMainFileID())->getMemBufferRef()));
+  llvm::Error error = text && isMLIR ? checkNesting(**text) : text.takeError();
+  if (error)
+    return emitError(UnknownLoc::get(context), llvm::toString(std::move(error)));
+  DialectRegistry registry;
+  registerEverything(registry);
+  context->appendDialectRegistry(registry);
+  context->printOpOnDiagnostic(false);
+  llvm::SourceMgr source;
+  source.AddNewSourceBuffer(std::move(*text), SMLoc());
+  return translate(source);
+}
+
+/// Takes a module at any stage the rest of the way to icode, and prints it.
+static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
+                                    raw_ostream &os) {
+  FailureOr<func::FuncOp> kernel = selectKernel(module, name);
+  if (failed(kernel))
+    return failure();
+  PassManager pm(module.getContext());
+  buildToICodePipeline(pm, {.asKernel = true});
+  return failed(pm.run(module)) ? failure() : exportC(*kernel, os);
+}
+
+void spiral::registerTranslations() {
+  enum class Precision : uint8_t { F64, F32 };
+  static cl::opt<Precision> precision(
+      "type", cl::desc("The type of real numbers, for --import-spl"),
+      cl::values(clEnumValN(Precision::F64, "f64", "double (the default)"),
+                 clEnumValN(Precision::F32, "f32", "float")));
+  static cl::opt<std::string> name(
+      "name", cl::desc("The function to print, or its new name, for --export-c"));
+
+  TranslateRegistration(
+      "import-spl", "Translate a specification to the ol dialect",
+      [](const std::shared_ptr<llvm::SourceMgr> &raw, raw_ostream &os,
+         MLIRContext *context) {
+        return withDecoded(*raw, context, false, [&](llvm::SourceMgr &source) {
+          Builder builder(context);
+          OwningOpRef<ModuleOp> module = importSpecification(
+              source, precision == Precision::F32 ? builder.getF32Type()
+                                                  : builder.getF64Type());
+          if (module)
+            module->print(os);
+          return success(static_cast<bool>(module));
+        });
+      });
+  TranslateRegistration(
+      "export-c", "Print a function, at any stage, as a kernel in C",
+      [](const std::shared_ptr<llvm::SourceMgr> &raw, raw_ostream &os,
+         MLIRContext *context) {
+        return withDecoded(*raw, context, true, [&](llvm::SourceMgr &source) {
+          auto module = parseSourceFile<ModuleOp>(source, context);
+          return module ? lowerAndExport(*module, name, os) : failure();
+        });
+      });
+}

@@ -1,0 +1,194 @@
+//===- Backend.cpp - From the LLVM dialect to machine code ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Execution/Backend.h"
+
+#include "EntryPoints.h"
+
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
+
+using namespace spiral;
+using llvm::createStringError;
+using llvm::Expected;
+
+Backend::Backend(std::unique_ptr<llvm::TargetMachine> machine)
+    : machine(std::move(machine)) {}
+Backend::Backend(Backend &&) noexcept = default;
+Backend::~Backend() = default;
+
+/// Sorted, so that the same machine always gives the same bytes.
+static std::string getHostFeatures() {
+  SmallVector<std::string> features;
+  for (const auto &[name, isPresent] : llvm::sys::getHostCPUFeatures())
+    features.push_back((isPresent ? "+" : "-") + name.str());
+  llvm::sort(features, std::greater());
+  return llvm::join(features, ",");
+}
+
+Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
+  [[maybe_unused]] static const bool initialized = [] {
+    llvm::InitializeAllTargetInfos();
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+    return true;
+  }();
+
+  bool isHost = target == "host";
+  llvm::Triple triple(isHost ? llvm::sys::getProcessTriple()
+                             : llvm::Triple::normalize(target));
+  std::string ignored, features;
+  const llvm::Target *description =
+      llvm::TargetRegistry::lookupTarget(triple, ignored);
+  if (!description || !triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
+    return createStringError("unknown target '" + target +
+                             "'; expected 'host' or the LLVM triple of a 64-bit "
+                             "processor, such as aarch64-linux-gnu");
+  if (isHost && (cpu.empty() || cpu == "native")) {
+    cpu = llvm::sys::getHostCPUName();
+    features = getHostFeatures();
+  }
+  std::unique_ptr<llvm::MCSubtargetInfo> baseline(
+      description->createMCSubtargetInfo(triple, "", ""));
+  if (!cpu.empty() && !baseline->isCPUStringValid(cpu))
+    return createStringError("unknown processor '" + cpu + "' for " + triple.str());
+
+  Backend backend(std::unique_ptr<llvm::TargetMachine>(
+      description->createTargetMachine(triple, cpu, features, {}, llvm::Reloc::PIC_,
+                                       std::nullopt, llvm::CodeGenOptLevel::Default)));
+  if (triple.isX86() && !cpu.empty() &&
+      !backend.machine->getMCSubtargetInfo()->checkFeatures("+64bit"))
+    return createStringError("processor '" + cpu + "' has no 64-bit mode");
+  return backend;
+}
+
+unsigned Backend::getVectorBits() const {
+  const llvm::Triple &triple = machine->getTargetTriple();
+  if (!triple.isX86())
+    return triple.isAArch64() ? 128 : 0;
+  const llvm::MCSubtargetInfo &cpu = *machine->getMCSubtargetInfo();
+  return cpu.checkFeatures("+avx512f") ? 512 : cpu.checkFeatures("+avx") ? 256 : 128;
+}
+
+bool Backend::hasFMA() const {
+  return !machine->getTargetTriple().isX86() ||
+         machine->getMCSubtargetInfo()->checkFeatures("+fma");
+}
+
+bool Backend::runsOnHost() const {
+  llvm::Triple host(llvm::sys::getProcessTriple());
+  const llvm::Triple &triple = machine->getTargetTriple();
+  if (triple.getArch() != host.getArch() || triple.getOS() != host.getOS())
+    return false;
+  // Only the extensions that kernels can use count.
+  llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
+  return llvm::none_of(
+      machine->getMCSubtargetInfo()->getEnabledProcessorFeatures(),
+      [&](const llvm::SubtargetFeatureKV &feature) {
+        StringRef name = feature.Key;
+        return (name.starts_with("avx") || name.contains("sse") ||
+                name.starts_with("fma") || name.starts_with("sve")) &&
+               present.contains(name) && !present.at(name);
+      });
+}
+
+/// Kernels arrive unrolled, vectorised and simplified. What is left for LLVM is
+/// address arithmetic, and then instruction selection and register allocation.
+static llvm::Error optimize(llvm::Module &module, llvm::TargetMachine &machine) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(&machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  llvm::ModulePassManager passes;
+  const char *pipeline = getenv("PIPE") ? getenv("PIPE") :
+      "function(instsimplify,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-rotate),simplifycfg),globaldce";
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
+    return error;
+  passes.run(module, modules);
+  return llvm::Error::success();
+}
+
+Expected<std::unique_ptr<llvm::Module>>
+Backend::translate(ModuleOp module, const KernelInterface &kernel,
+                   llvm::LLVMContext &context) const {
+  std::unique_ptr<llvm::Module> result =
+      translateModuleToLLVMIR(module, context, kernel.name);
+  if (!result)
+    return createStringError("the module does not translate to LLVM IR");
+  result->setTargetTriple(machine->getTargetTriple());
+  result->setDataLayout(machine->createDataLayout());
+  addEntryPoints(*result, kernel);
+  for (llvm::Function &function : *result) {
+    if (function.isDeclaration())
+      continue;
+    function.setDoesNotThrow();
+    if (!machine->getTargetCPU().empty())
+      function.addFnAttr("target-cpu", machine->getTargetCPU());
+    if (!machine->getTargetFeatureString().empty())
+      function.addFnAttr("target-features", machine->getTargetFeatureString());
+  }
+  if (llvm::Error error = optimize(*result, *machine))
+    return error;
+  return result;
+}
+
+Expected<std::string> Backend::emit(llvm::Module &module,
+                                    llvm::CodeGenFileType type) const {
+  SmallString<0> bytes;
+  llvm::raw_svector_ostream os(bytes);
+  llvm::legacy::PassManager passes;
+  if (machine->addPassesToEmitFile(passes, os, nullptr, type))
+    return createStringError("LLVM cannot write this kind of file for " +
+                             machine->getTargetTriple().str());
+  passes.run(module);
+  return bytes.str().str();
+}
+
+Expected<std::string> Backend::link(StringRef object) const {
+  if (!machine->getTargetTriple().isOSBinFormatELF())
+    return createStringError("a .so needs an ELF target; write a .o instead");
+  SmallString<128> input, output;
+  if (std::error_code code = llvm::sys::fs::createTemporaryFile("spiral", "o", input))
+    return createStringError("cannot create a temporary file: " + code.message());
+  (output = input) += ".so";
+  llvm::FileRemover removeInput(input), removeOutput(output);
+  if (llvm::Error error = llvm::writeToOutput(input, [&](raw_ostream &os) {
+        os << object;
+        return llvm::Error::success();
+      }))
+    return error;
+
+  std::string reason;
+  if (llvm::sys::ExecuteAndWait(SPIRAL_LINKER,
+                                {SPIRAL_LINKER, "-shared", "--threads=1", "-z",
+                                 "noexecstack", input, "-o", output},
+                                std::nullopt, {}, 0, 0, &reason) != 0)
+    return createStringError("linking with " SPIRAL_LINKER " failed: " + reason);
+  auto library = llvm::MemoryBuffer::getFile(output);
+  if (!library)
+    return llvm::createFileError(output, library.getError());
+  return (*library)->getBuffer().str();
+}

@@ -1,0 +1,8 @@
+spiral_add_library(SpiralExecution
+  Backend.cpp
+  EntryPoints.cpp
+  LoadedKernel.cpp
+  Reference.cpp
+  LINK SpiralKernelABI)
+set_source_files_properties(Backend.cpp PROPERTIES COMPILE_DEFINITIONS
+  SPIRAL_LINKER="${LLVM_TOOLS_BINARY_DIR}/ld.lld")

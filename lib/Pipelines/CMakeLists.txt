@@ -1,0 +1,4 @@
+spiral_add_library(SpiralPipelines
+  Pipelines.cpp
+  LINK SpiralICodeToVector SpiralKernelABI SpiralOLToSigma SpiralOLTransforms
+    SpiralSigmaToICode SpiralSigmaTransforms)

@@ -1,0 +1,112 @@
+//===- Pipelines.cpp - The named pass pipelines ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Pipelines/Pipelines.h"
+
+#include "Conversion/Passes.h"
+#include "Dialect/ICode/Transforms/Passes.h"
+#include "Dialect/OL/Transforms/Passes.h"
+#include "Dialect/Sigma/Transforms/Passes.h"
+
+#include "mlir/Conversion/Passes.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace spiral;
+
+void spiral::buildToSigmaPipeline(OpPassManager &pm,
+                                  const PipelineOptions &options) {
+  bool countsFlops = options.metric == ol::ChosenBy::Flops;
+  // Joins consecutive applications, so that their loops merge too.
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(ol::createExpandOL({.metric = options.metric}));
+  // Only straight-line code saves the products with 1 and i.
+  pm.addPass(createOLToSigma({.unroll = countsFlops ? 128 : 16}));
+  pm.addPass(sigma::createMergeLoops());
+  // After merging, when it is known which entries each loop reads.
+  pm.addPass(sigma::createSplitTables());
+}
+
+static void addBufferization(OpPassManager &pm, const PipelineOptions &options) {
+  using bufferization::LayoutMapOption;
+  pm.addPass(createConvertElementwiseToLinalgPass());
+  pm.addPass(bufferization::createOneShotBufferizePass(
+      {.allowReturnAllocsFromLoops = true,
+       .bufferizeFunctionBoundaries = true,
+       .functionBoundaryTypeConversion = LayoutMapOption::IdentityLayoutMap}));
+  if (options.asKernel) {
+    pm.addPass(bufferization::createBufferResultsToOutParamsPass(
+        {.hoistStaticAllocs = true, .modifyPublicFunctions = true}));
+    pm.addPass(createKernelArguments());
+  }
+  pm.addPass(ol::createFreeResults());
+}
+
+void spiral::buildToICodePipeline(OpPassManager &pm,
+                                  const PipelineOptions &options) {
+  buildToSigmaPipeline(pm, options);
+  addBufferization(pm, options);
+  pm.addPass(sigma::createAssignBuffers());
+  // After placement, which moves digit reversals into the first pass.
+  pm.addPass(sigma::createSplitLoops());
+  pm.addPass(createSigmaToICode());
+  pm.addPass(icode::createUnroll());
+  // Makes the addresses of unrolled iterations comparable.
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(icode::createScalarize());
+  pm.addPass(icode::createSimplify());
+  if (options.hasFMA)
+    pm.addPass(icode::createFormFMA(
+        {.keepFlops = options.metric == ol::ChosenBy::Flops}));
+  // Last, when the scratch that registers replace is gone.
+  if (options.asKernel)
+    pm.addPass(createKernelScratch());
+  pm.addPass(createCanonicalizerPass());
+}
+
+void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
+                                      const PipelineOptions &options) {
+  pm.addPass(createICodeToVector());
+  pm.addPass(createConvertLinalgToLoopsPass());
+  pm.addPass(createConvertBufferizationToMemRefPass());
+  pm.addPass(createConvertVectorToSCFPass());
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createConvertFuncToLLVMPass({.useBarePtrCallConv = options.asKernel}));
+  pm.addPass(createConvertToLLVMPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+}
+
+void spiral::registerDialects(DialectRegistry &registry) {
+  registry.insert<ol::OLDialect, sigma::SigmaDialect, icode::ICodeDialect>();
+  ol::registerBufferizationModels(registry);
+  registerICodeToLLVMInterface(registry);
+}
+
+void spiral::registerPasses() {
+  ol::registerOLPasses();
+  sigma::registerSigmaPasses();
+  icode::registerICodePasses();
+  spiral::registerConversionPasses();
+  PassPipelineRegistration<>(
+      "spiral-to-sigma", "Lower formulas to merged sums",
+      [](OpPassManager &pm) { buildToSigmaPipeline(pm, {}); });
+  PassPipelineRegistration<>(
+      "spiral-to-icode", "Lower formulas to loops of straight-line code",
+      [](OpPassManager &pm) { buildToICodePipeline(pm, {}); });
+  PassPipelineRegistration<>("spiral-to-llvm",
+                             "Lower formulas, at any stage, to the LLVM dialect",
+                             [](OpPassManager &pm) {
+                               buildToICodePipeline(pm, {});
+                               buildICodeToLLVMPipeline(pm, {});
+                             });
+}

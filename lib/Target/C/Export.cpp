@@ -1,0 +1,292 @@
+//===- Export.cpp - Printing icode as C -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Target/C/Export.h"
+
+#include "Dialect/ICode/IR/ICodeOps.h"
+#include "Interface.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Support/IndentedOstream.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <charconv>
+
+using namespace spiral;
+using namespace spiral::icode;
+using llvm::formatv;
+
+/// The shortest literal that reads back as `value` rounded to `real`.
+static std::string getLiteral(long double value, Type real) {
+  std::array<char, 32> digits;
+  char *end = real.isF32() ? std::to_chars(digits.begin(), digits.end(),
+                                           static_cast<float>(value)).ptr
+                           : std::to_chars(digits.begin(), digits.end(),
+                                           static_cast<double>(value)).ptr;
+  std::string text(digits.begin(), end);
+  if (text.find_first_of(".e") == std::string::npos)
+    text += ".0";
+  return real.isF32() ? text + "f" : text;
+}
+
+namespace {
+/// Prints one statement for each arithmetic op, load and store. Constants,
+/// arrays and index arithmetic appear in place, where they are used.
+class Printer {
+public:
+  explicit Printer(func::FuncOp kernel) : kernel(kernel), interface(kernel) {}
+  LogicalResult print(raw_ostream &output);
+
+private:
+  LogicalResult printBlock(Block &block);
+  LogicalResult printOp(Operation *op);
+  LogicalResult printLoop(scf::ForOp loop);
+  std::string getExpression(Operation *op);
+  std::string getIndexExpression(Operation *op);
+  std::string declareTable(Operation *op);
+  std::string getType(Type type);
+  std::string getOperand(Value value, bool asVector = true);
+  template <typename Access>
+  std::string getAccess(Access op, StringRef qualifier);
+
+  func::FuncOp kernel;
+  KernelInterface interface;
+  /// Typedefs, tables and the body are collected apart, in one walk.
+  std::string typedefs, tables, body;
+  llvm::raw_string_ostream bodyStream{body};
+  raw_indented_ostream os{bodyStream};
+  DenseSet<Type> declaredTypes;
+  DenseMap<Attribute, std::string> tableNames;
+  DenseMap<Value, std::string> names;
+  unsigned temporaries = 0, depth = 0;
+};
+} // namespace
+
+std::string Printer::getType(Type type) {
+  if (type.isIndex())
+    return "long";
+  Type real = getElementTypeOrSelf(type);
+  if (type == real)
+    return getCType(real).str();
+  std::string name =
+      formatv("{0}_v{1}{2}", interface.name, lanesOf(type), getCType(real)[0]);
+  unsigned bytes = real.getIntOrFloatBitWidth() / 8;
+  if (declaredTypes.insert(type).second)
+    typedefs += formatv("typedef {0} {1}\n    __attribute__((vector_size({2}), "
+                        "aligned({3}), may_alias));\n\n",
+                        getCType(real), name, bytes * lanesOf(type), bytes);
+  return name;
+}
+
+/// A constant may stay scalar if the other operand is a vector.
+std::string Printer::getOperand(Value value, bool asVector) {
+  auto constant = value.getDefiningOp<ConstantOp>();
+  if (!constant)
+    return names.at(value);
+  Type real = getElementTypeOrSelf(value);
+  std::string literal = getLiteral(constant.getValue().getValue().value(), real);
+  if (asVector && value.getType() != real)
+    return formatv("({0} - ({1}){{0})", literal, getType(value.getType()));
+  return literal.front() == '-' ? "(" + literal + ")" : literal;
+}
+
+template <typename Access>
+std::string Printer::getAccess(Access op, StringRef qualifier) {
+  std::string index = std::to_string(op.getOffset());
+  if (op.getBase())
+    index = op.getOffset() == 0 ? names.at(op.getBase())
+                                : formatv("{0} {1} {2}", names.at(op.getBase()),
+                                          op.getOffset() < 0 ? '-' : '+',
+                                          std::abs(op.getOffset()));
+  std::string element = formatv("{0}[{1}]", names.at(op.getArray()), index);
+  Type type = op.getValue().getType();
+  if (!isa<VectorType>(type))
+    return element;
+  return formatv("*({0}{1} *)&{2}", qualifier, getType(type), element);
+}
+
+std::string Printer::declareTable(Operation *op) {
+  auto [known, isNew] = tableNames.try_emplace(
+      getContentsKey(op), formatv("{0}_table{1}", interface.name, tableNames.size()));
+  if (!isNew)
+    return known->second;
+
+  StringRef type = "unsigned";
+  std::vector<std::string> entries;
+  if (auto table = dyn_cast<TableOp>(op)) {
+    Type real = table.getType().getElementType();
+    type = getCType(real);
+    for (long double entry : table.evaluate())
+      entries.push_back(getLiteral(entry, real));
+  } else {
+    for (uint32_t entry : cast<LookupOp>(op).evaluate())
+      entries.push_back(std::to_string(entry));
+  }
+  tables += formatv("static const {0} {1}[{2}] __attribute__((aligned(64))) = {{",
+                    type, known->second, entries.size());
+  constexpr size_t lineWidth = 80;
+  size_t column = lineWidth;
+  for (const std::string &entry : entries) {
+    if ((column += entry.size() + 2) > lineWidth) {
+      tables += "\n ";
+      column = entry.size() + 3;
+    }
+    tables += " " + entry + ",";
+  }
+  tables += "\n};\n\n";
+  return known->second;
+}
+
+/// The C for an op whose result is an index or an array, or nothing.
+std::string Printer::getIndexExpression(Operation *op) {
+  auto operand = [&](unsigned n) {
+    const std::string &text = names.at(op->getOperand(n));
+    return StringRef(text).contains(' ') ? "(" + text + ")" : text;
+  };
+  auto product = [&](StringRef sign) { return operand(0) + sign.str() + operand(1); };
+  return TypeSwitch<Operation *, std::string>(op)
+      .Case([](arith::ConstantIndexOp c) { return std::to_string(c.value()); })
+      .Case([&](arith::AddIOp sum) {
+        return names.at(sum.getLhs()) + " + " + names.at(sum.getRhs());
+      })
+      .Case([&](arith::SubIOp) { return product(" - "); })
+      .Case([&](arith::MulIOp) { return product(" * "); })
+      .Case([&](arith::DivUIOp) { return product(" / "); })
+      .Case([&](arith::RemUIOp) { return product(" % "); })
+      .Case([&](LookupOp lookup) -> std::string {
+        return formatv("(long){0}[{1}]", declareTable(op),
+                       names.at(lookup.getRank()));
+      })
+      .Case([&](TableOp) { return declareTable(op); })
+      .Case([&](RealsOp) { return operand(0); })
+      .Default(std::string());
+}
+
+/// The C for an op whose result is a real or a vector, or nothing.
+std::string Printer::getExpression(Operation *op) {
+  auto infix = [&](StringRef sign) {
+    bool bothConstant = op->getOperand(1).getDefiningOp<ConstantOp>();
+    return getOperand(op->getOperand(0), bothConstant) + sign.str() +
+           getOperand(op->getOperand(1), /*asVector=*/false);
+  };
+  return TypeSwitch<Operation *, std::string>(op)
+      .Case([&](AddOp) { return infix(" + "); })
+      .Case([&](SubOp) { return infix(" - "); })
+      .Case([&](MulOp) { return infix(" * "); })
+      .Case([&](NegOp neg) { return "-" + getOperand(neg.getInput()); })
+      .Case([&](FmaOp fma) {
+        std::string addend = getOperand(fma.getAddend(), /*asVector=*/false);
+        if (fma.getNegateAddend())
+          return (fma.getNegateProduct() ? "-" : "") + infix(" * ") + " - " + addend;
+        return addend + (fma.getNegateProduct() ? " - " : " + ") + infix(" * ");
+      })
+      .Case([&](ShuffleOp shuffle) -> std::string {
+        std::string lhs = getOperand(shuffle.getLhs());
+        return formatv("__builtin_shufflevector({0}, {1}, {2})", lhs,
+                       getOperand(shuffle.getRhs()),
+                       llvm::iterator_range(shuffle.getMask()));
+      })
+      .Case([&](PackOp pack) {
+        SmallVector<std::string> lanes;
+        for (int64_t lane = 0; lane < lanesOf(pack.getType()); ++lane)
+          lanes.push_back(getOperand(pack.getOperand(lane % pack.getNumOperands())));
+        return "{" + llvm::join(lanes, ", ") + "}";
+      })
+      .Case([&](ExtractOp extract) -> std::string {
+        return formatv("{0}[{1}]", getOperand(extract.getVector()), extract.getLane());
+      })
+      .Case([&](LoadOp load) { return getAccess(load, "const "); })
+      .Default(std::string());
+}
+
+LogicalResult Printer::printLoop(scf::ForOp loop) {
+  if (loop.getNumResults() != 0 || !loop.getInductionVar().getType().isIndex())
+    return loop.emitOpError("can be printed as C only over an index, and without "
+                            "results");
+  std::string variable = formatv("j{0}", depth++);
+  os << formatv("for (long {0} = {1}; {0} < {2}; {0} += {3}) {{\n", variable,
+                names.at(loop.getLowerBound()), names.at(loop.getUpperBound()),
+                names.at(loop.getStep()));
+  names[loop.getInductionVar()] = variable;
+  LogicalResult result = printBlock(*loop.getBody());
+  os << "}\n";
+  --depth;
+  return result;
+}
+
+LogicalResult Printer::printOp(Operation *op) {
+  auto define = [&](const Twine &type, StringRef prefix, const Twine &text) {
+    std::string name = formatv("{0}{1}", prefix, temporaries++);
+    os << type << name << " = " << text << ";\n";
+    names[op->getResult(0)] = name;
+    return success();
+  };
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return printLoop(loop);
+  if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
+    return success();
+  if (auto store = dyn_cast<StoreOp>(op)) {
+    os << getAccess(store, "") << " = " << getOperand(store.getValue()) << ";\n";
+    return success();
+  }
+  if (auto view = dyn_cast<memref::ViewOp>(op)) {
+    Type element = view.getType().getElementType();
+    auto complex = dyn_cast<ComplexType>(element);
+    std::string pointer = getType(complex ? complex.getElementType() : element) + " *";
+    return define(pointer, "buffer",
+                  "(" + pointer + ")((char *)" + names.at(view.getSource()) +
+                      " + " + names.at(view.getByteShift()) + ")");
+  }
+  if (std::string text = getExpression(op); !text.empty())
+    return define(getType(op->getResult(0).getType()) + " ", "t", text);
+
+  std::string text = getIndexExpression(op);
+  if (text.empty())
+    return op->emitOpError("cannot be printed as C");
+  if (op->getNumOperands() != 0 && op->getResult(0).getType().isIndex() &&
+      !op->hasOneUse())
+    return define("long ", "k", text);
+  names[op->getResult(0)] = text;
+  return success();
+}
+
+LogicalResult Printer::printBlock(Block &block) {
+  os.indent();
+  for (Operation &op : block)
+    if (failed(printOp(&op)))
+      return failure();
+  os.unindent();
+  return success();
+}
+
+LogicalResult Printer::print(raw_ostream &output) {
+  if (!kernel.getBody().hasOneBlock())
+    return kernel.emitOpError("has branches, which cannot be printed as C");
+  os << getCSignature(interface, interface.scratchBytes != 0, "__restrict ")
+     << " {\n";
+  for (BlockArgument argument : kernel.getArguments()) {
+    size_t n = argument.getArgNumber();
+    names[argument] = n < interface.arrays.size() ? interface.arrays[n].name : "scratch";
+    if (argument.use_empty())
+      os << "  (void)" << names[argument] << ";\n";
+  }
+  if (failed(printBlock(kernel.front())))
+    return failure();
+  os << "}\n";
+
+  printPreamble(interface, output);
+  output << typedefs << tables << body;
+  printOtherEntry(interface, output);
+  return success();
+}
+
+LogicalResult spiral::exportC(func::FuncOp kernel, raw_ostream &os) {
+  return Printer(kernel).print(os);
+}

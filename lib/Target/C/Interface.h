@@ -1,0 +1,30 @@
+//===- Interface.h - The parts of a kernel's C that are not its body ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_TARGET_C_INTERFACE_H
+#define SPIRAL_LIB_TARGET_C_INTERFACE_H
+
+#include "Conversion/KernelABI.h"
+
+namespace spiral {
+
+inline StringRef getCType(Type real) {
+  return real.isF32() ? "float" : "double";
+}
+
+/// `void NAME(double *out, const double *in)`, or the form with scratch.
+std::string getCSignature(const KernelInterface &kernel, bool withScratch,
+                          StringRef qualifier = "");
+
+/// Prints the comment and the includes at the top of the C file.
+void printPreamble(const KernelInterface &kernel, raw_ostream &os);
+
+/// Prints whichever of the two entry points the kernel's body is not.
+void printOtherEntry(const KernelInterface &kernel, raw_ostream &os);
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_TARGET_C_INTERFACE_H

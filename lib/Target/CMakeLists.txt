@@ -1,0 +1,11 @@
+spiral_add_library(SpiralTargetC
+  C/Export.cpp
+  C/Interface.cpp
+  LINK SpiralKernelABI)
+
+spiral_add_library(SpiralTargetSPL
+  SPL/Formulas.cpp
+  SPL/Import.cpp
+  SPL/Numbers.cpp
+  SPL/Parser.cpp
+  LINK SpiralOLRules)

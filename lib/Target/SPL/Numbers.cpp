@@ -1,0 +1,222 @@
+//===- Numbers.cpp - The numbers in specifications ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Numbers.h"
+
+#include "Support/Spelling.h"
+
+#include "mlir/IR/Diagnostics.h"
+
+#include <numbers>
+
+using namespace spiral;
+using namespace spiral::spl;
+
+/// Two constants, and then the functions.
+constexpr StringRef numberNames[] = {"i",   "pi",  "sqrt", "cos",
+                                     "sin", "exp", "omega"};
+
+bool spl::isNumber(const Node &node, const Variables &variables) {
+  std::string name = node.name.lower();
+  if (node.kind == Node::Name || node.kind == Node::Call)
+    return node.kind == Node::Name
+               ? name == "i" || name == "pi" || variables.contains(name)
+               : llvm::is_contained(ArrayRef(numberNames).drop_front(2), name);
+  return llvm::all_of(node.operands, [&](const Node &operand) {
+    return isNumber(operand, variables);
+  });
+}
+
+LogicalResult spl::checkArguments(const Node &node, size_t least, size_t most,
+                                  StringRef usage) {
+  size_t count = node.operands.size();
+  if (count >= least && count <= most)
+    return success();
+  return emitError(node.loc, "expected ")
+         << usage << ", but found " << count
+         << (count == 1 ? " argument" : " arguments");
+}
+
+static Real add(const Real &a, const Real &b) {
+  std::optional<Real> exact = a.plus(b);
+  return exact ? *exact : Rational::fromFloat(a.value() + b.value());
+}
+
+static Constant multiply(const Constant &a, const Constant &b) {
+  return {add(a.re * b.re, -(a.im * b.im)), add(a.re * b.im, a.im * b.re)};
+}
+
+static FailureOr<Constant> checkLength(const Node &node, Constant value) {
+  if (value.re.rationalPart().hasTooManyDigits() ||
+      value.im.rationalPart().hasTooManyDigits())
+    return emitError(node.loc, "this number has more than ")
+           << Rational::maxDigits << " digits";
+  return value;
+}
+
+static FailureOr<Constant> fromFloat(const Node &node, WideComplex value) {
+  if (!std::isfinite(std::abs(value)))
+    return emitError(node.loc, "this number is too large");
+  return checkLength(node, {Rational::fromFloat(value.real()),
+                            Rational::fromFloat(value.imag())});
+}
+
+static FailureOr<Constant> invert(const Node &node, const Constant &z) {
+  if (z == 0)
+    return emitError(node.loc, "division by zero");
+  if (z.isReal())
+    return Constant(z.re.inverse());
+  Real norm = add(z.re * z.re, z.im * z.im);
+  return checkLength(node, {z.re / norm, -z.im / norm});
+}
+
+static FailureOr<Constant> power(const Node &node, const Constant &base,
+                                 int64_t exponent) {
+  if (exponent == 0)
+    return Constant(1);
+  FailureOr<Constant> half = power(node, base, exponent / 2);
+  if (failed(half))
+    return failure();
+  Constant square = multiply(*half, *half);
+  return checkLength(node, exponent % 2 ? multiply(square, base) : square);
+}
+
+static FailureOr<Constant> evaluatePower(const Node &node,
+                                         const Variables &variables) {
+  FailureOr<Constant> base = evaluateNumber(node.operands[0], variables);
+  if (failed(base))
+    return failure();
+  FailureOr<int64_t> exponent = evaluateInteger(node.operands[1], variables);
+  if (succeeded(exponent) && *exponent < 0)
+    base = invert(node, *base);
+  if (failed(base) || failed(exponent))
+    return failure();
+  if (base->isReal() && base->re.isRational())
+    return power(node, *base, *exponent);
+  return fromFloat(node, std::pow(base->value(), std::abs(*exponent) * 1.0L));
+}
+
+/// √(a/b) = √(ab)/b
+static std::optional<Real> exactRoot(const Constant &z) {
+  const Rational &q = z.re.rationalPart();
+  if (!z.isReal() || !z.re.isRational() || q.isNegative() ||
+      q.numerator() * q.denominator() > Real::maxArgument)
+    return std::nullopt;
+  return Real::sqrt(static_cast<int64_t>(q.numerator() * q.denominator())) /
+         static_cast<int64_t>(q.denominator());
+}
+
+static FailureOr<Constant> evaluateCall(const Node &node,
+                                        const Variables &variables) {
+  std::string name = node.name.lower();
+  if (name == "omega") {
+    if (failed(checkArguments(node, 1, 2, "omega(n) or omega(n, k)")))
+      return failure();
+    FailureOr<Size> n = evaluateSize(node.operands.front());
+    FailureOr<int64_t> k = failed(n) || node.operands.size() == 1
+                               ? 1
+                               : evaluateInteger(node.operands[1], variables);
+    if (failed(n) || failed(k))
+      return failure();
+    return Constant::root(n->value(), *k);
+  }
+
+  if (failed(checkArguments(node, 1, 1, name + "(x)")))
+    return failure();
+  FailureOr<Constant> x = evaluateNumber(node.operands.front(), variables);
+  if (failed(x))
+    return failure();
+  if (std::optional<Real> root = name == "sqrt" ? exactRoot(*x) : std::nullopt)
+    return Constant(*root);
+  WideComplex z = x->value();
+  return fromFloat(node, name == "sqrt"  ? std::sqrt(z)
+                         : name == "cos" ? std::cos(z)
+                         : name == "sin" ? std::sin(z)
+                                         : std::exp(z));
+}
+
+static FailureOr<Constant> evaluateName(const Node &node,
+                                        const Variables &variables) {
+  if (!isNumber(node, variables))
+    return emitError(node.loc, "'")
+           << node.name.take_front(32) << "' is not a number"
+           << suggestSpelling(node.name, numberNames);
+  if (node.kind == Node::Call)
+    return evaluateCall(node, variables);
+  if (auto variable = variables.find(node.name.lower());
+      variable != variables.end())
+    return Constant(variable->second);
+  if (node.name.equals_insensitive("i"))
+    return Constant(0, 1);
+  return fromFloat(node, std::numbers::pi_v<long double>);
+}
+
+FailureOr<Constant> spl::evaluateNumber(const Node &node,
+                                        const Variables &variables) {
+  if (node.kind == Node::Number)
+    return node.number;
+  if (node.kind == Node::Name || node.kind == Node::Call)
+    return evaluateName(node, variables);
+  if (node.kind == Node::Power)
+    return evaluatePower(node, variables);
+  if (node.kind == Node::List)
+    return emitError(node.loc, "expected a number, but found a list");
+
+  FailureOr<Constant> result = Constant(node.kind == Node::Product ? 1 : 0);
+  for (const Node &operand : node.operands) {
+    FailureOr<Constant> x = evaluateNumber(operand, variables);
+    if (failed(x))
+      return failure();
+    if (node.kind == Node::Reciprocal)
+      return invert(node, *x);
+    if (node.kind == Node::Negation)
+      return Constant(-x->re, -x->im);
+    result = checkLength(
+        node, node.kind == Node::Product
+                  ? multiply(*result, *x)
+                  : Constant(add(result->re, x->re), add(result->im, x->im)));
+    if (failed(result))
+      return failure();
+  }
+  return result;
+}
+
+static FailureOr<Rational> evaluateWhole(const Node &node,
+                                         const Variables &variables) {
+  FailureOr<Constant> value = evaluateNumber(node, variables);
+  if (failed(value))
+    return failure();
+  if (value->isReal() && value->re.isRational() &&
+      value->re.rationalPart().denominator() == 1)
+    return value->re.rationalPart();
+  std::string text;
+  llvm::raw_string_ostream(text) << *value;
+  return emitError(node.loc, "expected an integer, but found ") << text;
+}
+
+FailureOr<int64_t> spl::evaluateInteger(const Node &node,
+                                        const Variables &variables) {
+  FailureOr<Rational> value = evaluateWhole(node, variables);
+  if (failed(value))
+    return failure();
+  if (!value->isWithin(INT64_MAX))
+    return emitError(node.loc, "this integer does not fit in 64 bits");
+  return static_cast<int64_t>(value->numerator());
+}
+
+FailureOr<Size> spl::evaluateSize(const Node &node) {
+  FailureOr<Rational> value = evaluateWhole(node, {});
+  if (failed(value))
+    return failure();
+  if (value->numerator() >= 1 && value->numerator() <= Size::limit)
+    return Size(static_cast<int64_t>(value->numerator()));
+  std::string text;
+  llvm::raw_string_ostream(text) << *value;
+  return emitError(node.loc, "size ")
+         << text
+         << (value->numerator() < 1 ? " is not positive"
+                                    : " exceeds the limit of 2^30 elements");
+}

@@ -1,0 +1,243 @@
+//===- Parser.cpp - The syntax of specifications --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+//   sum     = product {("+" | "-") product}
+//   product = unary {("*" | "/") unary}
+//   unary   = ("+" | "-") unary | primary [("^" | "**") unary]
+//   primary = number | name ["(" sums ")"] | "[" sums "]" | "(" sum ")"
+
+#include "Parser.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace spiral;
+using namespace spiral::spl;
+
+constexpr unsigned maxDepth = 256;
+
+namespace {
+class Parser {
+public:
+  Parser(const llvm::SourceMgr &source, MLIRContext *context)
+      : source(source), context(context),
+        rest(source.getMemoryBuffer(source.getMainFileID())->getBuffer()) {}
+
+  FailureOr<Node> parseAll();
+
+private:
+  void skipSpace();
+  bool consume(StringRef token);
+  Location here();
+  InFlightDiagnostic expected(const Twine &what);
+
+  FailureOr<Node> parseChain(Node::Kind kind);
+  FailureOr<Node> parseUnary();
+  FailureOr<Node> parsePrimary();
+  FailureOr<Node> parseNumber();
+  FailureOr<Node> parseOperands(Node node, StringRef close, Location open);
+
+  const llvm::SourceMgr &source;
+  MLIRContext *context;
+  StringRef rest;
+  unsigned depth = 0;
+};
+} // namespace
+
+static Node wrap(Node::Kind kind, Location loc, Node operand) {
+  Node node{kind, loc};
+  node.operands.push_back(std::move(operand));
+  return node;
+}
+
+static bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+
+void Parser::skipSpace() {
+  constexpr StringLiteral noBreakSpace = "\xC2\xA0";
+  for (size_t before = 0; before != rest.size();) {
+    before = rest.size();
+    rest = rest.ltrim();
+    rest.consume_front(noBreakSpace);
+    if (rest.starts_with("#"))
+      rest = rest.drop_until([](char c) { return c == '\n' || c == '\r'; });
+  }
+}
+
+bool Parser::consume(StringRef token) {
+  skipSpace();
+  return rest.consume_front(token);
+}
+
+Location Parser::here() {
+  skipSpace();
+  unsigned file = source.getMainFileID();
+  const llvm::MemoryBuffer *buffer = source.getMemoryBuffer(file);
+  unsigned line = source.FindLineNumber(SMLoc::getFromPointer(rest.data()), file);
+  const char *start = source.getBufferInfo(file).getPointerForLineNumber(line);
+  return FileLineColLoc::get(context, buffer->getBufferIdentifier(), line,
+                             rest.data() - start + 1);
+}
+
+InFlightDiagnostic Parser::expected(const Twine &what) {
+  InFlightDiagnostic error = emitError(here(), "expected ") << what << ", but ";
+  if (rest.empty())
+    return std::move(error) << "the specification ends";
+  if (isNameCharacter(rest.front()))
+    return std::move(error) << "found '"
+                            << rest.take_while(isNameCharacter).take_front(32) << "'";
+  if (llvm::isPrint(rest.front()))
+    return std::move(error) << "found '" << rest.take_front() << "'";
+  const llvm::UTF8 *begin = rest.bytes_begin();
+  llvm::UTF32 code;
+  if (llvm::convertUTF8Sequence(&begin, rest.bytes_end(), &code,
+                                llvm::strictConversion) != llvm::conversionOK)
+    return std::move(error) << "found a byte that is not UTF-8";
+  return std::move(error) << llvm::formatv("found the character U+{0:X-4}", code)
+                                 .str();
+}
+
+FailureOr<Node> Parser::parseAll() {
+  FailureOr<Node> node = parseChain(Node::Sum);
+  if (failed(node))
+    return failure();
+  consume(";");
+  skipSpace();
+  if (!rest.empty())
+    return expected("an operator or the end of the specification");
+  return node;
+}
+
+/// A sum of products, or a product of factors, as one flat node.
+FailureOr<Node> Parser::parseChain(Node::Kind kind) {
+  bool isSum = kind == Node::Sum;
+  Node chain{kind, here()};
+  bool inverts = false;
+  do {
+    FailureOr<Node> operand = isSum ? parseChain(Node::Product) : parseUnary();
+    if (failed(operand))
+      return failure();
+    Location loc = operand->loc;
+    chain.operands.push_back(
+        inverts ? wrap(isSum ? Node::Negation : Node::Reciprocal, loc,
+                       std::move(*operand))
+                : std::move(*operand));
+    inverts = consume(isSum ? "-" : "/");
+  } while (inverts || consume(isSum ? "+" : "*"));
+  if (chain.operands.size() == 1)
+    return std::move(chain.operands.front());
+  return chain;
+}
+
+FailureOr<Node> Parser::parseUnary() {
+  Location loc = here();
+  llvm::SaveAndRestore nested(depth, depth + 1);
+  if (depth > maxDepth)
+    return emitError(loc, "the specification is nested more than ")
+           << maxDepth << " deep";
+  if (consume("+"))
+    return parseUnary();
+  if (consume("-")) {
+    FailureOr<Node> operand = parseUnary();
+    if (failed(operand))
+      return failure();
+    return wrap(Node::Negation, loc, std::move(*operand));
+  }
+
+  FailureOr<Node> base = parsePrimary();
+  if (failed(base) || !(consume("^") || consume("**")))
+    return base;
+  FailureOr<Node> exponent = parseUnary();
+  if (failed(exponent))
+    return failure();
+  Node power = wrap(Node::Power, loc, std::move(*base));
+  power.operands.push_back(std::move(*exponent));
+  return power;
+}
+
+/// The operands after an opening bracket at `open`. A last comma is allowed.
+FailureOr<Node> Parser::parseOperands(Node node, StringRef close,
+                                      Location open) {
+  while (!consume(close)) {
+    FailureOr<Node> operand = parseChain(Node::Sum);
+    if (failed(operand))
+      return failure();
+    node.operands.push_back(std::move(*operand));
+    if (!consume(",") && !rest.starts_with(close)) {
+      InFlightDiagnostic error = expected("',' or '" + close + "'");
+      error.attachNote(open) << "to match this bracket";
+      return error;
+    }
+  }
+  return node;
+}
+
+FailureOr<Node> Parser::parsePrimary() {
+  Location loc = here();
+  if (consume("["))
+    return parseOperands({Node::List, loc}, "]", loc);
+  if (consume("(")) {
+    FailureOr<Node> inner = parseChain(Node::Sum);
+    if (failed(inner) || consume(")"))
+      return inner;
+    InFlightDiagnostic error = expected("')'");
+    error.attachNote(loc) << "to match this bracket";
+    return error;
+  }
+  if (!rest.empty() && (llvm::isDigit(rest.front()) || rest.front() == '.'))
+    return parseNumber();
+
+  StringRef name = rest.take_while(isNameCharacter);
+  if (name.empty())
+    return expected("a name, a number or a bracket");
+  rest = rest.drop_front(name.size());
+  Location open = here();
+  if (!consume("("))
+    return Node{Node::Name, loc, name};
+  return parseOperands({Node::Call, loc, name}, ")", open);
+}
+
+/// digits ["." digits] ["e" exponent] ["i" | "j"], read exactly.
+FailureOr<Node> Parser::parseNumber() {
+  Location loc = here();
+  auto takeDigits = [&] {
+    StringRef digits = rest.take_while(llvm::isDigit);
+    rest = rest.drop_front(digits.size());
+    return digits;
+  };
+  std::string digits = takeDigits().str();
+  StringRef decimals = rest.consume_front(".") ? takeDigits() : "";
+  digits += decimals;
+  if (digits.empty())
+    return expected("a digit");
+
+  int64_t exponent = 0;
+  if (rest.consume_front_insensitive("e")) {
+    rest.consume_front("+");
+    if (rest.consumeInteger(10, exponent))
+      return expected("an exponent");
+  }
+  constexpr int64_t longest = Rational::maxDigits / 2 - 100;
+  if (std::ssize(digits) > longest || exponent > longest || exponent < -longest)
+    return emitError(loc, "a number may have at most ")
+           << longest << " digits, and an exponent of that size";
+
+  Rational value;
+  for (char digit : digits)
+    value = value * 10 + (digit - '0');
+  value = value * Rational(10).pow(exponent - std::ssize(decimals));
+  bool isImaginary =
+      rest.consume_front_insensitive("i") || rest.consume_front_insensitive("j");
+  return Node{Node::Number, loc, "",
+              isImaginary ? Constant(0, value) : Constant(value)};
+}
+
+FailureOr<Node> spl::parse(const llvm::SourceMgr &source, MLIRContext *context) {
+  return Parser(source, context).parseAll();
+}

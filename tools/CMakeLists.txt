@@ -1,0 +1,3 @@
+foreach(tool spiral-compile spiral-opt spiral-translate)
+  spiral_add_executable(${tool} ${tool}.cpp LINK SpiralDriver)
+endforeach()

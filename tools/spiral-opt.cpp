@@ -1,0 +1,44 @@
+//===- spiral-opt.cpp - The opt tool, with our passes and upstream's ------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Driver/Compilation.h"
+#include "Driver/Files.h"
+
+#include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/ToolOutputFile.h"
+
+using namespace spiral;
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  DialectRegistry registry;
+  registerEverything(registry);
+  registerAllPasses();
+  spiral::registerPasses();
+  auto [input, output] =
+      registerAndParseCLIOptions(argc, argv, "Spiral on MLIR", registry);
+  auto config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+
+  llvm::ExitOnError orExit("spiral-opt: error: ");
+  auto source = orExit(readSource(input, /*isMLIR=*/true));
+  std::string result;
+  llvm::raw_string_ostream os(result);
+  if (failed(MlirOptMain(os, std::move(source), registry, config))) {
+    // With --split-input-file, the chunks that succeeded are still of use.
+    llvm::outs() << (output == "-" ? result : "");
+    return 1;
+  }
+  orExit(llvm::writeToOutput(output, [&](raw_ostream &file) {
+    file << result;
+    return llvm::Error::success();
+  }));
+  return 0;
+}
