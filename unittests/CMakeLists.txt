@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED CONFIG)
+
+spiral_add_executable(spiral-unittests
+  Algebra/ConstantTest.cpp
+  Algebra/IndexTest.cpp
+  Algebra/NumberTheoryTest.cpp
+  Dialect/LoweringTest.cpp
+  Dialect/RulesTest.cpp
+  Execution/KernelTest.cpp
+  RandomFormulas.cpp
+  LINK SpiralDriver GTest::gmock_main)
+target_include_directories(spiral-unittests PRIVATE .)

@@ -36,8 +36,6 @@ struct Digit {
   bool isPlain() const { return !nested; }
   /// Whether the `mod` is needed, given the range of the source.
   bool wraps() const;
-  /// The source as a function of its own.
-  Index source() const;
   bool hasSameSource(const Digit &other) const;
   bool operator==(const Digit &other) const;
 
@@ -47,6 +45,9 @@ struct Digit {
   SharedList<int64_t> table;
   int64_t divisor = 1;
   int64_t extent = 1;
+
+  /// The extent of a quotient whose range is not known.
+  static constexpr int64_t unbounded = 0;
 };
 
 /// An integer function of variables, kept as an offset plus a weighted sum of
@@ -68,6 +69,11 @@ public:
   Index(const Digit &digit);
   /// table[position]. The entries are not negative.
   static Index lookup(const SharedList<int64_t> &table, const Index &position);
+
+  /// (x floordiv divisor) mod extent, left as it is until the next
+  /// substitution. This is for text, which does not give the extents of
+  /// variables.
+  static Index deferDigit(const Index &x, int64_t divisor, int64_t extent);
 
   int64_t offset() const { return constantTerm; }
   llvm::ArrayRef<Term> terms() const { return digits; }
@@ -98,8 +104,8 @@ public:
   /// If this function maps `domain` one to one onto [0, product of extents)
   /// by reordering or reversing digits, returns for each variable its value at
   /// the point where the function equals `image`.
-  std::optional<std::vector<Index>>
-  invert(llvm::ArrayRef<Variable> domain, const Index &image) const;
+  std::optional<std::vector<Index>> invert(llvm::ArrayRef<Variable> domain,
+                                           const Index &image) const;
 
   void print(llvm::raw_ostream &os,
              llvm::function_ref<void(Variable)> printVariable) const;

@@ -26,7 +26,8 @@ std::optional<std::string> checkKernelName(StringRef name);
 /// `spiral-kernel-scratch`:
 ///   void NAME(T *out, const T *in);
 ///   void NAME_with_scratch(T *out, const T *in, void *scratch);
-/// The function in the IR is the second if it needs scratch, and else the first.
+/// The function in the IR is the second if it needs scratch, and else the
+/// first.
 struct KernelInterface {
   struct Array {
     std::string name;

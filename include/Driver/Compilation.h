@@ -53,8 +53,8 @@ public:
   /// Runs the machine code on random input, and returns its relative distance
   /// from the definition in machine epsilons.
   FailureOr<double> measureError();
-  /// The most that `measureError` should give: for each non-terminal, or product
-  /// of them, `errorBound` of the size, added up.
+  /// The most that `measureError` should give: for each non-terminal, or
+  /// product of them, `errorBound` of the size, added up.
   double getErrorBound();
 
 private:

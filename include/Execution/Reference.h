@@ -19,8 +19,8 @@ ol::Signal matrixOf(Value formula);
 ol::Signals makeRandomInputs(ol::OperatorType type, uint64_t seed,
                              int64_t batch = 1);
 
-/// ‖actual - expected‖₂ / ‖expected‖₂; the plain distance if `expected` is zero;
-/// and infinity if a value is not finite.
+/// ‖actual - expected‖₂ / ‖expected‖₂; the plain distance if `expected` is
+/// zero; and infinity if a value is not finite.
 double relativeError(const ol::Signal &actual, const ol::Signal &expected);
 
 /// What an expanded formula should compute. A non-terminal is evaluated by its

@@ -29,7 +29,8 @@ void buildToSigmaPipeline(OpPassManager &pm, const PipelineOptions &options);
 /// Goes on to loops of optimised straight-line code on memrefs.
 void buildToICodePipeline(OpPassManager &pm, const PipelineOptions &options);
 /// Lowers icode, and the upstream dialects around it, to the LLVM dialect.
-void buildICodeToLLVMPipeline(OpPassManager &pm, const PipelineOptions &options);
+void buildICodeToLLVMPipeline(OpPassManager &pm,
+                              const PipelineOptions &options);
 
 /// Registers the three dialects and their interfaces.
 void registerDialects(DialectRegistry &registry);

@@ -30,17 +30,10 @@ static std::pair<int64_t, int64_t> sourceBounds(const Digit &digit) {
 }
 
 bool Digit::wraps() const {
+  if (extent == unbounded)
+    return false;
   auto [least, greatest] = sourceBounds(*this);
   return least < 0 || greatest / divisor >= extent;
-}
-
-Index Digit::source() const {
-  if (nested && table.empty())
-    return *nested;
-  Digit whole = *this;
-  whole.divisor = 1;
-  whole.extent = variable.extent;
-  return whole;
 }
 
 bool Digit::hasSameSource(const Digit &other) const {
@@ -99,11 +92,20 @@ Index Index::lookup(const SharedList<int64_t> &table, const Index &position) {
   return digit;
 }
 
+Index Index::deferDigit(const Index &x, int64_t divisor, int64_t extent) {
+  // Dividing a constant or one digit of a variable needs no extents.
+  if (x.isConstant() || (x.terms().front().digit.isPlain() &&
+                         x == Index(x.terms().front().digit)))
+    return extent == Digit::unbounded ? x / divisor : x / divisor % extent;
+  return digitOfSum(x, divisor, extent);
+}
+
 /// Adds a term, keeping equal digits combined and adjacent ones joined:
 ///   a·(x floordiv a mod b) + x mod a = x mod ab
 void Index::add(Term term) {
   Digit &digit = term.digit;
-  if (!digit.wraps())
+  bool isBounded = digit.extent != Digit::unbounded;
+  if (isBounded && !digit.wraps())
     digit.extent = sourceBounds(digit).second / digit.divisor + 1;
   if (term.stride == 0 || digit.extent == 1)
     return;
@@ -115,7 +117,8 @@ void Index::add(Term term) {
 
   auto precedes = [](const Term &low, const Term &high) {
     using Wide = __int128;
-    return Wide(low.digit.divisor) * low.digit.extent == high.digit.divisor &&
+    return high.digit.extent != Digit::unbounded &&
+           Wide(low.digit.divisor) * low.digit.extent == high.digit.divisor &&
            Wide(low.stride) * low.digit.extent == high.stride;
   };
   auto weight = [](const Digit &d) {
@@ -164,11 +167,14 @@ Index Index::operator*(int64_t factor) const {
 
 /// The offset plus the most that the terms of one sign can add, saturating.
 static int64_t bound(const Index &index, bool upper) {
+  constexpr int64_t saturated = int64_t{1} << 61;
   __int128 sum = index.offset();
-  for (const auto &[digit, stride] : index.terms())
+  for (const auto &[digit, stride] : index.terms()) {
+    if (digit.extent == Digit::unbounded)
+      return upper ? saturated : -saturated;
     if ((stride > 0) == upper)
       sum += static_cast<__int128>(stride) * (digit.extent - 1);
-  constexpr int64_t saturated = int64_t{1} << 61;
+  }
   return static_cast<int64_t>(std::clamp<__int128>(sum, -saturated, saturated));
 }
 
@@ -278,7 +284,10 @@ Index Index::substitute(llvm::function_ref<Index(Variable)> replacement) const {
                                    : digit.nested->substitute(replacement);
     if (!digit.table.empty())
       source = lookup(digit.table, source);
-    result = result + source / digit.divisor % digit.extent * stride;
+    Index value = source / digit.divisor;
+    if (digit.extent != Digit::unbounded)
+      value = value % digit.extent;
+    result = result + value * stride;
   }
   return result;
 }
@@ -297,8 +306,10 @@ int64_t Index::evaluate(ArrayRef<int64_t> values) const {
                                      : digit.nested->evaluate(values);
     if (!digit.table.empty())
       source = digit.table[source];
-    result += stride *
-              llvm::mod(divideFloorSigned(source, digit.divisor), digit.extent);
+    int64_t value = divideFloorSigned(source, digit.divisor);
+    if (digit.extent != Digit::unbounded)
+      value = llvm::mod(value, digit.extent);
+    result += stride * value;
   }
   return result;
 }

@@ -46,8 +46,9 @@ struct FlagTable : GenericOptTable {
 } // namespace
 
 static Error invalid(const Arg *flag, const Twine &expected) {
-  return createStringError("invalid value '" + Twine(flag->getValue()) + "' for " +
-                           flag->getSpelling().rtrim('=') + ": " + expected);
+  return createStringError("invalid value '" + Twine(flag->getValue()) +
+                           "' for " + flag->getSpelling().rtrim('=') + ": " +
+                           expected);
 }
 
 static Error parseOutput(const Arg *flag, CommandLine &line) {
@@ -66,7 +67,8 @@ static Error parseOutput(const Arg *flag, CommandLine &line) {
                       .CaseLower(".s", Artifact::Assembly)
                       .Default(std::nullopt);
   if (!artifact)
-    return invalid(flag, "expected a file that ends in .so, .o, .c, .mlir, .ll or .s");
+    return invalid(
+        flag, "expected a file that ends in .so, .o, .c, .mlir, .ll or .s");
   line.artifact = *artifact;
   return Error::success();
 }
@@ -93,7 +95,8 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
     line.options.lanes = lanes;
     break;
   case OPT_metric:
-    if (std::optional<ol::ChosenBy> metric = ol::symbolizeChosenBy(value.lower());
+    if (std::optional<ol::ChosenBy> metric =
+            ol::symbolizeChosenBy(value.lower());
         metric && metric != ol::ChosenBy::User)
       line.options.metric = *metric;
     else
@@ -115,8 +118,9 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
   if (const Arg *unknown = list.getLastArg(OPT_UNKNOWN)) {
     std::string text = unknown->getAsString(list), nearest;
     bool isNear = table.findNearest(text, nearest) <= 2;
-    return createStringError("unknown flag '" + text + "'; " +
-                             (isNear ? "did you mean '" + nearest + "'?" : "see --help"));
+    return createStringError(
+        "unknown flag '" + text + "'; " +
+        (isNear ? "did you mean '" + nearest + "'?" : "see --help"));
   }
   if (list.hasArg(OPT_help)) {
     table.printHelp(llvm::outs(), "spiral-compile INPUT [flags] -o FILE",
@@ -125,14 +129,17 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
     return std::nullopt;
   }
   if (list.hasArg(OPT_version)) {
-    llvm::outs() << "spiral-compile " SPIRAL_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
+    llvm::outs() << "spiral-compile " SPIRAL_VERSION
+                    ", LLVM " LLVM_VERSION_STRING "\n";
     return std::nullopt;
   }
 
   std::vector<std::string> inputs = list.getAllArgValues(OPT_INPUT);
   if (inputs.size() != 1)
-    return createStringError("expected one input, such as 'DFT(1024)' in quotes, "
-                             "but found " + Twine(inputs.size()));
+    return createStringError(
+        "expected one input, such as 'DFT(1024)' in quotes, "
+        "but found " +
+        Twine(inputs.size()));
   CommandLine line{.input = inputs.front(),
                    .target = list.getLastArgValue(OPT_target, "host").str(),
                    .cpu = list.getLastArgValue(OPT_cpu).str(),

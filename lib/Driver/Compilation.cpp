@@ -64,11 +64,12 @@ static SmallVector<OpOperand *> getTransforms(Operation *scope) {
 
 static LogicalResult pinRuleTrees(ModuleOp module, StringRef text) {
   // Transpositions first, as they reorder the non-terminals.
-  if (failed(checkFormulas(module)) || failed(pushDown(module, RuleSet::builtin())))
+  if (failed(checkFormulas(module)) ||
+      failed(pushDown(module, RuleSet::builtin())))
     return failure();
   module.getContext()->loadDialect<OLDialect>();
-  auto list = dyn_cast_if_present<RuleTreeAttr>(
-      parseAttribute(("#ol.tree<all(" + text + ")>").str(), module.getContext()));
+  auto list = dyn_cast_if_present<RuleTreeAttr>(parseAttribute(
+      ("#ol.tree<all(" + text + ")>").str(), module.getContext()));
   if (!list)
     return failure();
   SmallVector<OpOperand *> uses = getTransforms(module);
@@ -81,8 +82,8 @@ static LogicalResult pinRuleTrees(ModuleOp module, StringRef text) {
     if (isa<PinOp, DerivedOp>(transform.getDefiningOp()))
       transform = transform.getDefiningOp()->getOperands().back();
     OpBuilder builder(use->getOwner());
-    use->set(PinOp::create(builder, transform.getLoc(), transform.getType(), tree,
-                           transform));
+    use->set(PinOp::create(builder, transform.getLoc(), transform.getType(),
+                           tree, transform));
   }
   eraseUnusedFormulas(module);
   return success();
@@ -104,10 +105,11 @@ static int64_t chooseLanes(ModuleOp module, const Backend &backend) {
   // A formula that is already fitted to some width keeps it.
   unsigned bits = 0;
   for (OpOperand *root : getRoots(module)) {
-    if (containsOp(root->get(), [](Operation *op) {
-          return isa<TaggedOp, VectorTensorOp, SimdOp>(op) ||
-                 isa<sigma::SigmaDialect>(op->getDialect());
-        }) ||
+    if (containsOp(root->get(),
+                   [](Operation *op) {
+                     return isa<TaggedOp, VectorTensorOp, SimdOp>(op) ||
+                            isa<sigma::SigmaDialect>(op->getDialect());
+                   }) ||
         isa<sigma::RunOp>(root->getOwner()))
       return 1;
     bits = std::max(bits, typeOf(root->get()).getRealType().getWidth());
@@ -122,12 +124,15 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   if (failed(kernel) || failed(checkFormulas(*module)))
     return failure();
   std::string name = kernel->getName().str();
-  int64_t lanes = options.metric == ChosenBy::Flops ? 1 : chooseLanes(*module, backend);
-  if (failed(runPasses(*module, [](OpPassManager &pm) {
-        pm.addPass(createSymbolDCEPass());
-        pm.addPass(createCanonicalizerPass());
-      })) ||
-      (!options.ruleTrees.empty() && failed(pinRuleTrees(*module, options.ruleTrees))) ||
+  int64_t lanes =
+      options.metric == ChosenBy::Flops ? 1 : chooseLanes(*module, backend);
+  if (failed(runPasses(*module,
+                       [](OpPassManager &pm) {
+                         pm.addPass(createSymbolDCEPass());
+                         pm.addPass(createCanonicalizerPass());
+                       })) ||
+      (!options.ruleTrees.empty() &&
+       failed(pinRuleTrees(*module, options.ruleTrees))) ||
       failed(runPasses(*module, [&](OpPassManager &pm) {
         if (options.lanes || lanes > 1)
           pm.addPass(createVectorize({.width = options.lanes.value_or(lanes)}));
@@ -149,8 +154,8 @@ Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
                          OwningOpRef<ModuleOp> lowered, StringRef name,
                          const Backend &backend)
     : expanded(std::move(expanded)), lowered(std::move(lowered)),
-      kernel(this->lowered->lookupSymbol<func::FuncOp>(name)), interface(kernel),
-      backend(&backend) {}
+      kernel(this->lowered->lookupSymbol<func::FuncOp>(name)),
+      interface(kernel), backend(&backend) {}
 
 FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
   OwningOpRef<ModuleOp> module = lowered->clone();
@@ -167,9 +172,10 @@ FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
     llvm::raw_string_ostream(text) << **code;
     return text;
   }
-  return report(kernel, backend->emit(**code, artifact == Artifact::Assembly
-                                                  ? llvm::CodeGenFileType::AssemblyFile
-                                                  : llvm::CodeGenFileType::ObjectFile));
+  return report(kernel,
+                backend->emit(**code, artifact == Artifact::Assembly
+                                          ? llvm::CodeGenFileType::AssemblyFile
+                                          : llvm::CodeGenFileType::ObjectFile));
 }
 
 FailureOr<std::string> Compilation::get(Artifact artifact) {
@@ -195,7 +201,8 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
       object = generateCode(Artifact::Object).value_or("");
     if (object.empty())
       return failure();
-    return artifact == Artifact::Object ? object : report(kernel, backend->link(object));
+    return artifact == Artifact::Object ? object
+                                        : report(kernel, backend->link(object));
   }
   llvm_unreachable("all artifacts are handled");
 }
@@ -214,13 +221,14 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
   int64_t reals = 1;
   for (const KernelInterface::Array &array : interface.arrays)
     reals = std::max(reals, array.reals());
-  return llvm::json::Object{{"adds", counts->adds},
-                            {"muls", counts->muls},
-                            {"flops", counts->adds + counts->muls},
-                            {"passes", llvm::divideCeilSigned(counts->stores, reals)},
-                            {"table_bytes", counts->tableBytes},
-                            {"scratch_bytes", interface.scratchBytes},
-                            {"rule_tree", llvm::join(trees, ", ")}};
+  return llvm::json::Object{
+      {"adds", counts->adds},
+      {"muls", counts->muls},
+      {"flops", counts->adds + counts->muls},
+      {"passes", llvm::divideCeilSigned(counts->stores, reals)},
+      {"table_bytes", counts->tableBytes},
+      {"scratch_bytes", interface.scratchBytes},
+      {"rule_tree", llvm::join(trees, ", ")}};
 }
 
 /// The formula, if `function` just returns it applied to its arguments.
@@ -235,22 +243,27 @@ static Value getSoleFormula(func::FuncOp function) {
 }
 
 FailureOr<double> Compilation::measureError() {
-  Value formula = getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
+  Value formula =
+      getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
   if (!formula || containsOp(formula, [](Operation *op) {
         return !isa<OLDialect>(op->getDialect());
       }))
-    return kernel.emitError("only a function that returns one ol formula, applied "
-                            "to its arguments, has a definition to verify against");
+    return kernel.emitError(
+        "only a function that returns one ol formula, applied "
+        "to its arguments, has a definition to verify against");
   if (!backend->runsOnHost())
-    return kernel.emitError("cannot verify a kernel that does not run on this machine");
+    return kernel.emitError(
+        "cannot verify a kernel that does not run on this machine");
   constexpr int64_t largest = 1 << 24;
   if (std::max(rowsOf(formula), columnsOf(formula)) > largest)
-    return kernel.emitError("cannot verify a kernel with more than 2^24 elements");
+    return kernel.emitError(
+        "cannot verify a kernel with more than 2^24 elements");
 
   FailureOr<std::string> code = get(Artifact::Object);
   if (failed(code))
     return failure();
-  FailureOr<LoadedKernel> loaded = report(kernel, LoadedKernel::load(*code, interface));
+  FailureOr<LoadedKernel> loaded =
+      report(kernel, LoadedKernel::load(*code, interface));
   if (failed(loaded))
     return failure();
   Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
@@ -260,6 +273,7 @@ FailureOr<double> Compilation::measureError() {
 }
 
 double Compilation::getErrorBound() {
-  Value formula = getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
+  Value formula =
+      getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
   return errorBound(std::max(rowsOf(formula), columnsOf(formula)));
 }

@@ -35,11 +35,13 @@ static bool hasExtension(StringRef input, StringRef extension) {
          (!input.contains('#') || llvm::sys::fs::exists(input));
 }
 
-static Expected<std::unique_ptr<llvm::MemoryBuffer>> readInput(StringRef input) {
+static Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readInput(StringRef input) {
   bool isMLIR = hasExtension(input, ".mlir");
   if (isMLIR || input == "-" || hasExtension(input, ".spl"))
     return readSource(input, isMLIR);
-  return decodeText(llvm::MemoryBuffer::getMemBufferCopy(input, "<specification>"));
+  return decodeText(
+      llvm::MemoryBuffer::getMemBufferCopy(input, "<specification>"));
 }
 
 static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
@@ -47,8 +49,9 @@ static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
                                         MLIRContext &context) {
   Builder builder(&context);
   if (!hasExtension(line.input, ".mlir"))
-    return importSpecification(source, line.realBits == 32U ? builder.getF32Type()
-                                                            : builder.getF64Type());
+    return importSpecification(source, line.realBits == 32U
+                                           ? builder.getF32Type()
+                                           : builder.getF64Type());
   auto module = parseSourceFile<ModuleOp>(source, &context);
   if (!module || !line.realBits)
     return module;
@@ -73,8 +76,9 @@ static Expected<SmallVector<Artifact>> reserveOutputs(const CommandLine &line,
                                    "': it is the input");
   if (Error error = files.add(line.output))
     return error;
-  if (!llvm::is_contained({Artifact::SharedLibrary, Artifact::Object, Artifact::C},
-                          line.artifact))
+  if (!llvm::is_contained(
+          {Artifact::SharedLibrary, Artifact::Object, Artifact::C},
+          line.artifact))
     return SmallVector{line.artifact};
   SmallString<128> header(line.output);
   llvm::sys::path::replace_extension(header, "h");
@@ -89,8 +93,8 @@ static FailureOr<std::string> verifyKernel(Compilation &compilation) {
   if (failed(error))
     return failure();
   double bound = compilation.getErrorBound();
-  std::string text = llvm::formatv("relative error {0:f2} epsilons (bound {1:f2})",
-                                   *error, bound);
+  std::string text = llvm::formatv(
+      "relative error {0:f2} epsilons (bound {1:f2})", *error, bound);
   if (*error > bound)
     return report(llvm::createStringError("verification failed: " + text));
   return "verified: " + text + "\n";
@@ -105,8 +109,11 @@ static LogicalResult produce(const CommandLine &line, Compilation &compilation,
     FailureOr<llvm::json::Object> statistics = compilation.getStatistics();
     if (failed(statistics))
       return failure();
-    printed = llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*statistics))).str();
-  } else if (artifacts.empty() && failed(printed = compilation.get(Artifact::C))) {
+    printed =
+        llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*statistics)))
+            .str();
+  } else if (artifacts.empty() &&
+             failed(printed = compilation.get(Artifact::C))) {
     return failure();
   }
 
@@ -125,7 +132,8 @@ static LogicalResult produce(const CommandLine &line, Compilation &compilation,
   llvm::outs().flush();
   std::error_code code = llvm::outs().error();
   llvm::outs().clear_error();
-  return code ? report(llvm::createFileError("standard output", code)) : success();
+  return code ? report(llvm::createFileError("standard output", code))
+              : success();
 }
 
 LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {

@@ -43,7 +43,8 @@ Error spiral::checkNesting(llvm::MemoryBufferRef buffer) {
     } else if (text[i] == '"') {
       while (++i < text.size() && text[i] != '"' && text[i] != '\n')
         i += text[i] == '\\';
-    } else if (text.substr(i).starts_with("->") || text.substr(i).starts_with(" < ")) {
+    } else if (text.substr(i).starts_with("->") ||
+               text.substr(i).starts_with(" < ")) {
       ++i;
     } else if (StringRef(")]}>").contains(text[i])) {
       depth = std::max(depth - 1, 0);
@@ -62,7 +63,8 @@ Expected<std::unique_ptr<MemoryBuffer>> spiral::readSource(StringRef path,
                                                            bool isMLIR) {
   auto file = MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
-    return createStringError("cannot read '" + path + "': " + file.getError().message());
+    return createStringError("cannot read '" + path +
+                             "': " + file.getError().message());
   auto text = decodeText(std::move(*file));
   if (text && isMLIR)
     if (Error error = checkNesting(**text))

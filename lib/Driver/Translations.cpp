@@ -27,7 +27,8 @@ withDecoded(const llvm::SourceMgr &raw, MLIRContext *context, bool isMLIR,
       raw.getMemoryBuffer(raw.getMainFileID())->getMemBufferRef()));
   llvm::Error error = text && isMLIR ? checkNesting(**text) : text.takeError();
   if (error)
-    return emitError(UnknownLoc::get(context), llvm::toString(std::move(error)));
+    return emitError(UnknownLoc::get(context),
+                     llvm::toString(std::move(error)));
   DialectRegistry registry;
   registerEverything(registry);
   context->appendDialectRegistry(registry);
@@ -55,7 +56,8 @@ void spiral::registerTranslations() {
       cl::values(clEnumValN(Precision::F64, "f64", "double (the default)"),
                  clEnumValN(Precision::F32, "f32", "float")));
   static cl::opt<std::string> name(
-      "name", cl::desc("The function to print, or its new name, for --export-c"));
+      "name",
+      cl::desc("The function to print, or its new name, for --export-c"));
 
   TranslateRegistration(
       "import-spl", "Translate a specification to the ol dialect",

@@ -9,6 +9,10 @@
 #include "EntryPoints.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/CodeGen/MachineModuleInfo.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -57,9 +61,10 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
   const llvm::Target *description =
       llvm::TargetRegistry::lookupTarget(triple, ignored);
   if (!description || !triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
-    return createStringError("unknown target '" + target +
-                             "'; expected 'host' or the LLVM triple of a 64-bit "
-                             "processor, such as aarch64-linux-gnu");
+    return createStringError(
+        "unknown target '" + target +
+        "'; expected 'host' or the LLVM triple of a 64-bit "
+        "processor, such as aarch64-linux-gnu");
   if (isHost && (cpu.empty() || cpu == "native")) {
     cpu = llvm::sys::getHostCPUName();
     features = getHostFeatures();
@@ -67,11 +72,13 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
   std::unique_ptr<llvm::MCSubtargetInfo> baseline(
       description->createMCSubtargetInfo(triple, "", ""));
   if (!cpu.empty() && !baseline->isCPUStringValid(cpu))
-    return createStringError("unknown processor '" + cpu + "' for " + triple.str());
+    return createStringError("unknown processor '" + cpu + "' for " +
+                             triple.str());
 
   Backend backend(std::unique_ptr<llvm::TargetMachine>(
-      description->createTargetMachine(triple, cpu, features, {}, llvm::Reloc::PIC_,
-                                       std::nullopt, llvm::CodeGenOptLevel::Default)));
+      description->createTargetMachine(triple, cpu, features, {},
+                                       llvm::Reloc::PIC_, std::nullopt,
+                                       llvm::CodeGenOptLevel::Default)));
   if (triple.isX86() && !cpu.empty() &&
       !backend.machine->getMCSubtargetInfo()->checkFeatures("+64bit"))
     return createStringError("processor '" + cpu + "' has no 64-bit mode");
@@ -83,7 +90,9 @@ unsigned Backend::getVectorBits() const {
   if (!triple.isX86())
     return triple.isAArch64() ? 128 : 0;
   const llvm::MCSubtargetInfo &cpu = *machine->getMCSubtargetInfo();
-  return cpu.checkFeatures("+avx512f") ? 512 : cpu.checkFeatures("+avx") ? 256 : 128;
+  return cpu.checkFeatures("+avx512f") ? 512
+         : cpu.checkFeatures("+avx")   ? 256
+                                       : 128;
 }
 
 bool Backend::hasFMA() const {
@@ -110,7 +119,8 @@ bool Backend::runsOnHost() const {
 
 /// Kernels arrive unrolled, vectorised and simplified. What is left for LLVM is
 /// address arithmetic, and then instruction selection and register allocation.
-static llvm::Error optimize(llvm::Module &module, llvm::TargetMachine &machine) {
+static llvm::Error optimize(llvm::Module &module,
+                            llvm::TargetMachine &machine) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
@@ -123,8 +133,9 @@ static llvm::Error optimize(llvm::Module &module, llvm::TargetMachine &machine) 
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   llvm::ModulePassManager passes;
-  const char *pipeline = getenv("PIPE") ? getenv("PIPE") :
-      "function(instsimplify,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop(loop-rotate),simplifycfg),globaldce";
+  constexpr StringLiteral pipeline =
+      "function(instsimplify,early-cse,simplifycfg,loop(loop-rotate),"
+      "simplifycfg),globaldce";
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
     return error;
   passes.run(module, modules);
@@ -159,8 +170,23 @@ Expected<std::string> Backend::emit(llvm::Module &module,
                                     llvm::CodeGenFileType type) const {
   SmallString<0> bytes;
   llvm::raw_svector_ostream os(bytes);
+  // These are the steps of `addPassesToEmitFile`, less the machine scheduler.
+  // It would hoist the loads of a kernel above its arithmetic and then spill,
+  // which costs kernels that fill the registers up to 25%.
   llvm::legacy::PassManager passes;
-  if (machine->addPassesToEmitFile(passes, os, nullptr, type))
+  auto *functions = new llvm::MachineModuleInfoWrapperPass(machine.get());
+  llvm::TargetPassConfig *config = machine->createPassConfig(passes);
+  config->disablePass(&llvm::MachineSchedulerID);
+  config->setDisableVerify(true);
+  passes.add(llvm::createTargetTransformInfoWrapperPass(
+      machine->getTargetIRAnalysis()));
+  passes.add(config);
+  passes.add(functions);
+  bool failed = config->addISelPasses();
+  config->addMachinePasses();
+  config->setInitialized();
+  if (failed || machine->addAsmPrinter(passes, os, nullptr, type,
+                                       functions->getMMI().getContext()))
     return createStringError("LLVM cannot write this kind of file for " +
                              machine->getTargetTriple().str());
   passes.run(module);
@@ -171,8 +197,10 @@ Expected<std::string> Backend::link(StringRef object) const {
   if (!machine->getTargetTriple().isOSBinFormatELF())
     return createStringError("a .so needs an ELF target; write a .o instead");
   SmallString<128> input, output;
-  if (std::error_code code = llvm::sys::fs::createTemporaryFile("spiral", "o", input))
-    return createStringError("cannot create a temporary file: " + code.message());
+  if (std::error_code code =
+          llvm::sys::fs::createTemporaryFile("spiral", "o", input))
+    return createStringError("cannot create a temporary file: " +
+                             code.message());
   (output = input) += ".so";
   llvm::FileRemover removeInput(input), removeOutput(output);
   if (llvm::Error error = llvm::writeToOutput(input, [&](raw_ostream &os) {
@@ -186,7 +214,8 @@ Expected<std::string> Backend::link(StringRef object) const {
                                 {SPIRAL_LINKER, "-shared", "--threads=1", "-z",
                                  "noexecstack", input, "-o", output},
                                 std::nullopt, {}, 0, 0, &reason) != 0)
-    return createStringError("linking with " SPIRAL_LINKER " failed: " + reason);
+    return createStringError("linking with " SPIRAL_LINKER " failed: " +
+                             reason);
   auto library = llvm::MemoryBuffer::getFile(output);
   if (!library)
     return llvm::createFileError(output, library.getError());

@@ -33,8 +33,9 @@ static llvm::Value *swapThrough(IRBuilder<> &builder, llvm::Value *pool,
   llvm::PHINode *slot = builder.CreatePHI(builder.getInt32Ty(), 2);
   llvm::PHINode *offered = builder.CreatePHI(builder.getPtrTy(), 2);
   llvm::Value *found = builder.CreateAtomicRMW(
-      llvm::AtomicRMWInst::Xchg, builder.CreateGEP(builder.getPtrTy(), pool, slot),
-      offered, {}, llvm::AtomicOrdering::AcquireRelease);
+      llvm::AtomicRMWInst::Xchg,
+      builder.CreateGEP(builder.getPtrTy(), pool, slot), offered, {},
+      llvm::AtomicOrdering::AcquireRelease);
   llvm::Value *next = builder.CreateAdd(slot, builder.getInt32(1));
   slot->addIncoming(builder.getInt32(0), before);
   slot->addIncoming(next, loop);
@@ -52,7 +53,8 @@ static llvm::Value *swapThrough(IRBuilder<> &builder, llvm::Value *pool,
 static llvm::Value *callLibrary(IRBuilder<> &builder, llvm::StringRef name,
                                 llvm::Type *result,
                                 llvm::ArrayRef<llvm::Value *> arguments) {
-  auto types = llvm::map_to_vector(arguments, std::mem_fn(&llvm::Value::getType));
+  auto types =
+      llvm::map_to_vector(arguments, std::mem_fn(&llvm::Value::getType));
   return builder.CreateCall(
       builder.GetInsertBlock()->getModule()->getOrInsertFunction(
           name, llvm::FunctionType::get(result, types, /*isVarArg=*/false)),
@@ -66,7 +68,8 @@ static llvm::Value *takeScratch(IRBuilder<> &builder, llvm::Value *pool,
       builder, pool, llvm::ConstantPointerNull::get(builder.getPtrTy()), true);
   BasicBlock *reuse = builder.GetInsertBlock();
   BasicBlock *allocate = addBlock(builder, "allocate");
-  BasicBlock *fail = addBlock(builder, "fail"), *ready = addBlock(builder, "ready");
+  BasicBlock *fail = addBlock(builder, "fail"),
+             *ready = addBlock(builder, "ready");
   builder.CreateCondBr(builder.CreateIsNull(pooled), allocate, ready);
 
   builder.SetInsertPoint(allocate);
@@ -93,7 +96,8 @@ static llvm::Value *takeScratch(IRBuilder<> &builder, llvm::Value *pool,
   return scratch;
 }
 
-void spiral::addEntryPoints(llvm::Module &module, const KernelInterface &kernel) {
+void spiral::addEntryPoints(llvm::Module &module,
+                            const KernelInterface &kernel) {
   llvm::Function *body = module.getFunction(kernel.name);
   bool needsScratch = kernel.scratchBytes != 0;
   std::string withScratch = kernel.name + "_with_scratch";
@@ -107,7 +111,8 @@ void spiral::addEntryPoints(llvm::Module &module, const KernelInterface &kernel)
   SmallVector<llvm::Type *> pointers(kernel.arrays.size() + !needsScratch,
                                      builder.getPtrTy());
   auto *entry = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), pointers, /*isVarArg=*/false),
+      llvm::FunctionType::get(builder.getVoidTy(), pointers,
+                              /*isVarArg=*/false),
       llvm::GlobalValue::ExternalLinkage,
       needsScratch ? kernel.name : withScratch, module);
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", entry));
@@ -117,10 +122,9 @@ void spiral::addEntryPoints(llvm::Module &module, const KernelInterface &kernel)
   llvm::Value *pool = nullptr;
   if (kernel.scratchBytes > sigma::maxStackBytes) {
     auto *slots = llvm::ArrayType::get(builder.getPtrTy(), scratchPoolSlots);
-    pool = new llvm::GlobalVariable(module, slots, /*isConstant=*/false,
-                                    llvm::GlobalValue::InternalLinkage,
-                                    llvm::Constant::getNullValue(slots),
-                                    "spiral_pool");
+    pool = new llvm::GlobalVariable(
+        module, slots, /*isConstant=*/false, llvm::GlobalValue::InternalLinkage,
+        llvm::Constant::getNullValue(slots), "spiral_pool");
     arguments.push_back(takeScratch(builder, pool, kernel));
   } else if (needsScratch) {
     llvm::AllocaInst *stack = builder.CreateAlloca(

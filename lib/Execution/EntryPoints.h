@@ -15,7 +15,8 @@ class Module;
 
 namespace spiral {
 
-/// Gives `module`, which has the kernel's body, both NAME and NAME_with_scratch.
+/// Gives `module`, which has the kernel's body, both NAME and
+/// NAME_with_scratch.
 void addEntryPoints(llvm::Module &module, const KernelInterface &kernel);
 
 } // namespace spiral

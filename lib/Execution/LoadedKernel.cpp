@@ -17,8 +17,8 @@ LoadedKernel::LoadedKernel(std::unique_ptr<llvm::orc::LLJIT> jit, void *entry,
 LoadedKernel::LoadedKernel(LoadedKernel &&) noexcept = default;
 LoadedKernel::~LoadedKernel() = default;
 
-llvm::Expected<LoadedKernel> LoadedKernel::load(StringRef object,
-                                                const KernelInterface &interface) {
+llvm::Expected<LoadedKernel>
+LoadedKernel::load(StringRef object, const KernelInterface &interface) {
   auto jit = llvm::orc::LLJITBuilder().create();
   if (!jit)
     return jit.takeError();

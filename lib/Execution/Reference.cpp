@@ -19,13 +19,17 @@ Signal spiral::matrixOf(Value formula) {
   return Evaluation().apply(formula, std::move(basis));
 }
 
-Signals spiral::makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch) {
+Signals spiral::makeRandomInputs(OperatorType type, uint64_t seed,
+                                 int64_t batch) {
   std::mt19937_64 random(seed);
   int bits = static_cast<int>(type.getRealType().getFPMantissaWidth());
-  auto next = [&] { return std::ldexp(1.0L * (random() >> (64 - bits)), -bits) - 0.5L; };
+  auto next = [&] {
+    return std::ldexp(1.0L * (random() >> (64 - bits)), -bits) - 0.5L;
+  };
   Signals inputs;
   for (Port port : type.getInputs()) {
-    for (WideComplex &element : inputs.emplace_back(port.size.value(), batch).data()) {
+    for (WideComplex &element :
+         inputs.emplace_back(port.size.value(), batch).data()) {
       element.real(next());
       element.imag(isa<ComplexType>(port.element) ? next() : 0);
     }

@@ -32,7 +32,8 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
   pm.addPass(sigma::createSplitTables());
 }
 
-static void addBufferization(OpPassManager &pm, const PipelineOptions &options) {
+static void addBufferization(OpPassManager &pm,
+                             const PipelineOptions &options) {
   using bufferization::LayoutMapOption;
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(bufferization::createOneShotBufferizePass(
@@ -81,7 +82,8 @@ void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
   pm.addPass(createLowerAffinePass());
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertVectorToLLVMPass());
-  pm.addPass(createConvertFuncToLLVMPass({.useBarePtrCallConv = options.asKernel}));
+  pm.addPass(
+      createConvertFuncToLLVMPass({.useBarePtrCallConv = options.asKernel}));
   pm.addPass(createConvertToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
 }
@@ -103,10 +105,10 @@ void spiral::registerPasses() {
   PassPipelineRegistration<>(
       "spiral-to-icode", "Lower formulas to loops of straight-line code",
       [](OpPassManager &pm) { buildToICodePipeline(pm, {}); });
-  PassPipelineRegistration<>("spiral-to-llvm",
-                             "Lower formulas, at any stage, to the LLVM dialect",
-                             [](OpPassManager &pm) {
-                               buildToICodePipeline(pm, {});
-                               buildICodeToLLVMPipeline(pm, {});
-                             });
+  PassPipelineRegistration<>(
+      "spiral-to-llvm", "Lower formulas, at any stage, to the LLVM dialect",
+      [](OpPassManager &pm) {
+        buildToICodePipeline(pm, {});
+        buildICodeToLLVMPipeline(pm, {});
+      });
 }

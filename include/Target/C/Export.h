@@ -12,7 +12,8 @@
 namespace spiral {
 
 /// Prints a kernel in icode, with the interface of `KernelInterface`, as one
-/// self-contained C file. SIMD code uses the vector extensions of GCC and Clang.
+/// self-contained C file. SIMD code uses the vector extensions of GCC and
+/// Clang.
 LogicalResult exportC(func::FuncOp kernel, raw_ostream &os);
 
 /// Prints the header that declares a kernel, for C and C++.

@@ -24,7 +24,8 @@ using namespace spiral;
 using namespace spiral::icode;
 
 /// Rounds `values`, once, to the elements of `type`.
-static DenseElementsAttr roundTo(ShapedType type, ArrayRef<long double> values) {
+static DenseElementsAttr roundTo(ShapedType type,
+                                 ArrayRef<long double> values) {
   if (type.getElementType().isF32())
     return DenseElementsAttr::get(type, ArrayRef(SmallVector<float>(values)));
   return DenseElementsAttr::get(type, ArrayRef(SmallVector<double>(values)));
@@ -123,11 +124,12 @@ public:
   explicit Globals(ModuleOp module) : symbols(module) {}
 
   void lower(TableOp op, IRRewriter &rewriter) {
-    rewriter.replaceOp(op, get(op, rewriter, [&] {
-      return roundTo(RankedTensorType::get(op.getType().getShape(),
-                                           op.getType().getElementType()),
-                     op.evaluate());
-    }));
+    rewriter.replaceOp(
+        op, get(op, rewriter, [&] {
+          return roundTo(RankedTensorType::get(op.getType().getShape(),
+                                               op.getType().getElementType()),
+                         op.evaluate());
+        }));
   }
 
   void lower(LookupOp op, IRRewriter &rewriter) {

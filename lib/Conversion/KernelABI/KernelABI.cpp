@@ -73,22 +73,25 @@ static bool isPlainArray(Type type) {
 }
 
 static SmallVector<func::FuncOp> getKernels(ModuleOp module) {
-  return llvm::filter_to_vector(module.getOps<func::FuncOp>(), [](auto function) {
-    return function.isPublic() && !function.isExternal();
-  });
+  return llvm::filter_to_vector(
+      module.getOps<func::FuncOp>(), [](auto function) {
+        return function.isPublic() && !function.isExternal();
+      });
 }
 
 FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
   SmallVector<func::FuncOp> candidates = getKernels(module);
   auto named = module.lookupSymbol<func::FuncOp>(name);
   if (!llvm::is_contained(candidates, named) && candidates.size() != 1)
-    return emitError(module.getLoc(), "expected one public function, but found ")
+    return emitError(module.getLoc(),
+                     "expected one public function, but found ")
            << candidates.size()
            << (candidates.empty() ? "" : "; choose one with --name");
   func::FuncOp kernel = candidates.size() == 1 ? candidates.front() : named;
 
   FunctionType type = kernel.getFunctionType();
-  for (Type array : llvm::concat<const Type>(type.getInputs(), type.getResults()))
+  for (Type array :
+       llvm::concat<const Type>(type.getInputs(), type.getResults()))
     if (!isPlainArray(array))
       return kernel.emitError("a kernel takes and returns contiguous arrays of "
                               "f32, f64 or their complex numbers, with static "
@@ -100,10 +103,12 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
     return failure();
   if (std::optional<std::string> reason = checkKernelName(kernel.getName()))
     return kernel.emitError("cannot name a kernel '")
-           << kernel.getName() << "': " << *reason << "; choose one with --name";
+           << kernel.getName() << "': " << *reason
+           << "; choose one with --name";
 
   MLIRContext *context = module.getContext();
-  context->loadDialect<LLVM::LLVMDialect, bufferization::BufferizationDialect>();
+  context
+      ->loadDialect<LLVM::LLVMDialect, bufferization::BufferizationDialect>();
   for (auto other : module.getOps<func::FuncOp>()) {
     if (other == kernel || other.isExternal())
       continue;
@@ -126,8 +131,9 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
       scratchBytes = type.getNumElements();
       continue;
     }
-    bool isInput = kernel.getArgAttr(argument.getArgNumber(),
-                                     LLVM::LLVMDialect::getReadonlyAttrName()) != nullptr;
+    bool isInput =
+        kernel.getArgAttr(argument.getArgNumber(),
+                          LLVM::LLVMDialect::getReadonlyAttrName()) != nullptr;
     int64_t earlier = llvm::count_if(
         arrays, [&](const Array &array) { return array.isInput == isInput; });
     arrays.push_back({(isInput ? "in" : "out") +
@@ -153,14 +159,16 @@ static bool mayBeWritten(Value array) {
 static LogicalResult orderArguments(func::FuncOp kernel) {
   if (kernel.getNumResults() != 0 ||
       !llvm::all_of(kernel.getArgumentTypes(), llvm::IsaPred<MemRefType>))
-    return kernel.emitError("a kernel must have memref arguments and no results "
-                            "at this stage");
+    return kernel.emitError(
+        "a kernel must have memref arguments and no results "
+        "at this stage");
   OpBuilder builder(kernel.getContext());
   auto old = llvm::to_vector(kernel.getArguments());
   auto *inputs = std::stable_partition(old.begin(), old.end(), mayBeWritten);
   for (BlockArgument &argument : old) {
     NamedAttrList attributes;
-    attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(), builder.getUnitAttr());
+    attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(),
+                   builder.getUnitAttr());
     if (&argument >= inputs)
       attributes.set(LLVM::LLVMDialect::getReadonlyAttrName(),
                      builder.getUnitAttr());
@@ -192,7 +200,8 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
 
   IRRewriter rewriter(kernel.getContext());
   if (failed(kernel.insertArgument(
-          kernel.getNumArguments(), MemRefType::get(bytes, rewriter.getI8Type()),
+          kernel.getNumArguments(),
+          MemRefType::get(bytes, rewriter.getI8Type()),
           rewriter.getDictionaryAttr(rewriter.getNamedAttr(
               LLVM::LLVMDialect::getNoAliasAttrName(), rewriter.getUnitAttr())),
           kernel.getLoc())))
@@ -212,8 +221,9 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
 
 static bool failsOnAKernel(ModuleOp module,
                            LogicalResult (*step)(func::FuncOp)) {
-  return llvm::any_of(getKernels(module),
-                      [&](func::FuncOp kernel) { return failed(step(kernel)); });
+  return llvm::any_of(getKernels(module), [&](func::FuncOp kernel) {
+    return failed(step(kernel));
+  });
 }
 
 namespace {

@@ -74,13 +74,15 @@ void Flattener::appendDiagonal(Operation *op, Repeat repeat, Product &product) {
   } else if (auto scale = dyn_cast<ScaleOp>(op)) {
     table = Table::list(scale.getFactor().getValues(), 0);
   } else {
-    table = cast<DiagonalOp>(op).getTable(scope).mapIndices([&](const Index &f) {
-      return f.substitute([&](Variable variable) {
-        return variable.id == positionId
-                   ? local
-                   : bindings.lookup_or(scope.loopOf(variable), Index(variable));
-      });
-    });
+    table =
+        cast<DiagonalOp>(op).getTable(scope).mapIndices([&](const Index &f) {
+          return f.substitute([&](Variable variable) {
+            return variable.id == positionId
+                       ? local
+                       : bindings.lookup_or(scope.loopOf(variable),
+                                            Index(variable));
+          });
+        });
   }
   product.factors.push_back({table, repeat.outer * size * repeat.inner});
 }
@@ -99,7 +101,8 @@ void Flattener::appendFreeDirectSum(DirectSumOp op, Repeat repeat,
     std::vector<Constant> entries;
     for (auto [block, factors] : llvm::zip_equal(op.getBlocks(), blocks)) {
       auto takeFront = [&]<typename Kind>(Kind none) {
-        if (factors.empty() || !std::holds_alternative<Kind>(factors.back().kind))
+        if (factors.empty() ||
+            !std::holds_alternative<Kind>(factors.back().kind))
           return none;
         Kind front = std::get<Kind>(factors.back().kind);
         factors.pop_back();
@@ -168,7 +171,8 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
         append(simd.getInput(), repeat, product);
         int64_t nu = simd.getLanes();
         product.lanes = std::max(product.lanes, nu);
-        if (simd.getInput().getDefiningOp<StrideOp>() && rowsOf(simd) == nu * nu)
+        if (simd.getInput().getDefiningOp<StrideOp>() &&
+            rowsOf(simd) == nu * nu)
           std::get<Permutation>(product.factors.back().kind).tile = nu;
       })
       .Case([&](DirectSumOp sum) {

@@ -121,7 +121,8 @@ Value SumBuilder::lowerDirectSum(DirectSumOp op, Repeat repeat) {
   return builder.createOrFold<AddOp>(loc, terms.front().getType(), terms);
 }
 
-/// M = Σ S(r)·[1 ... 1]·diag(row r of M), which keeps a large matrix in a table.
+/// M = Σ S(r)·[1 ... 1]·diag(row r of M), which keeps a large matrix in a
+/// table.
 Value SumBuilder::lowerByRows(MatrixOp op, Repeat repeat) {
   int64_t columns = columnsOf(op), m = repeat.inner;
   return sum(rowsOf(op), Mapping::Serial, [&](const Index &r) {
@@ -184,7 +185,8 @@ Value SumBuilder::lower(Value formula, Repeat repeat) {
   // A permutation merges into the stage after it, or at the very end, where
   // there is none, into the stage before.
   bool isAtEnd = true;
-  for (const auto &[kind, size] : flattener.flatten(formula, repeat, inKernel)) {
+  for (const auto &[kind, size] :
+       flattener.flatten(formula, repeat, inKernel)) {
     auto type = OperatorType::get(element, size, size);
     const IndexScope &scope = flattener.scope;
     if (const auto *stage = std::get_if<Stage>(&kind)) {
@@ -196,7 +198,8 @@ Value SumBuilder::lower(Value formula, Repeat repeat) {
       factors.push_back(
           ScatterOp::create(builder, loc, type, move.target, scope));
     } else {
-      factors.push_back(GatherOp::create(builder, loc, type, move.source, scope));
+      factors.push_back(
+          GatherOp::create(builder, loc, type, move.source, scope));
     }
   }
   if (factors.empty())
@@ -223,9 +226,9 @@ Value SumBuilder::lowerRemainder(Value formula) {
     return lower(formula, {});
   Operation *op = formula.getDefiningOp();
   llvm::SaveAndRestore enter(inKernel, inKernel || isa<KernelOp>(op));
-  return mapSubformulas(op, [&](Value part) -> Formula {
-           return lowerRemainder(part);
-         }).buildLike(builder, op);
+  return mapSubformulas(
+             op, [&](Value part) -> Formula { return lowerRemainder(part); })
+      .buildLike(builder, op);
 }
 
 static LogicalResult checkLowerable(Value formula) {

@@ -95,7 +95,8 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
     return success(llvm::all_of(op->getOperands(), [&](Value term) {
       return succeeded(accumulate(term, x, y));
     }));
-  if (auto sum = dyn_cast<SumOp>(op); sum && sum.getCount() <= UnrolledOp::maxSize)
+  if (auto sum = dyn_cast<SumOp>(op);
+      sum && sum.getCount() <= UnrolledOp::maxSize)
     return success(llvm::all_of(llvm::seq(sum.getCount()), [&](int64_t j) {
       unrolled[scope.variable(sum.getVariable()).id] = j;
       return succeeded(accumulate(sum.getYielded(), x, y));

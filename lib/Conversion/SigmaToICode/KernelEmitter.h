@@ -26,7 +26,8 @@ class KernelEmitter {
 public:
   KernelEmitter(ImplicitLocOpBuilder &builder, ol::IndexScope &scope,
                 Memory &memory, icode::Arithmetic &arithmetic)
-      : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic) {}
+      : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic) {
+  }
 
   FailureOr<Ports> apply(Value formula, const Ports &inputs);
 

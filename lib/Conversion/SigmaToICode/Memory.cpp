@@ -63,7 +63,8 @@ Value Memory::buildIndex(const Index &index) {
   SmallVector<Variable> domain = tangled.variables();
   if (!domain.empty() && countPoints(domain) <= maxTabulated) {
     tangled = tangled - tangled.lowerBound();
-    summands.push_back(buildLookup(tangled, domain, buildIndex(linearize(domain))));
+    summands.push_back(
+        buildLookup(tangled, domain, buildIndex(linearize(domain))));
     remaining = index - tangled;
   }
   for (const auto &[digit, stride] : remaining.terms())
@@ -86,8 +87,8 @@ Memory::Lanes Memory::getLanes(const Index &address) {
     auto *known = llvm::find_if(
         bases, [&](const auto &entry) { return entry.first == base; });
     if (known == bases.end())
-      known = &bases.emplace_back(base,
-                                  base.isConstant() ? nullptr : buildIndex(base));
+      known = &bases.emplace_back(base, base.isConstant() ? nullptr
+                                                          : buildIndex(base));
     lanes.emplace_back(known - bases.begin(), full.offset());
   }
   return lanes;
@@ -152,7 +153,8 @@ Value Memory::loadRun(Value array, Address start, int64_t width) {
                         array, bases[start.first].second, start.second);
 }
 
-/// Concatenates runs to a vector of `lanes`, repeating some if they are too few.
+/// Concatenates runs to a vector of `lanes`, repeating some if they are too
+/// few.
 Value Memory::loadGroup(Value array, ArrayRef<Address> runs, int64_t width,
                         int64_t lanes) {
   if (lanes == width)
@@ -162,7 +164,8 @@ Value Memory::loadGroup(Value array, ArrayRef<Address> runs, int64_t width,
   Value high = runs.size() > half
                    ? loadGroup(array, runs.drop_front(half), width, lanes / 2)
                    : low;
-  return ShuffleOp::create(builder, low, high, llvm::to_vector(llvm::seq(lanes)));
+  return ShuffleOp::create(builder, low, high,
+                           llvm::to_vector(llvm::seq(lanes)));
 }
 
 Value Memory::loadOneByOne(Value array, const Lanes &vector) {
@@ -183,8 +186,9 @@ SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
 
   auto [width, groups] = tile(vectors);
   if (width == 1 || llvm::all_equal(vectors.front()))
-    return llvm::map_to_vector(
-        vectors, [&](const Lanes &lanes) { return loadOneByOne(array, lanes); });
+    return llvm::map_to_vector(vectors, [&](const Lanes &lanes) {
+      return loadOneByOne(array, lanes);
+    });
 
   SmallVector<Value> sources;
   std::map<Address, Slot> slots;

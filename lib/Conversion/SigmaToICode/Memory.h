@@ -13,9 +13,9 @@
 namespace spiral {
 
 /// Loads and stores vectors whose lanes have arbitrary addresses. It moves the
-/// widest runs of consecutive reals that there are, and shuffles the rest of the
-/// way. So interleaving and transposing need no code of their own, and every
-/// access pattern is right, however few of its addresses are consecutive.
+/// widest runs of consecutive reals that there are, and shuffles the rest of
+/// the way. So interleaving and transposing need no code of their own, and
+/// every access pattern is right, however few of its addresses are consecutive.
 class Memory {
 public:
   /// `lane` is the variable that numbers the lanes; its extent is 1 for scalar

@@ -30,7 +30,9 @@ void spiral::scheduleAroundCore(Block &block, size_t coreBegin,
   // Addresses, tables and constants depend on no data, and are placed last.
   DenseSet<Operation *> carriesData(llvm::from_range,
                                     llvm::make_first_range(slots));
-  auto usesData = [&](Value v) { return carriesData.contains(v.getDefiningOp()); };
+  auto usesData = [&](Value v) {
+    return carriesData.contains(v.getDefiningOp());
+  };
   auto loadsData = [](Operation *op) {
     auto load = dyn_cast<LoadOp>(op);
     return load && !load.getArray().getDefiningOp<TableOp>();

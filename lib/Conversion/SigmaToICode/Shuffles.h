@@ -21,9 +21,9 @@ using Slots = SmallVector<Slot>;
 /// Builds one vector for each of `targets`, whose lanes come from the given
 /// slots of `sources`. All vectors have the same type.
 ///
-/// Where k targets draw on the same k sources, as in a transposition, they share
-/// a butterfly network of k·log₂k two-operand shuffles. Its stages are chosen
-/// from those that are single instructions on SSE, AVX and NEON.
+/// Where k targets draw on the same k sources, as in a transposition, they
+/// share a butterfly network of k·log₂k two-operand shuffles. Its stages are
+/// chosen from those that are single instructions on SSE, AVX and NEON.
 SmallVector<Value> buildShuffles(ImplicitLocOpBuilder &builder,
                                  ArrayRef<Value> sources,
                                  ArrayRef<Slots> targets);

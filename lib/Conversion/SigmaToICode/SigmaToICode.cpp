@@ -102,15 +102,16 @@ LogicalResult Lowering::emitRun(RunOp run) {
   ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
   builder.setInsertionPointToEnd(&code);
   Memory memory(builder, scope, loops, lane);
-  icode::Arithmetic arithmetic(builder, run.getLoc(),
-                               icode::withLanes(type.getRealType(), lane.extent));
+  icode::Arithmetic arithmetic(
+      builder, run.getLoc(), icode::withLanes(type.getRealType(), lane.extent));
   KernelEmitter emitter(builder, scope, memory, arithmetic);
 
   FailureOr<Ports> ports = Ports();
   for (auto [input, address] :
        llvm::zip_equal(run.getInputs(), llvm::drop_begin(addresses))) {
-    SmallVector<Value> loaded = memory.load(
-        getReals(input), expandAddress(address, type.getColumns().value(), parts));
+    SmallVector<Value> loaded =
+        memory.load(getReals(input),
+                    expandAddress(address, type.getColumns().value(), parts));
     Elements &elements = ports->emplace_back(type.getColumns().value());
     for (auto [position, value] : llvm::enumerate(loaded)) {
       Element &element = elements[position / parts];
@@ -160,7 +161,8 @@ struct SigmaToICodePass : spiral::impl::SigmaToICodeBase<SigmaToICodePass> {
     Lowering lowering;
     for (LoopOp loop : loops)
       lowering.wrapLoop(loop);
-    if (llvm::any_of(runs, [&](RunOp run) { return failed(lowering.emitRun(run)); }))
+    if (llvm::any_of(runs,
+                     [&](RunOp run) { return failed(lowering.emitRun(run)); }))
       return signalPassFailure();
 
     for (RunOp run : runs)

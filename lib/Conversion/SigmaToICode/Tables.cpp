@@ -62,13 +62,15 @@ Axes::Axes(const Table &table, Variable lane, int64_t size, int64_t skipped)
 
 Index Axes::toAxes(const Index &index) const {
   auto axis = [&](size_t number) -> Index {
-    return Variable{firstLoopId + static_cast<unsigned>(number), extents[number]};
+    return Variable{firstLoopId + static_cast<unsigned>(number),
+                    extents[number]};
   };
   Index result = index.offset();
   for (const auto &[digit, stride] : index.terms()) {
     Index value;
     if (isOf(digit, positionId))
-      value = Index(digit).substitute(positionId, axis(digits.size()) + skipped);
+      value =
+          Index(digit).substitute(positionId, axis(digits.size()) + skipped);
     else if (isOf(digit, lane.id))
       value = Index(digit).substitute(lane.id, positionIn(lanes));
     else

@@ -27,9 +27,11 @@ using llvm::formatv;
 static std::string getLiteral(long double value, Type real) {
   std::array<char, 32> digits;
   char *end = real.isF32() ? std::to_chars(digits.begin(), digits.end(),
-                                           static_cast<float>(value)).ptr
+                                           static_cast<float>(value))
+                                 .ptr
                            : std::to_chars(digits.begin(), digits.end(),
-                                           static_cast<double>(value)).ptr;
+                                           static_cast<double>(value))
+                                 .ptr;
   std::string text(digits.begin(), end);
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
@@ -91,7 +93,8 @@ std::string Printer::getOperand(Value value, bool asVector) {
   if (!constant)
     return names.at(value);
   Type real = getElementTypeOrSelf(value);
-  std::string literal = getLiteral(constant.getValue().getValue().value(), real);
+  std::string literal =
+      getLiteral(constant.getValue().getValue().value(), real);
   if (asVector && value.getType() != real)
     return formatv("({0} - ({1}){{0})", literal, getType(value.getType()));
   return literal.front() == '-' ? "(" + literal + ")" : literal;
@@ -114,7 +117,8 @@ std::string Printer::getAccess(Access op, StringRef qualifier) {
 
 std::string Printer::declareTable(Operation *op) {
   auto [known, isNew] = tableNames.try_emplace(
-      getContentsKey(op), formatv("{0}_table{1}", interface.name, tableNames.size()));
+      getContentsKey(op),
+      formatv("{0}_table{1}", interface.name, tableNames.size()));
   if (!isNew)
     return known->second;
 
@@ -129,8 +133,9 @@ std::string Printer::declareTable(Operation *op) {
     for (uint32_t entry : cast<LookupOp>(op).evaluate())
       entries.push_back(std::to_string(entry));
   }
-  tables += formatv("static const {0} {1}[{2}] __attribute__((aligned(64))) = {{",
-                    type, known->second, entries.size());
+  tables +=
+      formatv("static const {0} {1}[{2}] __attribute__((aligned(64))) = {{",
+              type, known->second, entries.size());
   constexpr size_t lineWidth = 80;
   size_t column = lineWidth;
   for (const std::string &entry : entries) {
@@ -150,7 +155,9 @@ std::string Printer::getIndexExpression(Operation *op) {
     const std::string &text = names.at(op->getOperand(n));
     return StringRef(text).contains(' ') ? "(" + text + ")" : text;
   };
-  auto product = [&](StringRef sign) { return operand(0) + sign.str() + operand(1); };
+  auto product = [&](StringRef sign) {
+    return operand(0) + sign.str() + operand(1);
+  };
   return TypeSwitch<Operation *, std::string>(op)
       .Case([](arith::ConstantIndexOp c) { return std::to_string(c.value()); })
       .Case([&](arith::AddIOp sum) {
@@ -184,7 +191,8 @@ std::string Printer::getExpression(Operation *op) {
       .Case([&](FmaOp fma) {
         std::string addend = getOperand(fma.getAddend(), /*asVector=*/false);
         if (fma.getNegateAddend())
-          return (fma.getNegateProduct() ? "-" : "") + infix(" * ") + " - " + addend;
+          return (fma.getNegateProduct() ? "-" : "") + infix(" * ") + " - " +
+                 addend;
         return addend + (fma.getNegateProduct() ? " - " : " + ") + infix(" * ");
       })
       .Case([&](ShuffleOp shuffle) -> std::string {
@@ -196,11 +204,13 @@ std::string Printer::getExpression(Operation *op) {
       .Case([&](PackOp pack) {
         SmallVector<std::string> lanes;
         for (int64_t lane = 0; lane < lanesOf(pack.getType()); ++lane)
-          lanes.push_back(getOperand(pack.getOperand(lane % pack.getNumOperands())));
+          lanes.push_back(
+              getOperand(pack.getOperand(lane % pack.getNumOperands())));
         return "{" + llvm::join(lanes, ", ") + "}";
       })
       .Case([&](ExtractOp extract) -> std::string {
-        return formatv("{0}[{1}]", getOperand(extract.getVector()), extract.getLane());
+        return formatv("{0}[{1}]", getOperand(extract.getVector()),
+                       extract.getLane());
       })
       .Case([&](LoadOp load) { return getAccess(load, "const "); })
       .Default(std::string());
@@ -208,8 +218,9 @@ std::string Printer::getExpression(Operation *op) {
 
 LogicalResult Printer::printLoop(scf::ForOp loop) {
   if (loop.getNumResults() != 0 || !loop.getInductionVar().getType().isIndex())
-    return loop.emitOpError("can be printed as C only over an index, and without "
-                            "results");
+    return loop.emitOpError(
+        "can be printed as C only over an index, and without "
+        "results");
   std::string variable = formatv("j{0}", depth++);
   os << formatv("for (long {0} = {1}; {0} < {2}; {0} += {3}) {{\n", variable,
                 names.at(loop.getLowerBound()), names.at(loop.getUpperBound()),
@@ -233,13 +244,15 @@ LogicalResult Printer::printOp(Operation *op) {
   if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
     return success();
   if (auto store = dyn_cast<StoreOp>(op)) {
-    os << getAccess(store, "") << " = " << getOperand(store.getValue()) << ";\n";
+    os << getAccess(store, "") << " = " << getOperand(store.getValue())
+       << ";\n";
     return success();
   }
   if (auto view = dyn_cast<memref::ViewOp>(op)) {
     Type element = view.getType().getElementType();
     auto complex = dyn_cast<ComplexType>(element);
-    std::string pointer = getType(complex ? complex.getElementType() : element) + " *";
+    std::string pointer =
+        getType(complex ? complex.getElementType() : element) + " *";
     return define(pointer, "buffer",
                   "(" + pointer + ")((char *)" + names.at(view.getSource()) +
                       " + " + names.at(view.getByteShift()) + ")");
@@ -273,7 +286,8 @@ LogicalResult Printer::print(raw_ostream &output) {
      << " {\n";
   for (BlockArgument argument : kernel.getArguments()) {
     size_t n = argument.getArgNumber();
-    names[argument] = n < interface.arrays.size() ? interface.arrays[n].name : "scratch";
+    names[argument] =
+        n < interface.arrays.size() ? interface.arrays[n].name : "scratch";
     if (argument.use_empty())
       os << "  (void)" << names[argument] << ";\n";
   }

@@ -19,12 +19,14 @@ std::string spiral::getCSignature(const KernelInterface &kernel,
                                   bool withScratch, StringRef qualifier) {
   SmallVector<std::string> parameters;
   for (const KernelInterface::Array &array : kernel.arrays)
-    parameters.push_back(formatv("{0}{1} *{2}{3}", array.isInput ? "const " : "",
+    parameters.push_back(formatv("{0}{1} *{2}{3}",
+                                 array.isInput ? "const " : "",
                                  getCType(array.real), qualifier, array.name));
   if (withScratch)
     parameters.push_back(formatv("void *{0}scratch", qualifier));
   return formatv("void {0}{1}({2})", kernel.name,
-                 withScratch ? "_with_scratch" : "", llvm::join(parameters, ", "));
+                 withScratch ? "_with_scratch" : "",
+                 llvm::join(parameters, ", "));
 }
 
 static void printDescription(const KernelInterface &kernel, raw_ostream &os) {
@@ -72,7 +74,8 @@ void spiral::printPreamble(const KernelInterface &kernel, raw_ostream &os) {
 
 void spiral::printOtherEntry(const KernelInterface &kernel, raw_ostream &os) {
   std::string arguments = llvm::join(
-      llvm::map_range(kernel.arrays, [](const auto &a) { return a.name; }), ", ");
+      llvm::map_range(kernel.arrays, [](const auto &a) { return a.name; }),
+      ", ");
   os << '\n' << getCSignature(kernel, kernel.scratchBytes == 0) << " {\n";
   if (kernel.scratchBytes == 0) {
     os << formatv("  (void)scratch;\n  {0}({1});\n", kernel.name, arguments);
@@ -80,10 +83,12 @@ void spiral::printOtherEntry(const KernelInterface &kernel, raw_ostream &os) {
     os << formatv("  {3} scratch[{2}] __attribute__((aligned(64)));\n"
                   "  {0}_with_scratch({1}, scratch);\n",
                   kernel.name, arguments,
-                  kernel.scratchBytes * 8 / kernel.arrays[0].real.getIntOrFloatBitWidth(),
+                  kernel.scratchBytes * 8 /
+                      kernel.arrays[0].real.getIntOrFloatBitWidth(),
                   getCType(kernel.arrays[0].real));
   } else {
-    os << formatv(R"(  /* Each call takes a buffer from the pool, or a new one, and puts it back. */
+    os << formatv(
+        R"(  /* Each call takes a buffer from the pool, or a new one, and puts it back. */
   static char *pool[{3}];
   char *memory = 0;
   for (int slot = 0; slot < {3} && !memory; ++slot)
@@ -97,7 +102,7 @@ void spiral::printOtherEntry(const KernelInterface &kernel, raw_ostream &os) {
     memory = __atomic_exchange_n(&pool[slot], memory, __ATOMIC_ACQ_REL);
   free(memory);
 )",
-                  kernel.name, arguments, kernel.scratchBytes, scratchPoolSlots);
+        kernel.name, arguments, kernel.scratchBytes, scratchPoolSlots);
   }
   os << "}\n";
 }

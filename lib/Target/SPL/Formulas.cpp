@@ -196,7 +196,8 @@ Translator::Result Translator::translateEntries(ArrayRef<Node> entries,
       variables[loop.name] = value;
     if (!isValid)
       return;
-    FailureOr<Constant> entry = evaluateNumber(entries[point.back()], variables);
+    FailureOr<Constant> entry =
+        evaluateNumber(entries[point.back()], variables);
     isValid = succeeded(entry);
     values.push_back(entry.value_or(0));
   });
@@ -256,7 +257,8 @@ Translator::Result Translator::perm(const Node &node) {
       return failure();
     sources.push_back(*source);
   }
-  return Operator{permutation(sources), std::ssize(sources), std::ssize(sources)};
+  return Operator{permutation(sources), std::ssize(sources),
+                  std::ssize(sources)};
 }
 
 //===----------------------------------------------------------------------===//
@@ -274,9 +276,8 @@ static LogicalResult checkOneInput(const Node &node, const Operator &a,
 static LogicalResult checkSizes(const Node &node, const Operator &a) {
   if (a.columns.isValid() && a.rows.isValid())
     return success();
-  return emitError(node.loc, "size ")
-         << std::max(a.columns, a.rows).value()
-         << " exceeds the limit of 2^30 elements";
+  return emitError(node.loc, "size ") << std::max(a.columns, a.rows).value()
+                                      << " exceeds the limit of 2^30 elements";
 }
 
 Translator::Result Translator::tensorOf(const Node &node) {
@@ -289,10 +290,11 @@ Translator::Result Translator::tensorOf(const Node &node) {
       return failure();
     // A trivial factor would only deepen the formula.
     bool isTrivial = operand.name.equals_insensitive("I") && b->rows == 1;
-    product = Operator{
-        isTrivial ? product->formula : tensor(product->formula, b->formula),
-        product->columns * b->columns, product->rows * b->rows,
-        product->isComplex || b->isComplex, std::max(product->inputs, b->inputs)};
+    product = Operator{isTrivial ? product->formula
+                                 : tensor(product->formula, b->formula),
+                       product->columns * b->columns, product->rows * b->rows,
+                       product->isComplex || b->isComplex,
+                       std::max(product->inputs, b->inputs)};
     if (failed(checkSizes(node, *product)))
       return failure();
   }
@@ -304,7 +306,8 @@ Translator::Result Translator::directSumOf(const Node &node) {
   Operator sum{I(1), 0, 0};
   for (const Node &operand : node.operands) {
     Result block = translate(operand);
-    if (failed(block) || failed(checkOneInput(operand, *block, "in a DirectSum")))
+    if (failed(block) ||
+        failed(checkOneInput(operand, *block, "in a DirectSum")))
       return failure();
     blocks.push_back(block->formula);
     sum.columns = sum.columns + block->columns;
@@ -317,7 +320,8 @@ Translator::Result Translator::directSumOf(const Node &node) {
 
 Translator::Result Translator::iterDirectSum(const Node &node) {
   const Node &variable = node.operands[0];
-  if (variable.kind != Node::Name || getVariables().contains(variable.name.lower()))
+  if (variable.kind != Node::Name ||
+      getVariables().contains(variable.name.lower()))
     return emitError(variable.loc, "expected a new name for the variable");
   FailureOr<Size> count = evaluateSize(node.operands[1]);
   if (failed(count))
@@ -337,7 +341,8 @@ Translator::Result Translator::iterDirectSum(const Node &node) {
   return block;
 }
 
-Translator::Result Translator::scaleBy(ArrayRef<Node> factor, const Operator &a) {
+Translator::Result Translator::scaleBy(ArrayRef<Node> factor,
+                                       const Operator &a) {
   Result diagonal = translateEntries(factor, a.rows);
   if (failed(diagonal))
     return failure();
@@ -358,7 +363,8 @@ Translator::Result Translator::scaled(const Node &node) {
 
 Translator::Result Translator::transposed(const Node &node) {
   Result a = translate(node.operands[0]);
-  if (failed(a) || failed(checkOneInput(node.operands[0], *a, "in a Transpose")))
+  if (failed(a) ||
+      failed(checkOneInput(node.operands[0], *a, "in a Transpose")))
     return failure();
   return Operator{transpose(a->formula), a->rows, a->columns, a->isComplex};
 }
@@ -384,9 +390,9 @@ Translator::Result Translator::translateProduct(const Node &node) {
       return emitError(right.loc, "sizes do not match: this factor gives ")
              << b->rows.value() << " elements, but the one to its left takes "
              << product->columns.value();
-    product = Operator{std::move(product->formula) * b->formula, b->columns,
-                       product->rows, product->isComplex || b->isComplex,
-                       b->inputs};
+    product =
+        Operator{std::move(product->formula) * b->formula, b->columns,
+                 product->rows, product->isComplex || b->isComplex, b->inputs};
   }
   return product;
 }
@@ -413,7 +419,8 @@ Translator::Result Translator::translateCall(const Node &node) {
   }
   auto names = llvm::map_to_vector(forms, std::mem_fn(&Form::name));
   return emitError(node.loc, "unknown name '")
-         << node.name.take_front(32) << "'" << suggestSpelling(node.name, names);
+         << node.name.take_front(32) << "'"
+         << suggestSpelling(node.name, names);
 }
 
 Translator::Result Translator::translate(const Node &node) {
@@ -429,10 +436,11 @@ Translator::Result Translator::translate(const Node &node) {
   Result result = isNamed ? translateCall(node) : translateProduct(node);
   if (failed(result) || failed(checkSizes(node, *result)))
     return failure();
-  result->formula = Formula([loc = node.loc, formula = std::move(result->formula)](
-                                const Formula::Site &site) {
-    return formula.build({site.builder, loc, site.element});
-  });
+  result->formula =
+      Formula([loc = node.loc, formula = std::move(result->formula)](
+                  const Formula::Site &site) {
+        return formula.build({site.builder, loc, site.element});
+      });
   return result;
 }
 

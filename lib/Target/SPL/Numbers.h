@@ -22,9 +22,11 @@ bool isNumber(const Node &node, const Variables &variables);
 
 /// Evaluates a number. The result is exact where `Constant` can hold it, and
 /// otherwise rounded to `long double`.
-FailureOr<Constant> evaluateNumber(const Node &node, const Variables &variables);
+FailureOr<Constant> evaluateNumber(const Node &node,
+                                   const Variables &variables);
 
-FailureOr<int64_t> evaluateInteger(const Node &node, const Variables &variables);
+FailureOr<int64_t> evaluateInteger(const Node &node,
+                                   const Variables &variables);
 
 /// Evaluates an integer from 1 to `Size::limit`.
 FailureOr<Size> evaluateSize(const Node &node);

@@ -79,7 +79,8 @@ Location Parser::here() {
   skipSpace();
   unsigned file = source.getMainFileID();
   const llvm::MemoryBuffer *buffer = source.getMemoryBuffer(file);
-  unsigned line = source.FindLineNumber(SMLoc::getFromPointer(rest.data()), file);
+  unsigned line =
+      source.FindLineNumber(SMLoc::getFromPointer(rest.data()), file);
   const char *start = source.getBufferInfo(file).getPointerForLineNumber(line);
   return FileLineColLoc::get(context, buffer->getBufferIdentifier(), line,
                              rest.data() - start + 1);
@@ -90,8 +91,9 @@ InFlightDiagnostic Parser::expected(const Twine &what) {
   if (rest.empty())
     return std::move(error) << "the specification ends";
   if (isNameCharacter(rest.front()))
-    return std::move(error) << "found '"
-                            << rest.take_while(isNameCharacter).take_front(32) << "'";
+    return std::move(error)
+           << "found '" << rest.take_while(isNameCharacter).take_front(32)
+           << "'";
   if (llvm::isPrint(rest.front()))
     return std::move(error) << "found '" << rest.take_front() << "'";
   const llvm::UTF8 *begin = rest.bytes_begin();
@@ -99,8 +101,8 @@ InFlightDiagnostic Parser::expected(const Twine &what) {
   if (llvm::convertUTF8Sequence(&begin, rest.bytes_end(), &code,
                                 llvm::strictConversion) != llvm::conversionOK)
     return std::move(error) << "found a byte that is not UTF-8";
-  return std::move(error) << llvm::formatv("found the character U+{0:X-4}", code)
-                                 .str();
+  return std::move(error)
+         << llvm::formatv("found the character U+{0:X-4}", code).str();
 }
 
 FailureOr<Node> Parser::parseAll() {
@@ -232,12 +234,13 @@ FailureOr<Node> Parser::parseNumber() {
   for (char digit : digits)
     value = value * 10 + (digit - '0');
   value = value * Rational(10).pow(exponent - std::ssize(decimals));
-  bool isImaginary =
-      rest.consume_front_insensitive("i") || rest.consume_front_insensitive("j");
+  bool isImaginary = rest.consume_front_insensitive("i") ||
+                     rest.consume_front_insensitive("j");
   return Node{Node::Number, loc, "",
               isImaginary ? Constant(0, value) : Constant(value)};
 }
 
-FailureOr<Node> spl::parse(const llvm::SourceMgr &source, MLIRContext *context) {
+FailureOr<Node> spl::parse(const llvm::SourceMgr &source,
+                           MLIRContext *context) {
   return Parser(source, context).parseAll();
 }

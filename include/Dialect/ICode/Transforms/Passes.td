@@ -12,11 +12,14 @@ include "mlir/Pass/PassBase.td"
 def Unroll : Pass<"icode-unroll"> {
   let summary = "Unroll short loops of icode completely";
   let description = [{
-    From the innermost loops outwards, unrolls each loop with constant bounds
-    that becomes no more than `limit` icode ops.
+    Unrolls each loop with constant bounds that becomes few icode ops, and all the
+    loops of a small function, whose values can then stay in registers.
   }];
   let options = [
-    Option<"limit", "limit", "int64_t", "256", "The most ops that one loop becomes">
+    Option<"loopOps", "loop-ops", "int64_t", "256",
+           "The most ops that one loop becomes">,
+    Option<"functionOps", "function-ops", "int64_t", "1600",
+           "The most ops that a function without loops becomes">
   ];
   let dependentDialects = ["::mlir::arith::ArithDialect"];
 }

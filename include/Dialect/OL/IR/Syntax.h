@@ -13,6 +13,8 @@
 
 namespace spiral::ol {
 
+class IndexScope;
+
 using Operand = OpAsmParser::UnresolvedOperand;
 
 //===----------------------------------------------------------------------===//
@@ -63,11 +65,9 @@ private:
 ParseResult parseIndexList(OpAsmParser &parser, IndicesAttr &indices,
                            SmallVectorImpl<Operand> &loops);
 void printIndexList(OpAsmPrinter &printer, ArrayRef<Index> indices,
+                    const IndexScope &scope);
+void printIndexList(OpAsmPrinter &printer, Operation *op, IndicesAttr indices,
                     ValueRange loops);
-inline void printIndexList(OpAsmPrinter &printer, Operation *,
-                           IndicesAttr indices, ValueRange loops) {
-  printIndexList(printer, indices.getIndices(), loops);
-}
 
 /// `omega(` order `,` root `)`, or a list of constants. The attributes of the
 /// other form are left null.

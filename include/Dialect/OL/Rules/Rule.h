@@ -33,8 +33,7 @@ public:
   template <typename Op>
   Rule(StringRef name, Choices (*choices)(Op),
        Formula (*rightSide)(Op, const Choice &), Shortlist shortlist = nullptr)
-      : name(name), shortlist(shortlist),
-        listChoices([=](Operation *op) {
+      : name(name), shortlist(shortlist), listChoices([=](Operation *op) {
           return isa<Op>(op) ? choices(cast<Op>(op)) : Choices();
         }),
         buildRightSide([=](Operation *op, const Choice &choice) {
@@ -45,8 +44,7 @@ public:
   template <typename Op>
   Rule(StringRef name, std::optional<Formula> (*rightSide)(Op),
        Shortlist shortlist = nullptr)
-      : name(name), shortlist(shortlist),
-        listChoices([=](Operation *op) {
+      : name(name), shortlist(shortlist), listChoices([=](Operation *op) {
           return Choices(isa<Op>(op) && rightSide(cast<Op>(op)) ? 1 : 0);
         }),
         buildRightSide([=](Operation *op, const Choice &) {

@@ -31,6 +31,8 @@ public:
     /// How many instances of it one instruction serves.
     int64_t lanes = 1;
     bool unrolled = false;
+    /// Whether it reads the input, where later passes work in place.
+    bool isFirst = true;
     friend auto operator<=>(const Context &, const Context &) = default;
   };
 

@@ -22,7 +22,8 @@ namespace spiral::sigma {
 
 /// The type of a gather of `count` elements from each input of `consumer`'s
 /// kind of operator, which has inputs of `from` elements.
-ol::OperatorType getGatherType(ol::OperatorType consumer, Size from, Size count);
+ol::OperatorType getGatherType(ol::OperatorType consumer, Size from,
+                               Size count);
 
 /// Replaces the variable of `loop` by `replacement(scope)` in all the index
 /// functions that use it.

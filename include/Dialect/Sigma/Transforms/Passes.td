@@ -26,7 +26,7 @@ def SplitTables : Pass<"sigma-split-tables"> {
     split costs one more complex product for each element.
   }];
   let options = [
-    Option<"vectorEntries", "vector-entries", "int64_t", "4096",
+    Option<"vectorEntries", "vector-entries", "int64_t", "2048",
            "The most entries of a table whose entries differ between lanes">,
     Option<"scalarEntries", "scalar-entries", "int64_t", "32768",
            "The most entries of any other table">

@@ -149,7 +149,8 @@ static LogicalResult foldOffset(Access op, PatternRewriter &rewriter) {
     return failure();
   rewriter.modifyOpInPlace(op, [&] {
     op.setOffset(op.getOffset() + constant.getSExtValue());
-    op.getBaseMutable().assign(remaining ? ValueRange(remaining) : ValueRange());
+    op.getBaseMutable().assign(remaining ? ValueRange(remaining)
+                                         : ValueRange());
   });
   return success();
 }
@@ -166,7 +167,8 @@ LogicalResult StoreOp::canonicalize(StoreOp op, PatternRewriter &rewriter) {
 
 static MemRefType asReals(MemRefType array) {
   if (auto complex = dyn_cast<ComplexType>(array.getElementType()))
-    return MemRefType::get(2 * array.getNumElements(), complex.getElementType());
+    return MemRefType::get(2 * array.getNumElements(),
+                           complex.getElementType());
   return MemRefType::get(array.getNumElements(), array.getElementType());
 }
 
@@ -200,7 +202,8 @@ Attribute icode::getContentsKey(Operation *op) {
 static SmallVector<Variable> getAxes(ArrayRef<int64_t> extents, int64_t lanes) {
   SmallVector<Variable> axes;
   for (int64_t extent : extents)
-    axes.push_back({ol::firstLoopId + static_cast<unsigned>(axes.size()), extent});
+    axes.push_back(
+        {ol::firstLoopId + static_cast<unsigned>(axes.size()), extent});
   axes.push_back(ol::positionIn(lanes));
   return axes;
 }
@@ -235,7 +238,8 @@ LogicalResult TableOp::verify() {
   ol::ConstantsAttr list = getValuesAttr();
   if (list ? getIndices().getIndices().size() != 1
            : getOrder() < 1 || getOrder() > Real::maxArgument / 2)
-    return emitOpError("needs a list and one index, or an order from 1 to 2^39");
+    return emitOpError(
+        "needs a list and one index, or an order from 1 to 2^39");
   if (failed(verifyOver(*this, getIndices(), axes,
                         list ? list.getValues().size() : INT64_MAX)))
     return failure();

@@ -28,7 +28,8 @@ static Value getExclusiveArgument(Value array) {
     return nullptr;
   auto function =
       dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
-  return function && function.getArgAttr(argument.getArgNumber(), "llvm.noalias")
+  return function &&
+                 function.getArgAttr(argument.getArgNumber(), "llvm.noalias")
              ? argument
              : nullptr;
 }
@@ -70,7 +71,8 @@ bool StoreTracker::mayOverlap(Window a, Window b) {
 
 /// The loaded value, if at most two stores supply it.
 Value StoreTracker::forward(LoadOp load) {
-  const DenseMap<int64_t, Cell> &cells = known[{load.getArray(), load.getBase()}];
+  const DenseMap<int64_t, Cell> &cells =
+      known[{load.getArray(), load.getBase()}];
   SmallVector<Value> elements;
   SmallVector<int64_t> mask;
   for (int64_t lane = 0; lane < lanesOf(load.getType()); ++lane) {
@@ -126,7 +128,8 @@ void StoreTracker::visit(StoreOp store) {
   int64_t lanes = lanesOf(store.getValue().getType());
   unread[store] = lanes;
   for (int64_t lane = 0; lane < lanes; ++lane) {
-    Cell old = std::exchange(known[own][store.getOffset() + lane], {store, lane});
+    Cell old =
+        std::exchange(known[own][store.getOffset() + lane], {store, lane});
     auto remaining = unread.find(old.store);
     if (remaining != unread.end() && --remaining->second == 0) {
       unread.erase(remaining);

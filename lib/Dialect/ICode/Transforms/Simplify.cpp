@@ -20,7 +20,8 @@ using namespace spiral::icode;
 
 void icode::eraseDeadCode(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
-    if (isa_and_present<ICodeDialect>(op.getDialect()) && isOpTriviallyDead(&op))
+    if (isa_and_present<ICodeDialect>(op.getDialect()) &&
+        isOpTriviallyDead(&op))
       op.erase();
 }
 

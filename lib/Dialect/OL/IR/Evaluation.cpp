@@ -105,8 +105,8 @@ Signals DerivedOp::evaluate(Signals x, Evaluation &evaluation) {
     return evaluation.apply(getInput(), std::move(x));
   constexpr int64_t fewestRows = 8;
   int64_t rows = rowsOf(*this);
-  int64_t affordable = std::max(
-      fewestRows, evaluation.definitionBudget / std::ssize(x[0].data()));
+  int64_t affordable = std::max(fewestRows, evaluation.definitionBudget /
+                                                std::ssize(x[0].data()));
   if (affordable >= rows)
     return evaluation.apply(getSource(), std::move(x));
 
@@ -134,7 +134,8 @@ Signals StrideOp::evaluate(Signals x, Evaluation &) {
 }
 
 Signals PermutationOp::evaluate(Signals x, Evaluation &) {
-  return {x[0].gather(rowsOf(*this), [&](int64_t i) { return getSources()[i]; })};
+  return {
+      x[0].gather(rowsOf(*this), [&](int64_t i) { return getSources()[i]; })};
 }
 
 Signals ButterflyOp::evaluate(Signals x, Evaluation &) {

@@ -69,7 +69,7 @@ IndexScope::point(const DenseMap<Value, int64_t> &values) const {
 }
 
 LogicalResult ol::verifyRange(Operation *op, const Index &index,
-                                 int64_t bound) {
+                              int64_t bound) {
   for (const auto &[digit, stride] : index.terms()) {
     if (digit.isPlain())
       continue;

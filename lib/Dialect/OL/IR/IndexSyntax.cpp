@@ -66,9 +66,10 @@ FailureOr<Index> IndexParser::parseProduct() {
       return parser.emitError(loc, "expected a constant operand");
     if (!division.empty() && rhs->offset() <= 0)
       return parser.emitError(loc, "expected a positive divisor");
-    result = division.empty()    ? *result * rhs->offset()
-             : division == "mod" ? *result % rhs->offset()
-                                 : *result / rhs->offset();
+    result = division.empty() ? *result * rhs->offset()
+             : division == "mod"
+                 ? Index::deferDigit(*result, 1, rhs->offset())
+                 : Index::deferDigit(*result, rhs->offset(), Digit::unbounded);
     if (checkRange(parser, loc, *result))
       return failure();
   }
@@ -149,14 +150,14 @@ FailureOr<Index> IndexParser::parseVariable() {
 }
 
 ParseResult IndexParser::parseList() {
-  return parser.parseCommaSeparatedList(
-      AsmParser::Delimiter::Square, [&]() -> ParseResult {
-        FailureOr<Index> index = parseSum();
-        if (failed(index))
-          return failure();
-        indices.push_back(*index);
-        return success();
-      });
+  return parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                        [&]() -> ParseResult {
+                                          FailureOr<Index> index = parseSum();
+                                          if (failed(index))
+                                            return failure();
+                                          indices.push_back(*index);
+                                          return success();
+                                        });
 }
 
 IndicesAttr IndexParser::getIndices() const {
@@ -173,12 +174,12 @@ ParseResult ol::parseIndexList(OpAsmParser &parser, IndicesAttr &indices,
 }
 
 static void printList(raw_ostream &os, ArrayRef<Index> indices,
-                      function_ref<void(unsigned)> printLoopVariable) {
+                      function_ref<void(Variable)> printLoopVariable) {
   os << '[';
   llvm::interleaveComma(indices, os, [&](const Index &index) {
     index.print(os, [&](Variable variable) {
       if (variable.id >= firstLoopId)
-        printLoopVariable(variable.id - firstLoopId);
+        printLoopVariable(variable);
       else
         os << (variable.id == positionId ? "i" : "part");
     });
@@ -187,9 +188,15 @@ static void printList(raw_ostream &os, ArrayRef<Index> indices,
 }
 
 void ol::printIndexList(OpAsmPrinter &printer, ArrayRef<Index> indices,
-                        ValueRange loops) {
+                        const IndexScope &scope) {
   printList(printer.getStream(), indices,
-            [&](unsigned n) { printer << loops[n]; });
+            [&](Variable variable) { printer << scope.loopOf(variable); });
+}
+
+void ol::printIndexList(OpAsmPrinter &printer, Operation *op, IndicesAttr,
+                        ValueRange) {
+  IndexScope scope;
+  printIndexList(printer, scope.load(cast<IndexedOpInterface>(op)), scope);
 }
 
 Attribute IndicesAttr::parse(AsmParser &parser, Type) {
@@ -202,6 +209,6 @@ Attribute IndicesAttr::parse(AsmParser &parser, Type) {
 void IndicesAttr::print(AsmPrinter &printer) const {
   printer << '<';
   printList(printer.getStream(), getIndices(),
-            [&](unsigned n) { printer << 'j' << n; });
+            [&](Variable loop) { printer << 'j' << loop.id - firstLoopId; });
   printer << '>';
 }

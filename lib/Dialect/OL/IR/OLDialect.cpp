@@ -175,7 +175,8 @@ static RuleTreeAttr parseTree(AsmParser &parser, unsigned depth) {
           [&] { return parser.parseInteger(choice.emplace_back()); }) ||
       parser.parseCommaSeparatedList(
           AsmParser::Delimiter::OptionalParen, [&]() -> ParseResult {
-            return failure(!children.emplace_back(parseTree(parser, depth + 1)));
+            return failure(
+                !children.emplace_back(parseTree(parser, depth + 1)));
           }))
     return {};
   return RuleTreeAttr::get(parser.getContext(), rule, choice, children);

@@ -86,6 +86,7 @@ static ParseResult parseEntries(OpAsmParser &parser, ConstantsAttr &values,
 static bool isPlainList(DiagonalOp op) {
   IndexScope scope;
   return op.getValues() &&
+         op.getValuesAttr().getValues().size() == rowsOf(op) &&
          scope.load(op).front() == Index(positionIn(rowsOf(op)));
 }
 
@@ -174,9 +175,10 @@ const Constant &MatrixOp::at(int64_t row, int64_t column) {
 
 void ComposeOp::build(OpBuilder &builder, OperationState &state,
                       ValueRange factors) {
-  build(builder, state,
-        typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs()),
-        factors);
+  build(
+      builder, state,
+      typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs()),
+      factors);
 }
 
 void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
@@ -269,10 +271,10 @@ void ApplyOp::print(OpAsmPrinter &printer) {
   printer.printOptionalAttrDict(
       getOperation()->getDiscardableAttrDictionary().getValue());
   printer << " : ";
-  printer.printFunctionalType(
-      getInputs().getTypes(),
-      TypeRange(getOutputs().empty() ? ValueRange(getResults())
-                                     : ValueRange(getOutputs())));
+  printer.printFunctionalType(getInputs().getTypes(),
+                              TypeRange(getOutputs().empty()
+                                            ? ValueRange(getResults())
+                                            : ValueRange(getOutputs())));
 }
 
 void ApplyOp::getEffects(

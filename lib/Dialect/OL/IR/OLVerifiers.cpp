@@ -94,10 +94,10 @@ static LogicalResult verifyRepeats(Operation *op, Value operand, Size count) {
   OperatorType type = typeOf(operand);
   if (!type.isUniform())
     return op->emitOpError("cannot repeat an operator of type ") << type;
-  return failure(failed(verifyElements(op, operand)) ||
-                 failed(verifySizes(op, type.getColumns() * count,
-                                    type.getRows() * count,
-                                    type.getInputs().size())));
+  return failure(
+      failed(verifyElements(op, operand)) ||
+      failed(verifySizes(op, type.getColumns() * count, type.getRows() * count,
+                         type.getInputs().size())));
 }
 
 static LogicalResult verifyNonTerminal(Operation *op, Value operand) {
@@ -145,8 +145,9 @@ LogicalResult PointwiseOp::verify() {
 }
 
 LogicalResult StrideOp::verify() {
-  return failure(failed(verifySquare(*this, getSize())) ||
-                 failed(verifyDivides(*this, "stride", getStride(), getSize())));
+  return failure(
+      failed(verifySquare(*this, getSize())) ||
+      failed(verifyDivides(*this, "stride", getStride(), getSize())));
 }
 
 LogicalResult PermutationOp::verify() {
@@ -208,7 +209,8 @@ LogicalResult MatrixOp::verify() {
 
 static std::string describePorts(ArrayRef<Port> ports) {
   return llvm::join(
-      llvm::map_range(ports, [](Port p) { return llvm::itostr(p.size.value()); }),
+      llvm::map_range(ports,
+                      [](Port p) { return llvm::itostr(p.size.value()); }),
       " and ");
 }
 
@@ -224,10 +226,9 @@ LogicalResult ComposeOp::verify() {
     ArrayRef<Port> taken = typeOf(factors[n - 1]).getInputs();
     ArrayRef<Port> given = typeOf(factor).getOutputs();
     if (taken != given)
-      return emitOpError("factor ")
-             << n << " takes " << describePorts(taken)
-             << " elements, but factor " << n + 1 << " gives "
-             << describePorts(given);
+      return emitOpError("factor ") << n << " takes " << describePorts(taken)
+                                    << " elements, but factor " << n + 1
+                                    << " gives " << describePorts(given);
   }
   OperatorType product =
       typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs());
@@ -328,9 +329,8 @@ LogicalResult SimdOp::verify() {
 static LogicalResult verifyArrays(ApplyOp op, StringRef role, ValueRange arrays,
                                   ArrayRef<Port> ports) {
   if (arrays.size() != ports.size())
-    return op.emitOpError("has ")
-           << arrays.size() << " " << role << "s, but its operator has "
-           << ports.size();
+    return op.emitOpError("has ") << arrays.size() << " " << role
+                                  << "s, but its operator has " << ports.size();
   for (auto [array, port] : llvm::zip_equal(arrays, ports)) {
     auto type = cast<ShapedType>(array.getType());
     if (!type.hasStaticShape() || type.getNumElements() != port.size ||

@@ -70,7 +70,8 @@ LogicalResult ol::checkFormulas(Operation *scope) {
       extent.ops += operand->second.ops;
     }
     if (extent.depth > maxDepth)
-      return op.emitError("formula is nested more than ") << maxDepth << " deep";
+      return op.emitError("formula is nested more than ")
+             << maxDepth << " deep";
     if (extent.ops > maxOps)
       return op.emitError("formula has more than ")
              << maxOps << " operators, counting each use of a shared one";

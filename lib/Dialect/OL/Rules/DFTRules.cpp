@@ -40,13 +40,27 @@ static Formula fourStep(Size n, Size k, Size m, int64_t r) {
          tensor(DFT(m, r), I(k));
 }
 
-/// The transpose of `fourStep`: the twiddle factors join the first step.
-static Formula fourStepDif(Size n, Size k, Size m, int64_t r) {
+/// `fourStep` with a first step of one kernel, whose outputs are then all in
+/// registers for the transposition.
+static Formula shortVector(Size n, Size k, Size m, int64_t r) {
+  return tensor(DFT(k, r), I(m)) * T(n, m, r) * L(n, k) *
+         tensor(unrolled(DFT(m, r)), I(k));
+}
+
+/// The same, with the twiddle factors in the first step.
+static Formula shortVectorDif(Size n, Size k, Size m, int64_t r) {
   return tensor(DFT(k, r), I(m)) * L(n, k) * T(n, k, r) *
-         tensor(DFT(m, r), I(k));
+         tensor(unrolled(DFT(m, r)), I(k));
 }
 
 static Choices factorizations(DFTOp op) { return factorPairs(op.getSize()); }
+
+static Choices kernelFactorizations(DFTOp op) {
+  Choices pairs = factorPairs(op.getSize());
+  llvm::erase_if(pairs,
+                 [](const Choice &km) { return km[1] > UnrolledOp::maxSize; });
+  return pairs;
+}
 
 template <CooleyTukeyForm form>
 static Formula cooleyTukey(DFTOp op, const Choice &factors) {
@@ -58,8 +72,10 @@ static Formula cooleyTukey(DFTOp op, const Choice &factors) {
 //===----------------------------------------------------------------------===//
 
 /// With E the DFT of the even inputs, and Z(a) that of the inputs 2a + 1 mod 4
-/// times the twiddle factors ω^((2a + 1)·i), the four quarters of the output are
-///   E + (Z0 + Z1),  E + ω^(n/4)·(Z0 - Z1),  E - (Z0 + Z1),  E - ω^(n/4)·(Z0 - Z1)
+/// times the twiddle factors ω^((2a + 1)·i), the four quarters of the output
+/// are
+///   E + (Z0 + Z1),  E + ω^(n/4)·(Z0 - Z1),  E - (Z0 + Z1),  E - ω^(n/4)·(Z0 -
+///   Z1)
 static std::optional<Formula> splitRadix(DFTOp op) {
   Size n = op.getSize();
   int64_t r = op.getRoot();
@@ -147,9 +163,14 @@ static bool asScalarStep(Operation *, const Choice &factors,
   return !canUseLanes(factors, situation) && factors[0] <= largestRadix;
 }
 
+/// The second step has registers to spare for the twiddle factors. But it works
+/// in cache-sized pieces, which a large table streaming past would evict.
+template <bool isLarge>
 static bool asVectorStep(Operation *, const Choice &factors,
                          Situation situation) {
-  return canUseLanes(factors, situation) && factors[1] <= largestRadix;
+  constexpr int64_t largestInCache = 2048;
+  return canUseLanes(factors, situation) && factors[1] <= largestRadix &&
+         (factors[0] * factors[1] > largestInCache) == isLarge;
 }
 
 void ol::addDFTRules(RuleSet &rules) {
@@ -162,7 +183,10 @@ void ol::addDFTRules(RuleSet &rules) {
       {"dif", factorizations, cooleyTukey<decimationInFrequency>},
       {"six_step", factorizations, cooleyTukey<sixStep>},
       {"four_step", factorizations, cooleyTukey<fourStep>},
-      {"four_step_dif", factorizations, cooleyTukey<fourStepDif>, asVectorStep},
+      {"short_vector", kernelFactorizations, cooleyTukey<shortVector>,
+       asVectorStep<false>},
+      {"short_vector_dif", kernelFactorizations, cooleyTukey<shortVectorDif>,
+       asVectorStep<true>},
       {"split_radix", splitRadix, inKernels},
   };
   llvm::append_range(rules.breakdowns, dftRules);

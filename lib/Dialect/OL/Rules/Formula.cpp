@@ -97,13 +97,12 @@ Formula ol::matrix(Size rows, Size columns,
   for (int64_t row = 0; row < rows; ++row)
     for (int64_t column = 0; column < columns; ++column)
       list.push_back(entry(row, column));
-  return Formula(
-      [=, entries = Constants(std::move(list))](const Site &site) -> Value {
-        return MatrixOp::create(
-            site.builder, site.loc,
-            OperatorType::get(site.element, columns, rows),
-            ConstantsAttr::get(site.builder.getContext(), entries));
-      });
+  return Formula([=, entries = Constants(std::move(list))](
+                     const Site &site) -> Value {
+    return MatrixOp::create(
+        site.builder, site.loc, OperatorType::get(site.element, columns, rows),
+        ConstantsAttr::get(site.builder.getContext(), entries));
+  });
 }
 
 Formula ol::pointwise(Size n) {

@@ -70,7 +70,9 @@ static std::optional<Formula> toIndexedSum(TensorOp op) {
 //===----------------------------------------------------------------------===//
 
 /// The pairs (k, m) with L(kmn, km).
-static Choices strideFactors(StrideOp op) { return factorPairs(op.getStride()); }
+static Choices strideFactors(StrideOp op) {
+  return factorPairs(op.getStride());
+}
 
 /// The pairs (k, m) with L(kmn, n).
 static Choices cofactors(StrideOp op) {
@@ -101,7 +103,8 @@ static Formula tileColumns(StrideOp op, const Choice &km) {
 }
 
 /// A transposition of k × k blocks between transpositions within rows of them:
-///   L(k²mn, km) = (I(k) ⊗ L(kmn, m))·(L(k², k) ⊗ I(mn))·(I(k) ⊗ L(kn, k) ⊗ I(m))
+///   L(k²mn, km) = (I(k) ⊗ L(kmn, m))·(L(k², k) ⊗ I(mn))·(I(k) ⊗ L(kn, k) ⊗
+///   I(m))
 static Choices blockCounts(StrideOp op) {
   Choices counts;
   for (int64_t k : divisors(op.getStride()))
@@ -155,9 +158,8 @@ static Formula transposeProduct(ComposeOp op) {
 /// Tensor products, sums and wrappers commute with transposition.
 static Formula transposeOperands(Operation *op) {
   return Formula([=](const Formula::Site &site) {
-    Value copy = mapSubformulas(op, [](Value a) {
-                   return transpose(a);
-                 }).build(site);
+    Value copy =
+        mapSubformulas(op, [](Value a) { return transpose(a); }).build(site);
     copy.setType(typeOf(copy).withSizes(rowsOf(copy), columnsOf(copy)));
     return copy;
   });
@@ -170,9 +172,8 @@ std::optional<Formula> ol::pushTranspose(TransposeOp op) {
         return L(l.getSize(), l.getSize() / l.getStride());
       })
       .Case([](MatrixOp m) {
-        return matrix(columnsOf(m), rowsOf(m), [&](int64_t r, int64_t c) {
-          return m.at(c, r);
-        });
+        return matrix(columnsOf(m), rowsOf(m),
+                      [&](int64_t r, int64_t c) { return m.at(c, r); });
       })
       .Case(transposePermutation)
       .Case(transposeProduct)

@@ -21,7 +21,8 @@ using namespace mlir::bufferization;
 
 namespace {
 /// `ol.apply` reads its inputs and writes new buffers.
-struct ApplyModel : BufferizableOpInterface::ExternalModel<ApplyModel, ApplyOp> {
+struct ApplyModel
+    : BufferizableOpInterface::ExternalModel<ApplyModel, ApplyOp> {
   bool bufferizesToAllocation(Operation *, Value) const { return true; }
   bool bufferizesToMemoryRead(Operation *, OpOperand &,
                               const AnalysisState &) const {

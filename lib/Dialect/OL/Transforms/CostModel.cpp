@@ -24,8 +24,10 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
   auto repeated = [&](OpOperand &operand, int64_t count, int64_t stride,
                       int64_t lanes) {
     Context inner = context;
-    if (!context.unrolled)
-      inner = {context.stride * stride, lanes};
+    if (!context.unrolled) {
+      inner.stride *= stride;
+      inner.lanes = lanes;
+    }
     return static_cast<double>(count) * price(operand, inner, trees);
   };
 
@@ -34,6 +36,16 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         return priceNonTerminal(use, nullptr, context, trees);
       })
       .Case([&](TaggedOp op) { return priceTagged(op, context, trees); })
+      .Case([&](ComposeOp op) {
+        double sum = 0;
+        for (OpOperand &factor : llvm::reverse(op->getOpOperands())) {
+          double cost = price(factor, context, trees);
+          sum += cost;
+          // A permutation is free, and no pass.
+          context.isFirst &= cost == 0 || context.unrolled;
+        }
+        return sum;
+      })
       .Case([&](TensorOp op) {
         int64_t rows = rowsOf(op.getRhs());
         return repeated(op.getLhsMutable(), rows, rows, context.lanes) +
@@ -63,10 +75,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       .Case([&](SimdOp op) {
         if (op.getInput().getDefiningOp<StrideOp>())
           return prices.transposition(op.getLanes());
-        return repeated(op.getInputMutable(), 1, 1, op.getLanes()) +
-               (op.getInput().getDefiningOp<TwiddleOp>()
-                    ? prices.vectorTable(op.getLanes())
-                    : 0);
+        return repeated(op.getInputMutable(), 1, 1, op.getLanes());
       })
       .Case([&](TwiddleOp op) {
         return prices.diagonal(op.getTable(positionIn(op.getSize())), {0});
@@ -152,7 +161,8 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
                      op->getPropertiesAsAttribute().getAsOpaquePointer(),
                      op->getResult(0).getType().getAsOpaquePointer(),
                      tags.getAsOpaquePointer()};
-  // While it is being solved, a problem that leads back to itself is impossible.
+  // While it is being solved, a problem that leads back to itself is
+  // impossible.
   auto [entry, isNew] =
       best.try_emplace({problem, context}, Derivation{impossible, nullptr});
   if (!isNew)
@@ -174,9 +184,9 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
           // A tag rule has copied the child, with the body that holds it.
           return choose(child, nullptr, context).tree;
         });
-    cheapest = {cost, RuleTreeAttr::get(op->getContext(),
-                                        candidate.rule->getName(),
-                                        candidate.choice, children)};
+    cheapest = {cost,
+                RuleTreeAttr::get(op->getContext(), candidate.rule->getName(),
+                                  candidate.choice, children)};
   }
   return entry->second = cheapest;
 }

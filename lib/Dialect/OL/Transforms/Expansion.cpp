@@ -29,10 +29,10 @@ SmallVector<Operation *> ol::getNonTerminals(Value formula) {
 //===----------------------------------------------------------------------===//
 
 /// The breakdown rule at the root of `tree`, if it applies to `op`.
-static FailureOr<const Rule *> findRule(NonTerminalOpInterface op,
-                                        RuleTreeAttr tree,
-                                        const RuleSet &rules) {
-  auto names = llvm::map_to_vector(rules.breakdowns, std::mem_fn(&Rule::getName));
+static FailureOr<const Rule *>
+findRule(NonTerminalOpInterface op, RuleTreeAttr tree, const RuleSet &rules) {
+  auto names =
+      llvm::map_to_vector(rules.breakdowns, std::mem_fn(&Rule::getName));
   const auto *name = llvm::find(names, tree.getRule());
   if (name == names.end())
     return op.emitError("unknown breakdown rule '")
@@ -51,7 +51,8 @@ FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
   FailureOr<const Rule *> rule = findRule(transform, tree, rules);
   if (failed(rule))
     return failure();
-  Value formula = (*rule)->apply(builder, nonTerminal, Choice(tree.getChoice()));
+  Value formula =
+      (*rule)->apply(builder, nonTerminal, Choice(tree.getChoice()));
   SmallVector<Operation *> children = getNonTerminals(formula);
   if (children.size() != tree.getChildren().size())
     return transform.emitError("rule ")
@@ -82,7 +83,8 @@ static FailureOr<Value> derive(Operation *position, Operation *nonTerminal,
   FailureOr<Value> expansion = replay(builder, source, tree, rules);
   if (failed(expansion))
     return failure();
-  return Value(DerivedOp::create(builder, position->getLoc(), expansion->getType(), *expansion,
+  return Value(DerivedOp::create(builder, position->getLoc(),
+                                 expansion->getType(), *expansion,
                                  source->getResult(0), chosenBy, tree));
 }
 
@@ -172,9 +174,9 @@ LogicalResult ol::expand(Operation *scope, ChosenBy metric,
       return failure();
 
   for (auto [use, tree] : plan) {
-    FailureOr<Value> derived = derive(
-        use->get().getDefiningOp(), use->get().getDefiningOp(), tree, metric,
-        rules);
+    FailureOr<Value> derived =
+        derive(use->get().getDefiningOp(), use->get().getDefiningOp(), tree,
+               metric, rules);
     if (failed(derived))
       return failure();
     use->set(*derived);

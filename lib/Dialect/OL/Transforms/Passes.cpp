@@ -49,7 +49,8 @@ struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
   }
 
   LogicalResult run(Operation *scope) {
-    if (failed(verifyLanes([&] { return emitError(scope->getLoc()); }, width)) ||
+    if (failed(
+            verifyLanes([&] { return emitError(scope->getLoc()); }, width)) ||
         failed(checkFormulas(scope)))
       return failure();
 

@@ -11,6 +11,9 @@
 using namespace spiral;
 using namespace spiral::ol;
 
+/// The smallest level-1 data cache in common use.
+constexpr double lineBytes = 64, cacheWays = 8, wayBytes = 4096;
+
 Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
     : countsFlops(metric == ChosenBy::Flops), context(context),
       size(static_cast<double>(type.getRows().value())),
@@ -40,8 +43,8 @@ double Prices::matrix(MatrixOp op) const {
 
 double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
   if (!context.unrolled) {
-    // Two loads, two products and two multiply-adds for each element.
-    return size * (countsFlops ? 6 : 5 / static_cast<double>(context.lanes));
+    // Two products and two multiply-adds for each element.
+    return size * (countsFlops ? 6 : 4 / static_cast<double>(context.lanes));
   }
   double sum = 0;
   for (int64_t &i = point[positionId]; static_cast<double>(i) < size; ++i)
@@ -49,26 +52,38 @@ double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
   return sum;
 }
 
+// The weights were fitted to timings of all good factorisations of 2^7 to 2^16
+// points, with vectors of 128, 256 and 512 bits.
 double Prices::kernel(double arithmetic) const {
   if (countsFlops)
     return arithmetic;
   auto lanes = static_cast<double>(context.lanes);
-  double vectors = size * parts;
-  double instructions = arithmetic + 2 * vectors + 4;
+  double vectors = size * parts,
+         lines = vectors * lanes * realBytes / lineBytes;
+  constexpr double loopOverhead = 4;
+  double instructions = arithmetic + vectors + loopOverhead;
 
+  // Each doubling past the register file spills most values once more.
   double registers = lanes * realBytes >= 64 ? 32 : 16;
-  if (vectors > registers)
-    instructions += 2 * vectors * std::log2(vectors / registers);
+  if (vectors >= registers)
+    instructions += vectors * (0.5 + 7 * std::log2(vectors / registers));
 
   double strideBytes = static_cast<double>(context.stride) * parts * realBytes;
-  if (std::fmod(strideBytes, 4096) == 0 && size > 8)
-    instructions += 3 * vectors;
+  double spanBytes = size * strideBytes;
+  if (spanBytes > cacheWays * wayBytes)
+    instructions += 2 * lines;
+  // In place, lines of one cache set evict each other between load and store.
+  if (!context.isFirst && size > cacheWays &&
+      std::fmod(strideBytes, wayBytes) == 0)
+    instructions += 5 * lines * std::log2(size / cacheWays);
+  // Each lane of a first pass stores one run, far from the others.
+  if (context.isFirst && spanBytes >= 4 * cacheWays * wayBytes)
+    instructions += 16 * lanes;
   return instructions / lanes;
 }
 
+/// Also stands for the shuffles that split and interleave complex numbers.
 double Prices::transposition(int64_t lanes) const {
   auto nu = static_cast<double>(lanes);
-  return countsFlops ? 0 : size * parts * std::log2(nu) / nu;
+  return countsFlops ? 0 : size * parts * (std::log2(nu) + 2) / nu;
 }
-
-double Prices::vectorTable(int64_t lanes) const { return 0; }

@@ -25,8 +25,6 @@ public:
   double kernel(double arithmetic) const;
   /// The shuffles of L(ν², ν).
   double transposition(int64_t lanes) const;
-  /// Reading twiddle factors that differ from lane to lane.
-  double vectorTable(int64_t lanes) const;
 
 private:
   double product(WideComplex factor) const;

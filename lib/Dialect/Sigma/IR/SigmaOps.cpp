@@ -35,7 +35,8 @@ void sigma::substituteVariable(Value loop,
   IndexScope scope;
   Index value = replacement(scope);
   unsigned id = scope.variable(loop).id;
-  for (Operation *user : SetVector<Operation *>(llvm::from_range, loop.getUsers())) {
+  for (Operation *user :
+       SetVector<Operation *>(llvm::from_range, loop.getUsers())) {
     auto indexed = cast<IndexedOpInterface>(user);
     SmallVector<Index, 2> indices = scope.load(indexed);
     for (Index &index : indices)
@@ -245,11 +246,12 @@ ParseResult RunOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 
 void RunOp::print(OpAsmPrinter &printer) {
-  SmallVector<Index, 2> indices = getIndices().getIndices();
+  IndexScope scope;
+  SmallVector<Index, 2> indices = scope.load(*this);
   const Index *next = indices.begin();
   auto printAccess = [&](Value buffer) {
     printer << buffer;
-    printIndexList(printer, *next++, getLoops());
+    printIndexList(printer, *next++, scope);
   };
   printer << ' ';
   printAccess(getOutput());

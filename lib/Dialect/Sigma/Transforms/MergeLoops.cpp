@@ -101,7 +101,8 @@ static Factors moveDiagonalInwards(PatternRewriter &rewriter, Pair pair) {
   if (!gathers && !(is<DiagonalOp>(pair.left) && is<ScatterOp>(pair.right)))
     return {};
   Value move = gathers ? pair.left : pair.right;
-  auto diagonal = (gathers ? pair.right : pair.left).getDefiningOp<DiagonalOp>();
+  auto diagonal =
+      (gathers ? pair.right : pair.left).getDefiningOp<DiagonalOp>();
 
   IndexScope scope;
   Index f = scope.load(move.getDefiningOp<IndexedOpInterface>()).front();
@@ -110,9 +111,9 @@ static Factors moveDiagonalInwards(PatternRewriter &rewriter, Pair pair) {
   if (llvm::any_of(table.indices, isTooComplex))
     return {};
   Size size = gathers ? rowsOf(move) : columnsOf(move);
-  Value moved =
-      DiagonalOp::create(rewriter, diagonal.getLoc(),
-                         diagonal.getType().withSizes(size, size), table, scope);
+  Value moved = DiagonalOp::create(rewriter, diagonal.getLoc(),
+                                   diagonal.getType().withSizes(size, size),
+                                   table, scope);
   return gathers ? Factors{moved, move} : Factors{move, moved};
 }
 

@@ -74,7 +74,8 @@ std::optional<Index> Placement::layOutFor(const Pass &reader,
     return std::nullopt;
   return address.substitute([&](Variable variable) -> Index {
     auto *inner = llvm::find(domain, variable);
-    return inner == domain.end() ? variable : (*inverse)[inner - domain.begin()];
+    return inner == domain.end() ? variable
+                                 : (*inverse)[inner - domain.begin()];
   });
 }
 
@@ -95,8 +96,10 @@ Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
     if (std::optional<Index> inPlace = layOutVectors(reader.output.address))
       return {reader.output.buffer, *inPlace};
 
-  Buffer &scratch = buffers.emplace_back(Buffer{
-      .reals = size * partOf(type).extent, .depth = loops.size(), .begin = ~0U});
+  Buffer &scratch =
+      buffers.emplace_back(Buffer{.reals = size * partOf(type).extent,
+                                  .depth = loops.size(),
+                                  .begin = ~0U});
   return {&scratch, layOutVectors(interleaved(reader.gather, type))
                         .value_or(interleaved(positionIn(size), type))};
 }
@@ -107,7 +110,8 @@ LogicalResult Placement::checkWrittenOnce(Value formula,
                                           ArrayRef<Pass *> writers) {
   int64_t size = rowsOf(formula);
   auto domainOf = [&](const Pass *pass) {
-    SmallVector<Variable> domain(ArrayRef(pass->loops).drop_front(loops.size()));
+    SmallVector<Variable> domain(
+        ArrayRef(pass->loops).drop_front(loops.size()));
     domain.push_back(positionIn(pass->type.getRows().value()));
     return domain;
   };
@@ -117,8 +121,8 @@ LogicalResult Placement::checkWrittenOnce(Value formula,
   if (stores != size)
     return emitError(formula.getLoc(), "the terms of this formula write ")
            << stores.value() << " elements, but it has " << size << " outputs";
-  if (size > (1 << 16) ||
-      (writers.size() == 1 && writers[0]->scatter.invert(domainOf(writers[0]), 0)))
+  if (size > (1 << 16) || (writers.size() == 1 &&
+                           writers[0]->scatter.invert(domainOf(writers[0]), 0)))
     return success();
 
   BitVector written(size);
@@ -151,8 +155,9 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
     rows = columnsOf(scatter);
     factors = factors.drop_front();
   }
-  if (auto gather =
-          factors.empty() ? nullptr : factors.back().getDefiningOp<GatherOp>()) {
+  if (auto gather = factors.empty()
+                        ? nullptr
+                        : factors.back().getDefiningOp<GatherOp>()) {
     pass.gather = gather.getIndex(scope);
     columns = rowsOf(gather);
     factors = factors.drop_back();
@@ -170,7 +175,8 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
     return emitError(loc, "an operator on ")
            << largest << " elements is in no loop, and at most "
            << UnrolledOp::maxSize
-           << " can be unrolled; run --ol-to-sigma and --sigma-merge-loops first";
+           << " can be unrolled; run --ol-to-sigma and --sigma-merge-loops "
+              "first";
 
   if (lane) {
     Index iteration = iterationInLane(*lane, type);
@@ -188,9 +194,8 @@ FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
   Place target = output;
   for (bool isLast = true; !factors.empty(); isLast = false) {
     // A sum is one stage, and so is each run of factors between sums.
-    ArrayRef<Value> stage = isSum(factors.front())
-                                ? factors.take_front()
-                                : factors.take_until(isSum);
+    ArrayRef<Value> stage = isSum(factors.front()) ? factors.take_front()
+                                                   : factors.take_until(isSum);
     factors = factors.drop_front(stage.size());
     unsigned begin = passes.size();
     FailureOr<Plan> planned = isSum(stage.front()) ? plan(stage.front(), target)
@@ -211,7 +216,8 @@ FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
     target.buffer->begin = std::min(target.buffer->begin, begin);
     for (Pass *reader : product.readers)
       reader->inputs.push_back(
-          {target.buffer, target.address.substitute(positionId, reader->gather)});
+          {target.buffer,
+           target.address.substitute(positionId, reader->gather)});
   }
   return product;
 }

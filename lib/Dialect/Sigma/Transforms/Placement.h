@@ -19,8 +19,8 @@ namespace spiral::sigma {
 /// The layout of such a vector is free. If the pass that reads it loads element
 /// g(i, j) and stores to address s(i, j), then putting element x at s(g⁻¹(x))
 /// makes that pass run in place: the permutation between its gather and its
-/// scatter has merged backwards into the pass before. Repeating this leaves only
-/// the first pass out of place, and needs no memory but the output.
+/// scatter has merged backwards into the pass before. Repeating this leaves
+/// only the first pass out of place, and needs no memory but the output.
 class Placement {
 public:
   /// Memory that vectors are placed in.

@@ -48,7 +48,8 @@ static void splitLoop(LoopOp loop) {
   OpBuilder builder(loop);
   SmallVector<Value> digits;
   for (int64_t radix : llvm::reverse(radices)) {
-    auto nested = LoopOp::create(builder, loop.getLoc(), radix, Mapping::Serial);
+    auto nested =
+        LoopOp::create(builder, loop.getLoc(), radix, Mapping::Serial);
     digits.push_back(nested.getVariable());
     builder.setInsertionPointToStart(nested.getBody());
   }

@@ -49,10 +49,11 @@ static std::pair<Index, Index> splitLowDigits(const Index &index,
   });
   Index low = index.offset(), high;
   for (const auto &[digit, stride] : terms) {
-    int64_t radix = wanted <= 1                 ? 1
+    int64_t radix = wanted <= 1                  ? 1
                     : digit.extent <= smallDigit ? digit.extent
-                    : wanted >= digit.extent     ? digit.extent
-                                                 : chooseRadix(digit.extent, wanted);
+                    : wanted >= digit.extent
+                        ? digit.extent
+                        : chooseRadix(digit.extent, wanted);
     low = low + Index(digit) % radix * stride;
     high = high + Index(digit) / radix * radix * stride;
     wanted = llvm::divideCeilSigned(wanted, radix);

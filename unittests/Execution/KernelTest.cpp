@@ -1,0 +1,135 @@
+//===- KernelTest.cpp - Machine code against the definition ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Execution/LoadedKernel.h"
+#include "Execution/Reference.h"
+#include "RandomFormulas.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::test;
+using llvm::formatv;
+
+namespace {
+class KernelTest : public FormulaTest {
+protected:
+  /// The kernel's distance from the specification as written, in epsilons.
+  double measure(StringRef specification, bool isSingle,
+                 const CompileOptions &options) {
+    constexpr double wrong = std::numeric_limits<double>::infinity();
+    OwningOpRef<ModuleOp> module = import(specification, isSingle);
+    if (!module)
+      return wrong;
+    OperatorType type = typeOf(getFormula(*module));
+    Signals x = makeRandomInputs(type, /*seed=*/7);
+    Signal expected = Evaluation().apply(getFormula(*module), x)[0];
+    auto compilation = Compilation::create(std::move(module), options, backend);
+    if (failed(compilation))
+      return wrong;
+    auto kernel = llvm::cantFail(
+        LoadedKernel::load(compilation->get(Artifact::Object).value_or(""),
+                           compilation->getInterface()));
+    return relativeError(kernel.call(x), expected) /
+           epsilonOf(type.getRealType());
+  }
+
+  /// The seeds of a property test. SPIRAL_TEST_ROUND=n gives the n-th set.
+  static auto getSeeds(unsigned count) {
+    unsigned round = std::stoul(
+        llvm::sys::Process::GetEnv("SPIRAL_TEST_ROUND").value_or("0"));
+    return llvm::seq(round * count, (round + 1) * count);
+  }
+
+  Backend backend = llvm::cantFail(Backend::create("host", ""));
+};
+} // namespace
+
+static bool isSmooth(int64_t n) {
+  return n == 1 || primeFactors(n).back() <= 13;
+}
+
+TEST_F(KernelTest, EverySmallSmoothSize) {
+  for (int64_t n = 1; n <= 130; ++n)
+    if (isSmooth(n))
+      EXPECT_LE(measure(formatv("DFT({0}, {1})", n, n % 3 ? -1 : 1).str(),
+                        n % 5 == 0, {}),
+                errorBound(n))
+          << n;
+}
+
+TEST_F(KernelTest, EveryWidth) {
+  for (int64_t lanes : {1, 2, 4, 8, 16, 64})
+    for (int64_t n : {32, 256, 720, 2048})
+      for (bool isSingle : {false, true})
+        EXPECT_LE(
+            measure(formatv("DFT({0})", n).str(), isSingle, {.lanes = lanes}),
+            errorBound(n))
+            << n << " with " << lanes << " lanes";
+}
+
+TEST_F(KernelTest, RandomRuleTrees) {
+  for (unsigned seed : getSeeds(60)) {
+    std::mt19937 random(seed);
+    int64_t n = 0;
+    while (n < 2 || !isSmooth(n))
+      n = static_cast<int64_t>((1 + random() % 40) << (random() % 4));
+    std::string specification =
+        formatv("DFT({0}, {1})", n, random() % 2 ? 1 : -1);
+    OwningOpRef<ModuleOp> module = import(specification);
+    CompileOptions options{
+        .lanes = int64_t{1} << (random() % 5),
+        .ruleTrees =
+            makeRandomTree(getFormula(*module).getDefiningOp(), random).str()};
+    EXPECT_LE(measure(specification, random() % 2, options), errorBound(n))
+        << "seed " << seed << ": " << specification << " by "
+        << options.ruleTrees;
+  }
+}
+
+TEST_F(KernelTest, RandomFormulas) {
+  for (unsigned seed : getSeeds(150)) {
+    RandomSpecifications random(seed);
+    int64_t rows = random.pickFrom({4, 12, 16, 30, 32, 64, 96, 128, 240, 256});
+    std::string specification =
+        random.formula(rows, seed % 4 ? rows : rows / 2, 4);
+    if (seed % 10 == 0)
+      specification = formatv("({0}) * Pointwise({1})", specification,
+                              seed % 4 ? rows : rows / 2);
+    CompileOptions options{.lanes = random.pickFrom({1, 2, 4, 8, 16})};
+    // Random products may cancel, so the bound is loose; a fault is far beyond.
+    EXPECT_LE(measure(specification, seed % 3 == 0, options), 100)
+        << "seed " << seed << ": " << specification.substr(0, 1000);
+  }
+}
+
+TEST_F(KernelTest, PointwiseProductInEveryPosition) {
+  for (StringRef specification :
+       {"Pointwise(7)", "Complex(Pointwise(64))", "Tensor(I(3), Pointwise(8))",
+        "Tensor(Pointwise(3), I(8))", "Scale(1/64, DFT(64, 1) * Pointwise(64))",
+        "IterDirectSum(j, 4, Scale(j + i, Pointwise(8)))"})
+    EXPECT_LE(measure(specification, false, {}), 4) << specification.str();
+}
+
+TEST_F(KernelTest, ConstantsOfAnyMagnitude) {
+  for (StringRef specification :
+       {"Scale(1e30, F(2) * Diag([1e-30, 2e-30]))",
+        "Mat([[1e-30, 1e20], [1e20, 3]])",
+        "Scale(1e-25, Scale(1e-25, Scale(1e30, DFT(8))))", "Scale(0, DFT(4))"})
+    EXPECT_LE(measure(specification, true, {}), 4) << specification.str();
+}
+
+TEST_F(KernelTest, LongRunsOfPermutationsThatDoNotFuse) {
+  std::string specification = "DFT(60)";
+  for (int64_t stride :
+       {2, 5, 4, 3, 10, 6, 4, 5, 2, 15, 4, 6, 5, 4, 3, 10, 4, 5})
+    specification +=
+        formatv(" * Tensor(I(2), L(30, 3)) * L(60, {0})", stride).str();
+  EXPECT_LE(measure(specification, false, {}), 4);
+}
