@@ -35,6 +35,11 @@ def SigmaToICode : Pass<"sigma-to-icode"> {
                            "::spiral::icode::ICodeDialect"];
 }
 
+def KernelInputs : Pass<"spiral-kernel-inputs", "::mlir::ModuleOp"> {
+  let summary = "Keep bufferization from writing the inputs of public functions";
+  let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
+}
+
 def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
   let summary = "Order the arguments of public functions as a kernel's";
   let description = [{

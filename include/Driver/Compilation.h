@@ -50,12 +50,12 @@ public:
   const KernelInterface &getInterface() const { return interface; }
   /// Operation counts, memory and the rule tree.
   FailureOr<llvm::json::Object> getStatistics();
-  /// Runs the machine code on random input, and returns its relative distance
-  /// from the definition in machine epsilons.
-  FailureOr<double> measureError();
-  /// The most that `measureError` should give: for each non-terminal, or
-  /// product of them, `errorBound` of the size, added up.
-  double getErrorBound();
+  /// A relative error and the most that it should be, in machine epsilons.
+  struct Accuracy {
+    double error, bound;
+  };
+  /// Runs the machine code on random input, against the definition.
+  FailureOr<Accuracy> measureAccuracy();
 
 private:
   Compilation(OwningOpRef<ModuleOp> expanded, OwningOpRef<ModuleOp> lowered,

@@ -34,6 +34,9 @@ double epsilonOf(FloatType real);
 
 /// The relative error that a transform of `size` points may have, in epsilons.
 double errorBound(int64_t size);
+/// The same for a formula, in which the errors of the factors add up. It holds
+/// unless their results cancel.
+double errorBound(Value formula);
 
 } // namespace spiral
 

@@ -242,7 +242,7 @@ static Value getSoleFormula(func::FuncOp function) {
   return apply.getFormula();
 }
 
-FailureOr<double> Compilation::measureError() {
+FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
   Value formula =
       getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
   if (!formula || containsOp(formula, [](Operation *op) {
@@ -268,12 +268,8 @@ FailureOr<double> Compilation::measureError() {
     return failure();
   Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
   Signal actual = loaded->call(inputs);
-  return relativeError(actual, evaluateReference(formula, std::move(inputs))) /
-         epsilonOf(typeOf(formula).getRealType());
-}
-
-double Compilation::getErrorBound() {
-  Value formula =
-      getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
-  return errorBound(std::max(rowsOf(formula), columnsOf(formula)));
+  double error =
+      relativeError(actual, evaluateReference(formula, std::move(inputs)));
+  return Accuracy{error / epsilonOf(typeOf(formula).getRealType()),
+                  errorBound(formula)};
 }

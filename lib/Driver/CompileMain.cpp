@@ -89,13 +89,13 @@ static Expected<SmallVector<Artifact>> reserveOutputs(const CommandLine &line,
 
 /// The line that `--verify` prints, unless the kernel is wrong.
 static FailureOr<std::string> verifyKernel(Compilation &compilation) {
-  FailureOr<double> error = compilation.measureError();
-  if (failed(error))
+  FailureOr<Compilation::Accuracy> accuracy = compilation.measureAccuracy();
+  if (failed(accuracy))
     return failure();
-  double bound = compilation.getErrorBound();
+  auto [error, bound] = *accuracy;
   std::string text = llvm::formatv(
-      "relative error {0:f2} epsilons (bound {1:f2})", *error, bound);
-  if (*error > bound)
+      "relative error {0:f2} epsilons (bound {1:f2})", error, bound);
+  if (error > bound)
     return report(llvm::createStringError("verification failed: " + text));
   return "verified: " + text + "\n";
 }

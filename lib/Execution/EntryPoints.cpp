@@ -132,7 +132,7 @@ void spiral::addEntryPoints(llvm::Module &module,
     stack->setAlignment(llvm::Align(64));
     arguments.push_back(stack);
   }
-  builder.CreateCall(body, arguments);
+  builder.CreateCall(body, arguments)->setTailCall(!needsScratch);
   if (pool)
     callLibrary(builder, "free", builder.getVoidTy(),
                 swapThrough(builder, pool, arguments.back(), false));

@@ -6,6 +6,8 @@
 
 #include "Execution/Reference.h"
 
+#include "Dialect/OL/IR/Traversal.h"
+
 #include <random>
 
 using namespace spiral;
@@ -60,4 +62,17 @@ double spiral::epsilonOf(FloatType real) {
 
 double spiral::errorBound(int64_t size) {
   return 2 + std::sqrt(std::log2(static_cast<double>(size)));
+}
+
+double spiral::errorBound(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  if (isa<NonTerminalOpInterface, DerivedOp, MatrixOp>(op))
+    return errorBound(columnsOf(formula)) +
+           (isa<MatrixOp>(op) ? std::sqrt(columnsOf(formula)) : 0);
+  double bound =
+      isa<ButterflyOp, TwiddleOp, DiagonalOp, ScaleOp, PointwiseOp>(op) ? 2 : 0;
+  for (OpOperand &use : getSubformulas(op))
+    bound = isa<DirectSumOp>(op) ? std::max(bound, errorBound(use.get()))
+                                 : bound + errorBound(use.get());
+  return bound;
 }

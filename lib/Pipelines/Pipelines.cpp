@@ -35,6 +35,8 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
 static void addBufferization(OpPassManager &pm,
                              const PipelineOptions &options) {
   using bufferization::LayoutMapOption;
+  if (options.asKernel)
+    pm.addPass(createKernelInputs());
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(bufferization::createOneShotBufferizePass(
       {.allowReturnAllocsFromLoops = true,

@@ -19,6 +19,7 @@
 
 namespace spiral {
 #define GEN_PASS_DEF_KERNELARGUMENTS
+#define GEN_PASS_DEF_KERNELINPUTS
 #define GEN_PASS_DEF_KERNELSCRATCH
 #include "Conversion/Passes.h.inc"
 } // namespace spiral
@@ -107,8 +108,7 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
            << "; choose one with --name";
 
   MLIRContext *context = module.getContext();
-  context
-      ->loadDialect<LLVM::LLVMDialect, bufferization::BufferizationDialect>();
+  context->loadDialect<LLVM::LLVMDialect>();
   for (auto other : module.getOps<func::FuncOp>()) {
     if (other == kernel || other.isExternal())
       continue;
@@ -116,11 +116,6 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
     other->setAttr("llvm.linkage",
                    LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
   }
-  for (BlockArgument input : kernel.getArguments())
-    if (isa<TensorType>(input.getType()))
-      kernel.setArgAttr(input.getArgNumber(),
-                        bufferization::BufferizationDialect::kWritableAttrName,
-                        BoolAttr::get(context, false));
   return kernel;
 }
 
@@ -146,6 +141,15 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
 //===----------------------------------------------------------------------===//
 // Passes
 //===----------------------------------------------------------------------===//
+
+static LogicalResult protectInputs(func::FuncOp kernel) {
+  for (BlockArgument input : kernel.getArguments())
+    if (isa<TensorType>(input.getType()))
+      kernel.setArgAttr(input.getArgNumber(),
+                        bufferization::BufferizationDialect::kWritableAttrName,
+                        BoolAttr::get(kernel.getContext(), false));
+  return success();
+}
 
 static bool mayBeWritten(Value array) {
   return llvm::any_of(array.getUsers(), [&](Operation *user) {
@@ -227,6 +231,13 @@ static bool failsOnAKernel(ModuleOp module,
 }
 
 namespace {
+struct KernelInputsPass : spiral::impl::KernelInputsBase<KernelInputsPass> {
+  void runOnOperation() override {
+    if (failsOnAKernel(getOperation(), protectInputs))
+      signalPassFailure();
+  }
+};
+
 struct KernelArgumentsPass
     : spiral::impl::KernelArgumentsBase<KernelArgumentsPass> {
   void runOnOperation() override {

@@ -164,7 +164,7 @@ def ICode_LoadOp : ICode_Op<"load"> {
                        Optional<Index>:$base, OL_Int:$offset);
   let results = (outs ICode_Value:$value);
   let assemblyFormat = [{
-    $array `[` ($base^ `+`)? $offset `]` attr-dict `:` type($array) `,`
+    $array `` custom<Address>($base, $offset) attr-dict `:` type($array) `,`
     type($value)
   }];
   let hasVerifier = 1;
@@ -182,7 +182,7 @@ def ICode_StoreOp : ICode_Op<"store"> {
                        Arg<ICode_Array, "", [MemWrite]>:$array,
                        Optional<Index>:$base, OL_Int:$offset);
   let assemblyFormat = [{
-    $value `,` $array `[` ($base^ `+`)? $offset `]` attr-dict `:` type($array)
+    $value `,` $array `` custom<Address>($base, $offset) attr-dict `:` type($array)
     `,` type($value)
   }];
   let hasVerifier = 1;

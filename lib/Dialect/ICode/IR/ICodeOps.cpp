@@ -30,6 +30,34 @@ static void printTableKind(AsmPrinter &printer, Operation *,
   ol::printTableKind(printer, values, order, root);
 }
 
+/// `[` (base `+`)? offset `]`, or `[` base `]`
+static ParseResult parseAddress(OpAsmParser &parser,
+                                std::optional<ol::Operand> &base,
+                                IntegerAttr &offset) {
+  if (parser.parseLSquare())
+    return failure();
+  ol::Operand operand;
+  OptionalParseResult hasBase = parser.parseOptionalOperand(operand);
+  if (hasBase.has_value())
+    base = operand;
+  int64_t value = 0;
+  if ((base && *hasBase) || ((!base || succeeded(parser.parseOptionalPlus())) &&
+                             parser.parseInteger(value)))
+    return failure();
+  offset = parser.getBuilder().getI64IntegerAttr(value);
+  return parser.parseRSquare();
+}
+
+static void printAddress(OpAsmPrinter &printer, Operation *, Value base,
+                         IntegerAttr offset) {
+  printer << '[';
+  if (base)
+    printer << base << (offset.getInt() ? " + " : "");
+  if (!base || offset.getInt())
+    printer << offset.getInt();
+  printer << ']';
+}
+
 /// The operands of `icode.pack` have the element type of its result.
 static ParseResult parseElementTypes(AsmParser &, Type vector,
                                      ArrayRef<ol::Operand> elements,

@@ -128,8 +128,9 @@ static std::optional<Formula> directPrime(DFTOp op) {
     return Constant(0, omega((row + 1) * (column + 1)).im);
   });
   Formula butterflies = tensor(F2(), I(h)), mirror = directSum({I(h), J(h)});
-  return directSum({I(1), mirror * butterflies}) * directSum({cosines, sines}) *
-         directSum({I(1), butterflies * mirror});
+  return unrolled(directSum({I(1), mirror * butterflies}) *
+                  directSum({cosines, sines}) *
+                  directSum({I(1), butterflies * mirror}));
 }
 
 static std::optional<Formula> unroll(DFTOp op) {
@@ -145,6 +146,8 @@ static std::optional<Formula> unroll(DFTOp op) {
 /// No larger kernel keeps enough of its values in registers.
 constexpr int64_t largestRadix = 64;
 constexpr int64_t largestUnrolled = 128;
+
+static bool anywhere(Operation *, const Choice &, Situation) { return true; }
 
 static bool inKernels(Operation *, const Choice &, Situation situation) {
   return situation.unrolled;
@@ -175,9 +178,9 @@ static bool asVectorStep(Operation *, const Choice &factors,
 
 void ol::addDFTRules(RuleSet &rules) {
   const Rule dftRules[] = {
-      {"butterfly", butterfly, inKernels},
-      {"ones", ones, inKernels},
-      {"prime", directPrime, inKernels},
+      {"butterfly", butterfly, anywhere},
+      {"ones", ones, anywhere},
+      {"prime", directPrime, anywhere},
       {"unroll", unroll, asKernel},
       {"dit", factorizations, cooleyTukey<decimationInTime>, asScalarStep},
       {"dif", factorizations, cooleyTukey<decimationInFrequency>},

@@ -68,9 +68,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         return sum;
       })
       .Case([&](UnrolledOp op) {
-        double arithmetic =
-            price(op.getInputMutable(), {.unrolled = true}, trees);
-        return context.unrolled ? arithmetic : prices.kernel(arithmetic);
+        return prices.kernel(
+            price(op.getInputMutable(), {.unrolled = true}, trees));
       })
       .Case([&](SimdOp op) {
         if (op.getInput().getDefiningOp<StrideOp>())
@@ -85,8 +84,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         Table table = op.getTable(scope);
         return prices.diagonal(table, scope.point(loops));
       })
-      .Case([&](ButterflyOp) { return prices.butterfly(); })
-      .Case([&](MatrixOp op) { return prices.matrix(op); })
+      .Case([&](ButterflyOp) { return prices.kernel(prices.butterfly()); })
+      .Case([&](MatrixOp op) { return prices.kernel(prices.matrix(op)); })
       .Default([&](Operation *op) {
         double sum = 0;
         for (OpOperand &operand : getSubformulas(op))

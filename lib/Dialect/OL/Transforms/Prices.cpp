@@ -55,7 +55,7 @@ double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
 // The weights were fitted to timings of all good factorisations of 2^7 to 2^16
 // points, with vectors of 128, 256 and 512 bits.
 double Prices::kernel(double arithmetic) const {
-  if (countsFlops)
+  if (countsFlops || context.unrolled)
     return arithmetic;
   auto lanes = static_cast<double>(context.lanes);
   double vectors = size * parts,

@@ -21,7 +21,7 @@ public:
   double butterfly() const;
   double matrix(MatrixOp op) const;
   double diagonal(const Table &table, SmallVector<int64_t> point) const;
-  /// Loading, running and storing a straight-line kernel.
+  /// Loading, running and storing a kernel, unless it is part of another.
   double kernel(double arithmetic) const;
   /// The shuffles of L(ν², ν).
   double transposition(int64_t lanes) const;

@@ -1,0 +1,62 @@
+// RUN: spiral-opt %s --split-input-file --verify-diagnostics
+
+%v = icode.constant <1> : vector<2xf64>
+// expected-error @+1 {{picks lane 4 of 4}}
+%0 = icode.shuffle %v, %v [0, 4] : vector<2xf64> -> vector<2xf64>
+
+// -----
+
+%v = icode.constant <1> : vector<2xf64>
+// expected-error @+1 {{picks 2 lanes of 'vector<2xf64>', but has type 'vector<4xf64>'}}
+%0 = icode.shuffle %v, %v [0, 1] : vector<2xf64> -> vector<4xf64>
+
+// -----
+
+%v = icode.constant <1> : vector<2xf64>
+// expected-error @+1 {{picks lane 2 of 2}}
+%0 = icode.extract %v[2] : vector<2xf64>
+
+// -----
+
+%s = icode.constant <1> : f64
+// expected-error @+1 {{cannot make 'vector<4xf64>' of 2 values of type 'f64'}}
+%0 = icode.pack %s, %s : vector<4xf64>
+
+// -----
+
+%x = memref.alloc() : memref<4xf64>
+// expected-error @+1 {{accesses 2 elements from offset 3 in an array of 4}}
+%0 = icode.load %x[3] : memref<4xf64>, vector<2xf64>
+
+// -----
+
+%v = icode.constant <1> : vector<2xf64>
+%x = memref.alloc() : memref<4xf32>
+// expected-error @+1 {{moves 'vector<2xf64>' to or from 'memref<4xf32>'}}
+icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
+
+// -----
+
+%x = memref.alloc() : memref<4xcomplex<f64>>
+// expected-error @+1 {{cannot view 'memref<4xcomplex<f64>>' as 'memref<4xf64>'}}
+%0 = icode.reals %x : memref<4xcomplex<f64>> to memref<4xf64>
+
+// -----
+
+// expected-error @+1 {{has 3 entries, but room for 4 reals}}
+%0 = icode.table omega(8, 1) at <[j0]> over [3] lanes 1 : memref<4xf64>
+
+// -----
+
+// expected-error @+1 {{has an index with a variable that has no extent}}
+%0 = icode.table omega(8, 1) at <[j1]> over [3] lanes 1 : memref<6xf64>
+
+// -----
+
+// expected-error @+1 {{has an index that ranges from 0 to 2, outside the 2 elements}}
+%0 = icode.table [1, 2] at <[j0]> over [3] lanes 1 : memref<3xf64>
+
+// -----
+
+// expected-error @+1 {{needs positive extents with a product of at most 16777216}}
+%0 = icode.table omega(8, 1) at <[j0]> over [0] lanes 1 : memref<3xf64>

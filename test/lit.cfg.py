@@ -1,0 +1,41 @@
+# ruff: noqa: F821 (lit supplies `config` and `lit_config`)
+import os
+import platform
+import shutil
+from pathlib import Path
+
+import lit.formats
+
+tests = Path(__file__).parent
+build = Path(lit_config.params["build"])
+llvm = Path(lit_config.params["llvm"])
+
+config.name = "Spiral"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), str(llvm / "bin"), os.environ["PATH"]]
+)
+
+libraries = [llvm / "lib" / f"libmlir_{name}_utils.so" for name in ("runner", "c_runner")]
+config.substitutions += [
+    (
+        "%mlir-run",
+        f"mlir-runner -entry-point-result=void -shared-libs={','.join(map(str, libraries))}",
+    ),
+    ("%check-dft", f"-I. {tests / 'Inputs' / 'check_dft.c'} -O1 -pthread -lm"),
+    ("%strict", "-Wall -Wextra -Wpedantic -Werror"),
+    ("%in-temp", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%root", str(tests.parent)),
+    ("%built", str(build)),
+]
+
+if platform.machine() == "x86_64":
+    config.available_features.add("x86_64")
+    flags = Path("/proc/cpuinfo").read_text().split()
+    config.available_features.update({"avx2", "avx512f"}.intersection(flags))
+if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
+    config.available_features.add("qemu-aarch64")
