@@ -44,3 +44,7 @@ spiral_tablegen(Dialect/ICode/IR/ICodeOps.td
 spiral_passes(Dialect/ICode/Transforms ICode)
 
 spiral_passes(Conversion Conversion)
+
+add_custom_target(docs
+  ${CMAKE_COMMAND} -E copy reference/*.md ${PROJECT_SOURCE_DIR}/docs/reference
+  DEPENDS SpiralIncGen)

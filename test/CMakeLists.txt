@@ -1,4 +1,5 @@
 set(LLVM_EXTERNAL_LIT ${LLVM_TOOLS_BINARY_DIR}/lit CACHE STRING "The lit to run")
+set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that has lit")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_lit_testsuite(check-lit "Running the lit tests" ${CMAKE_CURRENT_SOURCE_DIR}

@@ -2,6 +2,8 @@
 import os
 import platform
 import shutil
+import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import lit.formats
@@ -29,6 +31,7 @@ config.substitutions += [
     ("%check-dft", f"-I. {tests / 'Inputs' / 'check_dft.c'} -O1 -pthread -lm"),
     ("%strict", "-Wall -Wextra -Wpedantic -Werror"),
     ("%in-temp", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%built", str(build)),
 ]
@@ -39,3 +42,5 @@ if platform.machine() == "x86_64":
     config.available_features.update({"avx2", "avx512f"}.intersection(flags))
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
     config.available_features.add("qemu-aarch64")
+if find_spec("numpy"):
+    config.available_features.add("numpy")

@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Races generated kernels against FFTW and MKL, on one core.
+
+The contestants share their arrays and take turns in short rounds, so that a busy
+machine slows them alike. A speed-up is the median over the rounds of the ratio of times.
+"""
+
+import argparse
+import ctypes
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from contestants import Call, Problem, generate, plan
+
+OURS = "Spiral"
+HERE = Path(__file__).parent
+
+
+class Timer:
+    def __init__(self, folder: Path) -> None:
+        library = folder / "timer.so"
+        subprocess.run(
+            ["cc", "-O2", "-shared", "-fPIC", HERE / "timer.c", "-o", library], check=True
+        )
+        self._time = ctypes.CDLL(str(library))["nanosecondsFor"]
+        self._time.argtypes = [ctypes.c_long] + [ctypes.c_void_p] * 3
+        self._time.restype = ctypes.c_long
+
+    def best(self, call: Call, calls: int, samples: int) -> float:
+        """Nanoseconds for one call, in the fastest of some samples."""
+        arguments = (calls, call.function, call.first, call.second)
+        return float(min(self._time(*arguments) for _ in range(samples))) / calls
+
+
+@dataclass(frozen=True)
+class Result:
+    problem: Problem
+    nanoseconds: dict[str, list[float]]
+
+    def gflops(self, name: str) -> float:
+        return self.problem.nominal_flops / statistics.median(self.nanoseconds[name])
+
+    @property
+    def speedup(self) -> float:
+        """Over the fastest peer."""
+        ours = self.nanoseconds[OURS]
+        return min(
+            statistics.median(peer / own for peer, own in zip(times, ours, strict=True))
+            for name, times in self.nanoseconds.items()
+            if name != OURS
+        )
+
+    def __str__(self) -> str:
+        rates = "  ".join(f"{name} {self.gflops(name):6.1f}" for name in self.nanoseconds)
+        title = f"{self.problem.specification:12} {self.problem.precision}"
+        return f"{title}  {rates} Gflop/s  {self.speedup:.2f}x"
+
+
+def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Path) -> Result:
+    peers = {"FFTW": "libfftw3f.so.3" if problem.precision == "f32" else "libfftw3.so.3"}
+    if options.mkl:
+        peers["MKL"] = str(options.mkl)
+    out, signal = problem.allocate(), problem.allocate()
+    calls = {OURS: generate(problem, shlex.split(options.generator), folder, out, signal)}
+    calls |= {name: plan(problem, path, out, signal) for name, path in peers.items()}
+
+    signal[:] = np.random.default_rng(0).uniform(-1, 1, 2 * problem.size).view(np.complex128)
+    for name, call in calls.items():
+        out[:] = np.nan
+        timer.best(call, calls=1, samples=1)
+        if not problem.is_solved(out, signal):
+            sys.exit(f"{name} computes {problem.specification} wrongly")
+
+    sample_nanoseconds = 400_000
+    counts = {
+        name: 1 + int(sample_nanoseconds / timer.best(call, 8, 3)) for name, call in calls.items()
+    }
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(options.rounds):
+        for name, call in calls.items():
+            times[name].append(timer.best(call, counts[name], samples=6))
+    return Result(problem, times)
+
+
+def draw(results: dict[str, list[Result]], path: Path) -> None:
+    # Only a plot needs Matplotlib.
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(4.5 * len(results), 3.4), layout="constrained")
+    for column, (precision, series) in enumerate(results.items(), 1):
+        axes = figure.add_subplot(1, len(results), column)
+        sizes = [result.problem.size for result in series]
+        for name, marker in zip(series[0].nanoseconds, "os^", strict=False):
+            axes.plot(sizes, [result.gflops(name) for result in series], marker=marker, label=name)
+        axes.set_xscale("log", base=2)
+        axes.set(title=f"DFT(n), {precision}, one core", xlabel="n", ylabel="Gflop/s")
+        axes.set_ylim(bottom=0)
+        axes.grid(alpha=0.3)
+    figure.axes[-1].legend()
+    figure.savefig(path, dpi=110)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "sizes",
+        nargs="*",
+        type=int,
+        default=[2**k for k in range(4, 17)],
+        help="default: 2^4 to 2^16",
+    )
+    parser.add_argument("--type", nargs="+", choices=["f64", "f32"], default=["f64", "f32"])
+    parser.add_argument(
+        "--mkl",
+        type=Path,
+        default=next(Path(os.environ.get("MKLROOT", sys.prefix)).glob("lib/libmkl_rt.so*"), None),
+        help="the path of libmkl_rt; default: under MKLROOT or this Python, if installed",
+    )
+    parser.add_argument(
+        "--generator",
+        default=shlex.quote(str(HERE.parent / "build/bin/spiral-compile")),
+        help="a command, with flags",
+    )
+    parser.add_argument("--rounds", type=int, default=31)
+    parser.add_argument("--plot", type=Path, help="the image to draw")
+    return parser.parse_args()
+
+
+def main() -> None:
+    options = parse_options()
+    os.environ["MKL_THREADING_LAYER"] = "SEQUENTIAL"
+    if not options.mkl:
+        print("MKL is not installed, and is skipped")
+    results: dict[str, list[Result]] = {precision: [] for precision in options.type}
+    with tempfile.TemporaryDirectory() as folder:
+        timer = Timer(Path(folder))
+        for precision, series in results.items():
+            for size in options.sizes:
+                series.append(race(Problem(size, precision), options, timer, Path(folder)))
+                print(series[-1], flush=True)
+            speedups = [result.speedup for result in series]
+            mean, worst = statistics.geometric_mean(speedups), min(speedups)
+            print(f"{precision}: geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x")
+    if options.plot:
+        draw(results, options.plot)
+
+
+if __name__ == "__main__":
+    main()
