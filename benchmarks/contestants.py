@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +64,8 @@ def generate(problem: Problem, command: list[str], folder: Path, out: Array, sig
 
 def plan(problem: Problem, library_path: str, out: Array, signal: Array) -> Call:
     """Plans by measuring, in a library with FFTW's interface. This overwrites the arrays."""
-    library = ctypes.CDLL(library_path)
+    # The peers export the same symbols, and each must call its own.
+    library = ctypes.CDLL(library_path, mode=os.RTLD_DEEPBIND)
     prefix = "fftwf" if problem.precision == "f32" else "fftw"
     planner = library[f"{prefix}_plan_dft_1d"]
     planner.restype = ctypes.c_void_p
