@@ -9,6 +9,7 @@ spiral_add_library(SpiralDriver
   Compilation.cpp
   CompileMain.cpp
   Files.cpp
+  RuleTrees.cpp
   Translations.cpp
   LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetSPL)
 target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

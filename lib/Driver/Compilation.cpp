@@ -8,14 +8,13 @@
 
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/Traversal.h"
-#include "Dialect/OL/Transforms/Expansion.h"
 #include "Dialect/OL/Transforms/Passes.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
+#include "RuleTrees.h"
 #include "Target/C/Export.h"
 
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -40,53 +39,6 @@ static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
   if (!result)
     return emitError(op->getLoc(), llvm::toString(result.takeError()));
   return std::move(*result);
-}
-
-//===----------------------------------------------------------------------===//
-// Rule trees
-//===----------------------------------------------------------------------===//
-
-/// The uses of non-terminals, pinned, expanded or neither, from left to right.
-static SmallVector<OpOperand *> getTransforms(Operation *scope) {
-  SetVector<OpOperand *> uses;
-  auto visit = [&](auto &self, OpOperand &use) -> void {
-    Operation *op = use.get().getDefiningOp();
-    if (isa<NonTerminalOpInterface, PinOp, DerivedOp>(op))
-      uses.insert(&use);
-    else
-      for (OpOperand &operand : getSubformulas(op))
-        self(self, operand);
-  };
-  for (OpOperand *root : getRoots(scope))
-    visit(visit, *root);
-  return uses.takeVector();
-}
-
-static LogicalResult pinRuleTrees(ModuleOp module, StringRef text) {
-  // Transpositions first, as they reorder the non-terminals.
-  if (failed(checkFormulas(module)) ||
-      failed(pushDown(module, RuleSet::builtin())))
-    return failure();
-  module.getContext()->loadDialect<OLDialect>();
-  auto list = dyn_cast_if_present<RuleTreeAttr>(parseAttribute(
-      ("#ol.tree<all(" + text + ")>").str(), module.getContext()));
-  if (!list)
-    return failure();
-  SmallVector<OpOperand *> uses = getTransforms(module);
-  if (uses.size() != list.getChildren().size())
-    return emitError(module.getLoc(), "--rule-tree gives ")
-           << list.getChildren().size() << " trees for " << uses.size()
-           << " non-terminals";
-  for (auto [use, tree] : llvm::zip_equal(uses, list.getChildren())) {
-    Value transform = use->get();
-    if (isa<PinOp, DerivedOp>(transform.getDefiningOp()))
-      transform = transform.getDefiningOp()->getOperands().back();
-    OpBuilder builder(use->getOwner());
-    use->set(PinOp::create(builder, transform.getLoc(), transform.getType(),
-                           tree, transform));
-  }
-  eraseUnusedFormulas(module);
-  return success();
 }
 
 //===----------------------------------------------------------------------===//
@@ -183,6 +135,8 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
   llvm::raw_string_ostream os(text);
   switch (artifact) {
   case Artifact::Formula:
+    (*expanded)->setAttr(OLDialect::versionName,
+                         Builder(kernel).getI64IntegerAttr(OLDialect::version));
     expanded->print(os);
     return text;
   case Artifact::C:
@@ -215,9 +169,6 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
   FailureOr<icode::Statistics> counts = icode::Statistics::count(kernel);
   if (failed(counts))
     return failure();
-  SmallVector<std::string> trees;
-  for (OpOperand *use : getTransforms(*expanded))
-    trees.push_back(use->get().getDefiningOp<DerivedOp>().getTree().str());
   int64_t reals = 1;
   for (const KernelInterface::Array &array : interface.arrays)
     reals = std::max(reals, array.reals());
@@ -228,7 +179,7 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"passes", llvm::divideCeilSigned(counts->stores, reals)},
       {"table_bytes", counts->tableBytes},
       {"scratch_bytes", interface.scratchBytes},
-      {"rule_tree", llvm::join(trees, ", ")}};
+      {"rule_tree", printRuleTrees(*expanded)}};
 }
 
 /// The formula, if `function` just returns it applied to its arguments.

@@ -103,7 +103,9 @@ static FailureOr<std::string> verifyKernel(Compilation &compilation) {
 static LogicalResult produce(const CommandLine &line, Compilation &compilation,
                              ArrayRef<Artifact> artifacts, OutputFiles &files) {
   FailureOr<std::string> printed = std::string(), verdict = std::string();
-  if (line.verifies && failed(verdict = verifyKernel(compilation)))
+  if (line.verifies)
+    verdict = verifyKernel(compilation);
+  if (failed(verdict))
     return failure();
   if (line.printsStatistics) {
     FailureOr<llvm::json::Object> statistics = compilation.getStatistics();
@@ -112,10 +114,11 @@ static LogicalResult produce(const CommandLine &line, Compilation &compilation,
     printed =
         llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*statistics)))
             .str();
-  } else if (artifacts.empty() &&
-             failed(printed = compilation.get(Artifact::C))) {
-    return failure();
+  } else if (artifacts.empty()) {
+    printed = compilation.get(Artifact::C);
   }
+  if (failed(printed))
+    return failure();
 
   SmallVector<std::string> contents;
   for (Artifact artifact : artifacts) {

@@ -41,7 +41,7 @@ Error spiral::checkNesting(llvm::MemoryBufferRef buffer) {
     if (text.substr(i).starts_with("//")) {
       i = std::min(text.find('\n', i), text.size());
     } else if (text[i] == '"') {
-      while (++i < text.size() && text[i] != '"' && text[i] != '\n')
+      for (++i; i < text.size() && text[i] != '"' && text[i] != '\n'; ++i)
         i += text[i] == '\\';
     } else if (text.substr(i).starts_with("->") ||
                text.substr(i).starts_with(" < ")) {

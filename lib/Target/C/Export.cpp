@@ -139,7 +139,8 @@ std::string Printer::declareTable(Operation *op) {
   constexpr size_t lineWidth = 80;
   size_t column = lineWidth;
   for (const std::string &entry : entries) {
-    if ((column += entry.size() + 2) > lineWidth) {
+    column += entry.size() + 2;
+    if (column > lineWidth) {
       tables += "\n ";
       column = entry.size() + 3;
     }

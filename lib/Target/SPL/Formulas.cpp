@@ -65,7 +65,7 @@ private:
 
 constexpr size_t many = SIZE_MAX;
 
-const Translator::Form Translator::forms[] = {
+constexpr Translator::Form Translator::forms[] = {
     {"DFT", "DFT(n) or DFT(n, k)", 1, 2, &Translator::dft},
     {"I", "I(n)", 1, 1, &Translator::sized<I>},
     {"J", "J(n)", 1, 1, &Translator::sized<J>},

@@ -80,7 +80,7 @@ Location Parser::here() {
   unsigned file = source.getMainFileID();
   const llvm::MemoryBuffer *buffer = source.getMemoryBuffer(file);
   unsigned line =
-      source.FindLineNumber(SMLoc::getFromPointer(rest.data()), file);
+      source.FindLineNumber(SMLoc::getFromPointer(rest.begin()), file);
   const char *start = source.getBufferInfo(file).getPointerForLineNumber(line);
   return FileLineColLoc::get(context, buffer->getBufferIdentifier(), line,
                              rest.data() - start + 1);

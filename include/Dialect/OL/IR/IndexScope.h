@@ -14,7 +14,7 @@
 namespace spiral::ol {
 
 /// The ids of variables in an index function: `i`, `part`, and then the loops.
-enum : unsigned { positionId, partId, firstLoopId };
+constexpr unsigned positionId = 0, partId = 1, firstLoopId = 2;
 
 /// The position `i` in a vector of `size` elements.
 inline Variable positionIn(int64_t size) { return {positionId, size}; }

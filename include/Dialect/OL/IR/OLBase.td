@@ -21,7 +21,15 @@ def OL_Dialect : Dialect {
 
     Throughout, ω(n, k) is exp(2πi·k/n), indices count from zero, and nothing
     is normalised.
+
+    The module attribute `ol.version` gives the version of the syntax and rule
+    trees of all three dialects that a stored file uses. It is 1 if absent.
   }];
+  let extraClassDeclaration = [{
+    static constexpr ::llvm::StringLiteral versionName = "ol.version";
+    static constexpr int64_t version = 1;
+  }];
+  let hasOperationAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
 }

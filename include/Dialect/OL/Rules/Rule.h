@@ -48,7 +48,6 @@ public:
           return Choices(isa<Op>(op) && rightSide(cast<Op>(op)) ? 1 : 0);
         }),
         buildRightSide([=](Operation *op, const Choice &) {
-          // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
           return *rightSide(cast<Op>(op));
         }) {}
 

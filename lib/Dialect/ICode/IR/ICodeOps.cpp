@@ -17,8 +17,8 @@
 
 using namespace spiral;
 using namespace spiral::icode;
-using ol::parseReal;
-using ol::parseTableKind;
+// The generated parsers use these.
+using ol::parseReal, ol::parseTableKind; // NOLINT(misc-unused-using-decls)
 
 static void printReal(AsmPrinter &printer, const Real &value) {
   printer.getStream() << value;

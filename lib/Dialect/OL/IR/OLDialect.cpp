@@ -37,6 +37,18 @@ void OLDialect::initialize() {
       >();
 }
 
+LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
+                                                  NamedAttribute attribute) {
+  if (attribute.getName() != versionName)
+    return op->emitError("unknown attribute ") << attribute.getName();
+  auto stored = dyn_cast<IntegerAttr>(attribute.getValue());
+  if (!stored || stored.getValue().isZero() || stored.getValue().ugt(version))
+    return op->emitError("this file has version ")
+           << attribute.getValue() << ", but this release reads versions up to "
+           << version;
+  return success();
+}
+
 //===----------------------------------------------------------------------===//
 // OperatorType
 //===----------------------------------------------------------------------===//

@@ -40,7 +40,7 @@ Formula ol::operator*(Formula a, const Formula &b) {
 
 /// An n × n op with the attributes `arguments`.
 template <typename Op, typename... Arguments>
-static Formula square(Size n, Arguments... arguments) {
+static Formula square(Size n, const Arguments &...arguments) {
   return Formula([=](const Site &site) -> Value {
     return Op::create(site.builder, site.loc,
                       OperatorType::get(site.element, n, n), arguments...);

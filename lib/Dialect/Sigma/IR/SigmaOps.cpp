@@ -70,30 +70,32 @@ LogicalResult SumOp::verify() {
   return success();
 }
 
-static void accumulate(std::optional<Signals> &sum, Signals term) {
-  if (!sum) {
+static void accumulate(Signals &sum, Signals term) {
+  if (sum.empty()) {
     sum = std::move(term);
     return;
   }
-  for (auto [total, port] : llvm::zip_equal(*sum, term))
+  for (auto [total, port] : llvm::zip_equal(sum, term))
     for (auto [a, b] : llvm::zip_equal(total.data(), port.data()))
       a += b;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
 Signals SumOp::evaluate(Signals x, Evaluation &evaluation) {
-  std::optional<Signals> sum;
+  Signals sum;
   for (int64_t j = 0; j < getCount(); ++j) {
     evaluation.loops[getVariable()] = j;
     accumulate(sum, evaluation.apply(getYielded(), x));
   }
-  return std::move(sum).value_or(x);
+  return sum;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 Signals AddOp::evaluate(Signals x, Evaluation &evaluation) {
-  std::optional<Signals> sum;
+  Signals sum;
   for (Value term : getTerms())
     accumulate(sum, evaluation.apply(term, x));
-  return std::move(sum).value_or(x);
+  return sum;
 }
 
 OpFoldResult AddOp::fold(FoldAdaptor) {
