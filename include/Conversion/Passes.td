@@ -52,9 +52,11 @@ def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
 def KernelScratch : Pass<"spiral-kernel-scratch", "::mlir::ModuleOp"> {
   let summary = "Move the allocations of public functions into an argument";
   let description = [{
-    Static allocations become views, 64 bytes apart, of a last argument of bytes.
+    Allocations become views, 64 bytes apart, of a last argument of bytes. One that
+    is dynamic or outlives an iteration of a loop is an error.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+  let dependentDialects = ["::mlir::linalg::LinalgDialect",
+                           "::mlir::arith::ArithDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::memref::MemRefDialect"];
 }

@@ -22,7 +22,8 @@ struct CompileOptions {
   std::string name;
   /// The most SIMD lanes; by default as many as the target has.
   std::optional<int64_t> lanes;
-  ol::ChosenBy metric = ol::ChosenBy::Time;
+  /// By default that of a stored formula, or else time.
+  std::optional<ol::ChosenBy> metric;
   /// Rule trees for the non-terminals from left to right, separated by commas.
   std::string ruleTrees;
 };

@@ -4,6 +4,7 @@ spiral_add_library(SpiralOLToSigma
   LINK SpiralOLRules SpiralSigma)
 
 spiral_add_library(SpiralSigmaToICode
+  SigmaToICode/Access.cpp
   SigmaToICode/KernelEmitter.cpp
   SigmaToICode/Memory.cpp
   SigmaToICode/Schedule.cpp

@@ -76,8 +76,16 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   if (failed(kernel) || failed(checkFormulas(*module)))
     return failure();
   std::string name = kernel->getName().str();
+  auto stored = (*module)->getAttrOfType<StringAttr>(OLDialect::metricName);
+  ChosenBy metric = options.metric.value_or(
+      stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time);
   int64_t lanes =
-      options.metric == ChosenBy::Flops ? 1 : chooseLanes(*module, backend);
+      stored || metric == ChosenBy::Flops ? 1 : chooseLanes(*module, backend);
+  Builder builder(*kernel);
+  (*module)->setAttr(OLDialect::versionName,
+                     builder.getI64IntegerAttr(OLDialect::version));
+  (*module)->setAttr(OLDialect::metricName,
+                     builder.getStringAttr(stringifyChosenBy(metric)));
   if (failed(runPasses(*module,
                        [](OpPassManager &pm) {
                          pm.addPass(createSymbolDCEPass());
@@ -88,15 +96,15 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
       failed(runPasses(*module, [&](OpPassManager &pm) {
         if (options.lanes || lanes > 1)
           pm.addPass(createVectorize({.width = options.lanes.value_or(lanes)}));
-        pm.addPass(createExpandOL({.metric = options.metric}));
+        pm.addPass(createExpandOL({.metric = metric}));
       })))
     return failure();
 
   OwningOpRef<ModuleOp> lowered = module->clone();
   if (failed(runPasses(*lowered, [&](OpPassManager &pm) {
-        buildToICodePipeline(pm, {.metric = options.metric,
-                                  .hasFMA = backend.hasFMA(),
-                                  .asKernel = true});
+        buildToICodePipeline(
+            pm,
+            {.metric = metric, .hasFMA = backend.hasFMA(), .asKernel = true});
       })))
     return failure();
   return Compilation(std::move(module), std::move(lowered), name, backend);
@@ -135,8 +143,6 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
   llvm::raw_string_ostream os(text);
   switch (artifact) {
   case Artifact::Formula:
-    (*expanded)->setAttr(OLDialect::versionName,
-                         Builder(kernel).getI64IntegerAttr(OLDialect::version));
     expanded->print(os);
     return text;
   case Artifact::C:

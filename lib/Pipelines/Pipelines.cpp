@@ -35,8 +35,10 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
 static void addBufferization(OpPassManager &pm,
                              const PipelineOptions &options) {
   using bufferization::LayoutMapOption;
-  if (options.asKernel)
+  if (options.asKernel) {
+    pm.addPass(createInlinerPass());
     pm.addPass(createKernelInputs());
+  }
   pm.addPass(createConvertElementwiseToLinalgPass());
   pm.addPass(bufferization::createOneShotBufferizePass(
       {.allowReturnAllocsFromLoops = true,
@@ -84,6 +86,8 @@ void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
   pm.addPass(createLowerAffinePass());
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createConvertMathToLLVMPass());
+  pm.addPass(createConvertMathToLibmPass());
   pm.addPass(
       createConvertFuncToLLVMPass({.useBarePtrCallConv = options.asKernel}));
   pm.addPass(createConvertToLLVMPass());

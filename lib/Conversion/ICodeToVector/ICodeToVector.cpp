@@ -97,9 +97,27 @@ static Value buildIndex(Access op, OpBuilder &builder) {
   return builder.createOrFold<arith::AddIOp>(op.getLoc(), op.getBase(), offset);
 }
 
+template <typename Access>
+static Value buildMask(Access op, OpBuilder &builder) {
+  SmallVector<bool> isActive(lanesOf(op.getValue().getType()));
+  for (int64_t lane : getActiveLanes(op))
+    isActive[lane] = true;
+  return arith::ConstantOp::create(builder, op.getLoc(),
+                                   builder.getBoolVectorAttr(isActive));
+}
+
 static LogicalResult lowerLoad(LoadOp op, PatternRewriter &rewriter) {
   Value index = buildIndex(op, rewriter);
-  if (auto type = dyn_cast<VectorType>(op.getType()))
+  auto type = dyn_cast<VectorType>(op.getType());
+  if (op.getMask()) {
+    Value mask = buildMask(op, rewriter);
+    rewriter.replaceOpWithNewOp<vector::MaskedLoadOp>(
+        op, type, op.getArray(), index, mask,
+        arith::ConstantOp::create(rewriter, op.getLoc(),
+                                  rewriter.getZeroAttr(type)));
+    return success();
+  }
+  if (type)
     rewriter.replaceOpWithNewOp<vector::LoadOp>(op, type, op.getArray(), index);
   else
     rewriter.replaceOpWithNewOp<memref::LoadOp>(op, op.getArray(), index);
@@ -108,7 +126,10 @@ static LogicalResult lowerLoad(LoadOp op, PatternRewriter &rewriter) {
 
 static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
   Value index = buildIndex(op, rewriter);
-  if (isa<VectorType>(op.getValue().getType()))
+  if (op.getMask())
+    rewriter.replaceOpWithNewOp<vector::MaskedStoreOp>(
+        op, op.getArray(), index, buildMask(op, rewriter), op.getValue());
+  else if (isa<VectorType>(op.getValue().getType()))
     rewriter.replaceOpWithNewOp<vector::StoreOp>(op, op.getValue(),
                                                  op.getArray(), index);
   else

@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -50,9 +51,15 @@ std::optional<std::string> spiral::checkKernelName(StringRef name) {
       "xor xor_eq";
   if (llvm::is_contained(llvm::split(keywords, ' '), name))
     return "it is reserved in C or C++";
+  if (llvm::is_contained({"in", "out", "scratch"}, name.rtrim("0123456789")))
+    return "it is the name of a kernel's parameter";
+  // C compilers know a few functions that LLVM does not.
   llvm::LibFunc function;
   llvm::TargetLibraryInfoImpl library(llvm::Triple("x86_64-linux-gnu"));
-  if (library.getLibFunc(name, function))
+  if (library.getLibFunc(name, function) ||
+      llvm::is_contained(
+          {"gamma", "index", "j0", "j1", "jn", "rindex", "y0", "y1", "yn"},
+          name))
     return "the C library has a function of that name";
   return std::nullopt;
 }
@@ -143,6 +150,10 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
 //===----------------------------------------------------------------------===//
 
 static LogicalResult protectInputs(func::FuncOp kernel) {
+  for (auto exit : kernel.getOps<func::ReturnOp>())
+    if (DenseSet<Value>(llvm::from_range, exit.getOperands()).size() !=
+        exit.getNumOperands())
+      return exit.emitError("a kernel cannot return one array twice");
   for (BlockArgument input : kernel.getArguments())
     if (isa<TensorType>(input.getType()))
       kernel.setArgAttr(input.getArgNumber(),
@@ -186,19 +197,42 @@ static LogicalResult orderArguments(func::FuncOp kernel) {
   return kernel.eraseArguments(replaced.set(0, old.size()));
 }
 
+/// Whether one buffer can serve every execution of `allocation`.
+static bool isScratch(Operation *allocation, func::FuncOp kernel) {
+  Block *block = allocation->getBlock();
+  return isPlainArray(allocation->getResult(0).getType()) &&
+         (block == &kernel.front() || isa<memref::AllocaOp>(allocation) ||
+          llvm::any_of(allocation->getUsers(), [&](Operation *user) {
+            return isa<memref::DeallocOp>(user) && user->getBlock() == block;
+          }));
+}
+
 static LogicalResult gatherScratch(func::FuncOp kernel) {
+  // A strided `memref.copy` would call MLIR's run-time library.
+  kernel.walk([](memref::CopyOp copy) {
+    IRRewriter(copy).replaceOpWithNewOp<linalg::CopyOp>(copy, copy.getSource(),
+                                                        copy.getTarget());
+  });
   SmallVector<std::pair<Operation *, int64_t>> offsets;
   int64_t bytes = 0;
-  for (Operation &op : kernel.front()) {
-    if (!isa<memref::AllocOp, memref::AllocaOp>(op) ||
-        !isPlainArray(op.getResult(0).getType()))
-      continue;
-    auto type = cast<MemRefType>(op.getResult(0).getType());
+  WalkResult result = kernel.walk([&](Operation *op) -> WalkResult {
+    if (!isa<memref::AllocOp, memref::AllocaOp>(op))
+      return WalkResult::advance();
+    if (!isScratch(op, kernel))
+      return isa<memref::AllocaOp>(op)
+                 ? WalkResult::advance()
+                 : op->emitError("a kernel cannot allocate; its arrays need "
+                                 "static shapes and real or complex elements, "
+                                 "and cannot be carried by a loop");
+    auto type = cast<MemRefType>(op->getResult(0).getType());
     int64_t parts = isa<ComplexType>(type.getElementType()) ? 2 : 1;
-    offsets.emplace_back(&op, bytes);
+    offsets.emplace_back(op, bytes);
     bytes += llvm::alignTo(
         type.getNumElements() * parts * getRealType(type).getWidth() / 8, 64);
-  }
+    return WalkResult::advance();
+  });
+  if (result.wasInterrupted())
+    return failure();
   if (bytes == 0)
     return success();
 

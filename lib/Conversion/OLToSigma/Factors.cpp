@@ -137,7 +137,7 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
   };
   if (!free && (outer > 1 || (!product.inKernel && isKernel(formula))))
     return appendStage();
-  product.lanes = std::max(product.lanes, lanes);
+  product.lanes = std::max(product.lanes, lanes.width);
 
   TypeSwitch<Operation *>(op)
       .Case([](IdentityOp) {})
@@ -163,9 +163,10 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
         append(b, {outer * columnsOf(a), inner, lanes}, product);
       })
       .Case([&](VectorTensorOp vector) {
-        int64_t nu = vector.getLanes();
-        append(vector.getInput(),
-               {outer, inner * nu, product.inKernel ? 1 : nu}, product);
+        if (!product.inKernel)
+          lanes = {vector.getCount(), vector.getLanes()};
+        append(vector.getInput(), {outer, inner * vector.getCount(), lanes},
+               product);
       })
       .Case([&](SimdOp simd) {
         append(simd.getInput(), repeat, product);
@@ -190,7 +191,10 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
 }
 
 static Factor copyStage(int64_t size, int64_t block, int64_t lanes) {
-  return {Stage{nullptr, {size / (block * lanes), lanes, lanes}, block}, size};
+  int64_t count = size % (block * lanes) == 0 ? lanes : size / block;
+  return {
+      Stage{nullptr, {size / (block * count), count, {count, lanes}}, block},
+      size};
 }
 
 /// Digits that do not dissolve double with each further permutation, so a long

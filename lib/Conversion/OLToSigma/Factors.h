@@ -13,10 +13,13 @@
 
 namespace spiral {
 
-/// The identities around a formula: I(outer) ⊗ A ⊗ I(inner). The last `lanes`
-/// of `inner` are SIMD lanes.
+/// The identities around a formula: I(outer) ⊗ A ⊗ I(inner).
 struct Repeat {
-  int64_t outer = 1, inner = 1, lanes = 1;
+  int64_t outer = 1, inner = 1;
+  /// The factor of `inner` that runs in SIMD lanes, and the width of a vector.
+  struct Lanes {
+    int64_t count = 1, width = 1;
+  } lanes;
 };
 
 /// y[i] = x[source(i)], which is to say y[target(i)] = x[i].

@@ -24,8 +24,8 @@ using namespace spiral::sigma;
 namespace {
 class SumBuilder {
 public:
-  SumBuilder(OpBuilder &builder, int64_t unroll)
-      : builder(builder), flattener(unroll) {}
+  SumBuilder(OpBuilder &builder, int64_t unroll, bool inKernel)
+      : builder(builder), flattener(unroll), inKernel(inKernel) {}
 
   /// `formula` ⊗ I(`repeat.inner`) in Σ-OL.
   Value lower(Value formula, Repeat repeat);
@@ -34,7 +34,7 @@ public:
 
 private:
   using Term = function_ref<Value(const Index &j)>;
-  Value sum(int64_t count, Mapping mapping, Term term);
+  Value sum(int64_t count, Term term, int64_t width = 1);
   Value frame(Value inner, int64_t columns, const Index &gather, int64_t rows,
               const Index &scatter);
   Value overBlocks(int64_t count, Term block);
@@ -51,16 +51,17 @@ private:
   Flattener flattener;
   LocationAttr loc;
   Type element;
-  bool inKernel = false;
+  bool inKernel;
 };
 } // namespace
 
-/// Σ term(j), or term(0) alone.
-Value SumBuilder::sum(int64_t count, Mapping mapping, Term term) {
+/// Σ term(j), in the lanes of vectors of `width`, or term(0) alone.
+Value SumBuilder::sum(int64_t count, Term term, int64_t width) {
   if (count == 1)
     return term(0);
   auto op = SumOp::create(builder, loc, OperatorType::get(element, 1, 1), count,
-                          mapping);
+                          width > 1 ? Mapping::Lane : Mapping::Serial,
+                          count > width && width > 1 ? width : 0);
   Value yielded = buildLoopBody(
       builder, op, [&](Value j) { return term(flattener.scope.variable(j)); });
   op.getResult().setType(typeOf(yielded));
@@ -84,7 +85,7 @@ Value SumBuilder::frame(Value inner, int64_t columns, const Index &gather,
 
 /// ⊕ A(j) = Σ S(n·j + i)·A(j)·G(n·j + i)
 Value SumBuilder::overBlocks(int64_t count, Term block) {
-  return sum(count, Mapping::Serial, [&](const Index &j) {
+  return sum(count, [&](const Index &j) {
     Value a = block(j);
     int64_t columns = columnsOf(a), rows = rowsOf(a);
     return frame(a, count * columns, j * columns + positionIn(columns),
@@ -94,15 +95,18 @@ Value SumBuilder::overBlocks(int64_t count, Term block) {
 
 /// A ⊗ I(m) = Σ S(m·i + j)·A·G(m·i + j), with the low digit of j in lanes.
 Value SumBuilder::overColumns(Repeat repeat, function_ref<Value()> kernel) {
-  int64_t m = repeat.inner, lanes = repeat.lanes;
-  return sum(m / lanes, Mapping::Serial, [&](const Index &vector) {
-    return sum(lanes, Mapping::Lane, [&](const Index &lane) {
-      Value a = kernel();
-      Index j = vector * lanes + lane;
-      int64_t columns = columnsOf(a), rows = rowsOf(a);
-      return frame(a, m * columns, Index(positionIn(columns)) * m + j, m * rows,
-                   Index(positionIn(rows)) * m + j);
-    });
+  int64_t m = repeat.inner, lanes = repeat.lanes.count;
+  return sum(m / lanes, [&](const Index &vector) {
+    return sum(
+        lanes,
+        [&](const Index &lane) {
+          Value a = kernel();
+          Index j = vector * lanes + lane;
+          int64_t columns = columnsOf(a), rows = rowsOf(a);
+          return frame(a, m * columns, Index(positionIn(columns)) * m + j,
+                       m * rows, Index(positionIn(rows)) * m + j);
+        },
+        repeat.lanes.width);
   });
 }
 
@@ -125,7 +129,7 @@ Value SumBuilder::lowerDirectSum(DirectSumOp op, Repeat repeat) {
 /// table.
 Value SumBuilder::lowerByRows(MatrixOp op, Repeat repeat) {
   int64_t columns = columnsOf(op), m = repeat.inner;
-  return sum(rowsOf(op), Mapping::Serial, [&](const Index &r) {
+  return sum(rowsOf(op), [&](const Index &r) {
     Value row = overColumns(repeat, [&] {
       Value entries = DiagonalOp::create(
           builder, loc, OperatorType::get(element, columns, columns),
@@ -259,12 +263,13 @@ struct OLToSigmaPass : spiral::impl::OLToSigmaBase<OLToSigmaPass> {
       Value formula = root->get();
       if (failed(checkLowerable(formula)))
         return signalPassFailure();
-      if (isa<RunOp>(root->getOwner()))
-        continue;
       OpBuilder builder(root->getOwner());
-      SumBuilder sums(builder, std::min<int64_t>(unroll, UnrolledOp::maxSize));
-      root->set(containsOp(formula, isSigmaOp) ? sums.lowerRemainder(formula)
-                                               : sums.lower(formula, {}));
+      bool isKernel = isa<RunOp>(root->getOwner());
+      SumBuilder sums(builder, std::min<int64_t>(unroll, UnrolledOp::maxSize),
+                      isKernel);
+      root->set(isKernel || containsOp(formula, isSigmaOp)
+                    ? sums.lowerRemainder(formula)
+                    : sums.lower(formula, {}));
     }
     eraseUnusedFormulas(scope);
   }

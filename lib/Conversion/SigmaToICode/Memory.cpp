@@ -79,7 +79,7 @@ Value Memory::buildIndex(const Index &index) {
                           });
 }
 
-Memory::Lanes Memory::getLanes(const Index &address) {
+Lanes Memory::getLanes(const Index &address) {
   Lanes lanes;
   for (int64_t l = 0; l < lane.extent; ++l) {
     Index full = address.substitute(lane.id, l);
@@ -89,25 +89,26 @@ Memory::Lanes Memory::getLanes(const Index &address) {
     if (known == bases.end())
       known = &bases.emplace_back(base, base.isConstant() ? nullptr
                                                           : buildIndex(base));
-    lanes.emplace_back(known - bases.begin(), full.offset());
+    lanes.push_back(
+        {0, static_cast<unsigned>(known - bases.begin()), full.offset()});
   }
   return lanes;
+}
+
+SmallVector<Access, 1> Memory::getAccesses(ArrayRef<Index> addresses) {
+  return padAccesses(
+      llvm::map_to_vector<0>(
+          addresses, [&](const Index &address) { return getLanes(address); }),
+      getWidth());
 }
 
 //===----------------------------------------------------------------------===//
 // Runs of consecutive addresses
 //===----------------------------------------------------------------------===//
 
-template <typename Address>
-static Address offsetBy(Address address, int64_t distance) {
-  return {address.first, address.second + distance};
-}
-
-template <typename Lanes>
 static bool isConsecutive(const Lanes &lanes) {
-  return llvm::all_of(llvm::seq(std::ssize(lanes)), [&](int64_t l) {
-    return lanes[l] == offsetBy(lanes.front(), l);
-  });
+  return llvm::all_of(llvm::seq(std::ssize(lanes)),
+                      [&](int64_t l) { return lanes[l] == lanes.front() + l; });
 }
 
 Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors) const {
@@ -116,10 +117,10 @@ Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors) const {
     for (Address address : lanes)
       users.emplace(address, number);
 
-  int64_t width = lane.extent, length = 0;
+  int64_t width = getWidth(), length = 0;
   for (Address address : llvm::make_first_range(users)) {
     ++length;
-    if (!users.contains(offsetBy(address, 1)))
+    if (!users.contains(address + 1))
       width = std::gcd(width, std::exchange(length, 0));
   }
 
@@ -137,7 +138,7 @@ Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors) const {
 
   Tiling tiling{width};
   for (auto [position, run] : llvm::enumerate(runs)) {
-    if (position % (lane.extent / width) == 0)
+    if (position % (getWidth() / width) == 0)
       tiling.groups.emplace_back();
     tiling.groups.back().push_back(run);
   }
@@ -148,89 +149,116 @@ Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors) const {
 // Loads
 //===----------------------------------------------------------------------===//
 
-Value Memory::loadRun(Value array, Address start, int64_t width) {
-  return LoadOp::create(builder, withLanes(getElementTypeOrSelf(array), width),
-                        array, bases[start.first].second, start.second);
+/// The range of lanes of a run that are not padding.
+std::pair<int64_t, int64_t>
+Memory::getRequested(const Access &access, Address start, int64_t width) const {
+  auto first = access.requested.lower_bound(start);
+  int64_t count =
+      std::distance(first, access.requested.lower_bound(start + width));
+  int64_t begin = count ? first->offset - start.offset : 0;
+  return {begin, begin + count};
+}
+
+Value Memory::loadRun(Value array, const Access &access, Address start,
+                      int64_t width) {
+  Type type = withLanes(getElementTypeOrSelf(array), width);
+  auto [begin, end] = getRequested(access, start, width);
+  if (begin == end)
+    return ConstantOp::create(builder, type,
+                              RealAttr::get(builder.getContext(), 0));
+  return LoadOp::create(builder, type, array, bases[start.base].second,
+                        start.offset, getMaskAttr(type, begin, end));
 }
 
 /// Concatenates runs to a vector of `lanes`, repeating some if they are too
 /// few.
-Value Memory::loadGroup(Value array, ArrayRef<Address> runs, int64_t width,
-                        int64_t lanes) {
+Value Memory::loadGroup(Value array, const Access &access,
+                        ArrayRef<Address> runs, int64_t width, int64_t lanes) {
   if (lanes == width)
-    return loadRun(array, runs.front(), width);
+    return loadRun(array, access, runs.front(), width);
   size_t half = lanes / width / 2;
-  Value low = loadGroup(array, runs.take_front(half), width, lanes / 2);
-  Value high = runs.size() > half
-                   ? loadGroup(array, runs.drop_front(half), width, lanes / 2)
-                   : low;
+  Value low = loadGroup(array, access, runs.take_front(half), width, lanes / 2);
+  Value high =
+      runs.size() > half
+          ? loadGroup(array, access, runs.drop_front(half), width, lanes / 2)
+          : low;
   return ShuffleOp::create(builder, low, high,
                            llvm::to_vector(llvm::seq(lanes)));
 }
 
-Value Memory::loadOneByOne(Value array, const Lanes &vector) {
+Value Memory::loadOneByOne(Value array, const Access &access,
+                           const Lanes &vector) {
   auto scalars = llvm::map_to_vector(
-      ArrayRef(vector).take_front(llvm::all_equal(vector) ? 1 : lane.extent),
-      [&](Address address) { return loadRun(array, address, 1); });
+      ArrayRef(vector).take_front(llvm::all_equal(vector) ? 1 : getWidth()),
+      [&](Address address) { return loadRun(array, access, address, 1); });
   return PackOp::create(
-      builder, withLanes(getElementTypeOrSelf(array), lane.extent), scalars);
+      builder, withLanes(getElementTypeOrSelf(array), getWidth()), scalars);
 }
 
-SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
-  auto vectors = llvm::map_to_vector<0>(
-      addresses, [&](const Index &address) { return getLanes(address); });
-  if (llvm::all_of(vectors, isConsecutive<Lanes>))
+SmallVector<Value> Memory::load(Value array, const Access &access) {
+  ArrayRef<Lanes> vectors = access.vectors;
+  if (llvm::all_of(vectors, isConsecutive))
     return llvm::map_to_vector(vectors, [&](const Lanes &lanes) {
-      return loadRun(array, lanes.front(), lane.extent);
+      return loadRun(array, access, lanes.front(), getWidth());
     });
 
   auto [width, groups] = tile(vectors);
   if (width == 1 || llvm::all_equal(vectors.front()))
     return llvm::map_to_vector(vectors, [&](const Lanes &lanes) {
-      return loadOneByOne(array, lanes);
+      return loadOneByOne(array, access, lanes);
     });
 
   SmallVector<Value> sources;
   std::map<Address, Slot> slots;
   for (ArrayRef<Address> runs : groups) {
     for (int64_t l = 0; l < std::ssize(runs) * width; ++l)
-      slots[offsetBy(runs[l / width], l % width)] = {
+      slots[runs[l / width] + l % width] = {
           static_cast<unsigned>(sources.size()), l};
-    sources.push_back(loadGroup(array, runs, width, lane.extent));
+    sources.push_back(loadGroup(array, access, runs, width, getWidth()));
   }
   auto targets = llvm::map_to_vector<0>(vectors, [&](const Lanes &lanes) {
-    return llvm::map_to_vector(lanes, [&](Address a) { return slots.at(a); });
+    return Slots(
+        llvm::map_range(lanes, [&](Address a) { return slots.at(a); }));
   });
   return buildShuffles(builder, sources, targets);
+}
+
+SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
+  SmallVector<Value> values(addresses.size());
+  for (const Access &access : getAccesses(addresses))
+    for (auto [member, value] : llvm::zip(access.members, load(array, access)))
+      values[member] = value;
+  return values;
 }
 
 //===----------------------------------------------------------------------===//
 // Stores
 //===----------------------------------------------------------------------===//
 
-void Memory::storeRun(Value array, Address start, Value value) {
-  StoreOp::create(builder, value, array, bases[start.first].second,
-                  start.second);
+void Memory::storeRun(Value array, const Access &access, Address start,
+                      Value value) {
+  auto [begin, end] = getRequested(access, start, lanesOf(value.getType()));
+  if (begin != end)
+    StoreOp::create(builder, value, array, bases[start.base].second,
+                    start.offset, getMaskAttr(value.getType(), begin, end));
 }
 
-void Memory::store(Value array, ArrayRef<Index> addresses,
-                   ArrayRef<Value> values) {
-  auto vectors = llvm::map_to_vector<0>(
-      addresses, [&](const Index &address) { return getLanes(address); });
-  if (llvm::all_of(vectors, isConsecutive<Lanes>)) {
+void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {
+  ArrayRef<Lanes> vectors = access.vectors;
+  if (llvm::all_of(vectors, isConsecutive)) {
     for (auto [lanes, value] : llvm::zip_equal(vectors, values))
-      storeRun(array, lanes.front(), value);
+      storeRun(array, access, lanes.front(), value);
     return;
   }
 
   std::map<Address, Slot> slots;
   for (auto [number, lanes] : llvm::enumerate(vectors))
-    for (int64_t l = 0; l < lane.extent; ++l)
-      slots[lanes[l]] = {static_cast<unsigned>(number), l};
+    for (int64_t l = 0; l < getWidth(); ++l)
+      slots.try_emplace(lanes[l], Slot{static_cast<unsigned>(number), l});
   auto [width, groups] = tile(vectors);
   if (width == 1) {
     for (auto [address, slot] : slots)
-      storeRun(array, address,
+      storeRun(array, access, address,
                ExtractOp::create(builder, values[slot.vector], slot.lane));
     return;
   }
@@ -238,16 +266,26 @@ void Memory::store(Value array, ArrayRef<Index> addresses,
   SmallVector<Slots, 0> targets;
   for (ArrayRef<Address> runs : groups) {
     Slots &target = targets.emplace_back();
-    for (int64_t l = 0; l < lane.extent; ++l)
+    for (int64_t l = 0; l < getWidth(); ++l)
       target.push_back(
-          slots.at(offsetBy(runs[l / width % std::ssize(runs)], l % width)));
+          slots.at(runs[l / width % std::ssize(runs)] + l % width));
   }
   for (auto [runs, value] :
        llvm::zip_equal(groups, buildShuffles(builder, values, targets))) {
     for (int64_t k = 0; k < std::ssize(runs); ++k) {
       auto piece = llvm::to_vector(llvm::seq(k * width, (k + 1) * width));
-      storeRun(array, runs[k],
+      storeRun(array, access, runs[k],
                builder.createOrFold<ShuffleOp>(value, value, piece));
     }
+  }
+}
+
+void Memory::store(Value array, ArrayRef<Index> addresses,
+                   ArrayRef<Value> values) {
+  for (const Access &access : getAccesses(addresses)) {
+    auto own = llvm::map_to_vector(
+        access.members, [&](size_t member) { return values[member]; });
+    own.resize(access.vectors.size(), Value(own.back()));
+    store(array, access, own);
   }
 }

@@ -7,6 +7,7 @@
 #ifndef SPIRAL_LIB_CONVERSION_SIGMATOICODE_MEMORY_H
 #define SPIRAL_LIB_CONVERSION_SIGMATOICODE_MEMORY_H
 
+#include "Access.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Dialect/OL/IR/IndexScope.h"
 
@@ -29,11 +30,12 @@ public:
   void store(Value array, ArrayRef<Index> addresses, ArrayRef<Value> values);
 
   Variable getLane() const { return lane; }
+  /// The lanes of a vector, of which the last may be unused.
+  int64_t getWidth() const {
+    return static_cast<int64_t>(llvm::PowerOf2Ceil(lane.extent));
+  }
 
 private:
-  /// An index into `bases`, plus a constant.
-  using Address = std::pair<unsigned, int64_t>;
-  using Lanes = SmallVector<Address>;
   /// Runs of `width` consecutive reals that tile some vectors' addresses, in
   /// groups that fill one vector.
   struct Tiling {
@@ -41,13 +43,19 @@ private:
     SmallVector<SmallVector<Address>, 0> groups;
   };
 
+  SmallVector<Access, 1> getAccesses(ArrayRef<Index> addresses);
   Lanes getLanes(const Index &address);
   Tiling tile(ArrayRef<Lanes> vectors) const;
-  Value loadRun(Value array, Address start, int64_t width);
-  Value loadGroup(Value array, ArrayRef<Address> runs, int64_t width,
-                  int64_t lanes);
-  Value loadOneByOne(Value array, const Lanes &vector);
-  void storeRun(Value array, Address start, Value value);
+  std::pair<int64_t, int64_t> getRequested(const Access &access, Address start,
+                                           int64_t width) const;
+  Value loadRun(Value array, const Access &access, Address start,
+                int64_t width);
+  Value loadGroup(Value array, const Access &access, ArrayRef<Address> runs,
+                  int64_t width, int64_t lanes);
+  Value loadOneByOne(Value array, const Access &access, const Lanes &vector);
+  SmallVector<Value> load(Value array, const Access &access);
+  void storeRun(Value array, const Access &access, Address start, Value value);
+  void store(Value array, const Access &access, ArrayRef<Value> values);
   Value buildIndex(const Index &index);
   Value buildDigit(const Digit &digit);
   Value buildLookup(const Index &function, ArrayRef<Variable> domain,

@@ -103,7 +103,8 @@ LogicalResult Lowering::emitRun(RunOp run) {
   builder.setInsertionPointToEnd(&code);
   Memory memory(builder, scope, loops, lane);
   icode::Arithmetic arithmetic(
-      builder, run.getLoc(), icode::withLanes(type.getRealType(), lane.extent));
+      builder, run.getLoc(),
+      icode::withLanes(type.getRealType(), memory.getWidth()));
   KernelEmitter emitter(builder, scope, memory, arithmetic);
 
   FailureOr<Ports> ports = Ports();

@@ -8,4 +8,5 @@ spiral_add_library(SpiralSigmaTransforms
   Transforms/Placement.cpp
   Transforms/SplitLoops.cpp
   Transforms/SplitTables.cpp
+  Transforms/StripMine.cpp
   LINK SpiralSigma)

@@ -55,6 +55,10 @@ private:
   std::string declareTable(Operation *op);
   std::string getType(Type type);
   std::string getOperand(Value value, bool asVector = true);
+  std::string getLoad(LoadOp load);
+  void printStore(StoreOp store);
+  template <typename Access>
+  std::string getElement(Access op, int64_t lane);
   template <typename Access>
   std::string getAccess(Access op, StringRef qualifier);
 
@@ -101,18 +105,43 @@ std::string Printer::getOperand(Value value, bool asVector) {
 }
 
 template <typename Access>
-std::string Printer::getAccess(Access op, StringRef qualifier) {
-  std::string index = std::to_string(op.getOffset());
+std::string Printer::getElement(Access op, int64_t lane) {
+  int64_t offset = op.getOffset() + lane;
+  std::string index = std::to_string(offset);
   if (op.getBase())
-    index = op.getOffset() == 0 ? names.at(op.getBase())
-                                : formatv("{0} {1} {2}", names.at(op.getBase()),
-                                          op.getOffset() < 0 ? '-' : '+',
-                                          std::abs(op.getOffset()));
-  std::string element = formatv("{0}[{1}]", names.at(op.getArray()), index);
+    index = offset == 0 ? names.at(op.getBase())
+                        : formatv("{0} {1} {2}", names.at(op.getBase()),
+                                  offset < 0 ? '-' : '+', std::abs(offset));
+  return formatv("{0}[{1}]", names.at(op.getArray()), index);
+}
+
+template <typename Access>
+std::string Printer::getAccess(Access op, StringRef qualifier) {
   Type type = op.getValue().getType();
   if (!isa<VectorType>(type))
-    return element;
-  return formatv("*({0}{1} *)&{2}", qualifier, getType(type), element);
+    return getElement(op, 0);
+  return formatv("*({0}{1} *)&{2}", qualifier, getType(type),
+                 getElement(op, 0));
+}
+
+// The vector extensions have no masks, so those go lane by lane.
+std::string Printer::getLoad(LoadOp load) {
+  if (!load.getMask())
+    return getAccess(load, "const ");
+  SmallVector<std::string> lanes(lanesOf(load.getType()), "0");
+  for (int64_t lane : getActiveLanes(load))
+    lanes[lane] = getElement(load, lane);
+  return "{" + llvm::join(lanes, ", ") + "}";
+}
+
+void Printer::printStore(StoreOp store) {
+  std::string value = getOperand(store.getValue());
+  if (!store.getMask()) {
+    os << getAccess(store, "") << " = " << value << ";\n";
+    return;
+  }
+  for (int64_t lane : getActiveLanes(store))
+    os << getElement(store, lane) << " = " << value << '[' << lane << "];\n";
 }
 
 std::string Printer::declareTable(Operation *op) {
@@ -213,7 +242,7 @@ std::string Printer::getExpression(Operation *op) {
         return formatv("{0}[{1}]", getOperand(extract.getVector()),
                        extract.getLane());
       })
-      .Case([&](LoadOp load) { return getAccess(load, "const "); })
+      .Case([&](LoadOp load) { return getLoad(load); })
       .Default(std::string());
 }
 
@@ -245,8 +274,7 @@ LogicalResult Printer::printOp(Operation *op) {
   if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
     return success();
   if (auto store = dyn_cast<StoreOp>(op)) {
-    os << getAccess(store, "") << " = " << getOperand(store.getValue())
-       << ";\n";
+    printStore(store);
     return success();
   }
   if (auto view = dyn_cast<memref::ViewOp>(op)) {

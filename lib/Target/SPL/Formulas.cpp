@@ -40,7 +40,6 @@ private:
   Result translateCall(const Node &node);
   Result translateProduct(const Node &node);
   Result translateEntries(ArrayRef<Node> entries, Size size);
-  Result scaleBy(ArrayRef<Node> factor, const Operator &a);
   Variables getVariables() const;
 
   template <Formula (*make)(Size), int inputs = 1>
@@ -341,24 +340,24 @@ Translator::Result Translator::iterDirectSum(const Node &node) {
   return block;
 }
 
-Translator::Result Translator::scaleBy(ArrayRef<Node> factor,
-                                       const Operator &a) {
-  Result diagonal = translateEntries(factor, a.rows);
-  if (failed(diagonal))
-    return failure();
-  Operator result = a;
-  result.isComplex |= diagonal->isComplex;
-  if (isNumber(factor.front(), {}) &&
-      !(getVariables().contains("i") && mentions(factor.front(), "i")))
-    result.formula = scale(*evaluateNumber(factor.front(), {}), a.formula);
-  else
-    result.formula = diagonal->formula * a.formula;
-  return result;
-}
-
 Translator::Result Translator::scaled(const Node &node) {
+  const Node &factor = node.operands[0];
   Result a = translate(node.operands[1]);
-  return failed(a) ? a : scaleBy(node.operands[0], *a);
+  Result entries = failed(a) ? a : translateEntries(factor, a->rows);
+  if (failed(entries))
+    return failure();
+  a->isComplex |= entries->isComplex;
+  if (llvm::any_of(loops, [&](const Loop &loop) {
+        return mentions(factor, loop.name);
+      })) {
+    a->formula = entries->formula * a->formula;
+    return a;
+  }
+  FailureOr<Constant> constant = evaluateNumber(factor, {});
+  if (failed(constant))
+    return failure();
+  a->formula = scale(*constant, a->formula);
+  return a;
 }
 
 Translator::Result Translator::transposed(const Node &node) {

@@ -84,17 +84,37 @@ static FailureOr<Constant> power(const Node &node, const Constant &base,
   return checkLength(node, exponent % 2 ? multiply(square, base) : square);
 }
 
+/// omega(n, k)^exponent
+static FailureOr<Constant> evaluateRoot(const Node &node, int64_t exponent,
+                                        const Variables &variables) {
+  if (failed(checkArguments(node, 1, 2, "omega(n) or omega(n, k)")))
+    return failure();
+  FailureOr<Size> n = evaluateSize(node.operands.front());
+  FailureOr<int64_t> k = failed(n) || node.operands.size() == 1
+                             ? 1
+                             : evaluateInteger(node.operands[1], variables);
+  if (failed(n) || failed(k))
+    return failure();
+  return Constant::root(n->value(), mulMod(*k, exponent, n->value()));
+}
+
 static FailureOr<Constant> evaluatePower(const Node &node,
                                          const Variables &variables) {
   FailureOr<Constant> base = evaluateNumber(node.operands[0], variables);
   if (failed(base))
     return failure();
   FailureOr<int64_t> exponent = evaluateInteger(node.operands[1], variables);
+  if (const Node &root = node.operands[0];
+      succeeded(exponent) && root.kind == Node::Call &&
+      root.name.equals_insensitive("omega"))
+    return evaluateRoot(root, *exponent, variables);
   if (succeeded(exponent) && *exponent < 0)
     base = invert(node, *base);
   if (failed(base) || failed(exponent))
     return failure();
-  if (base->isReal() && base->re.isRational())
+  constexpr int64_t mostIrrationalFactors = 64;
+  if ((base->re.isRational() && base->im.isRational()) ||
+      std::abs(*exponent) <= mostIrrationalFactors)
     return power(node, *base, *exponent);
   return fromFloat(node, std::pow(base->value(), std::abs(*exponent) * 1.0L));
 }
@@ -112,18 +132,8 @@ static std::optional<Real> exactRoot(const Constant &z) {
 static FailureOr<Constant> evaluateCall(const Node &node,
                                         const Variables &variables) {
   std::string name = node.name.lower();
-  if (name == "omega") {
-    if (failed(checkArguments(node, 1, 2, "omega(n) or omega(n, k)")))
-      return failure();
-    FailureOr<Size> n = evaluateSize(node.operands.front());
-    FailureOr<int64_t> k = failed(n) || node.operands.size() == 1
-                               ? 1
-                               : evaluateInteger(node.operands[1], variables);
-    if (failed(n) || failed(k))
-      return failure();
-    return Constant::root(n->value(), *k);
-  }
-
+  if (name == "omega")
+    return evaluateRoot(node, 1, variables);
   if (failed(checkArguments(node, 1, 1, name + "(x)")))
     return failure();
   FailureOr<Constant> x = evaluateNumber(node.operands.front(), variables);

@@ -11,6 +11,7 @@
 
 #include "Parser.h"
 
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -26,9 +27,9 @@ constexpr unsigned maxDepth = 256;
 namespace {
 class Parser {
 public:
-  Parser(const llvm::SourceMgr &source, MLIRContext *context)
-      : source(source), context(context),
-        rest(source.getMemoryBuffer(source.getMainFileID())->getBuffer()) {}
+  Parser(const llvm::MemoryBuffer &text, MLIRContext *context)
+      : file(StringAttr::get(context, text.getBufferIdentifier())),
+        rest(text.getBuffer()), counted(rest.begin()) {}
 
   FailureOr<Node> parseAll();
 
@@ -44,9 +45,11 @@ private:
   FailureOr<Node> parseNumber();
   FailureOr<Node> parseOperands(Node node, StringRef close, Location open);
 
-  const llvm::SourceMgr &source;
-  MLIRContext *context;
+  StringAttr file;
   StringRef rest;
+  /// The position that `line` and `column` describe.
+  const char *counted;
+  unsigned line = 1, column = 1;
   unsigned depth = 0;
 };
 } // namespace
@@ -75,15 +78,14 @@ bool Parser::consume(StringRef token) {
   return rest.consume_front(token);
 }
 
+// SourceMgr would search back to the start of the line, for every token.
 Location Parser::here() {
   skipSpace();
-  unsigned file = source.getMainFileID();
-  const llvm::MemoryBuffer *buffer = source.getMemoryBuffer(file);
-  unsigned line =
-      source.FindLineNumber(SMLoc::getFromPointer(rest.begin()), file);
-  const char *start = source.getBufferInfo(file).getPointerForLineNumber(line);
-  return FileLineColLoc::get(context, buffer->getBufferIdentifier(), line,
-                             rest.data() - start + 1);
+  for (; counted != rest.begin(); ++counted) {
+    line += *counted == '\n';
+    column = *counted == '\n' ? 1 : column + 1;
+  }
+  return FileLineColLoc::get(file, line, column);
 }
 
 InFlightDiagnostic Parser::expected(const Twine &what) {
@@ -242,5 +244,6 @@ FailureOr<Node> Parser::parseNumber() {
 
 FailureOr<Node> spl::parse(const llvm::SourceMgr &source,
                            MLIRContext *context) {
-  return Parser(source, context).parseAll();
+  return Parser(*source.getMemoryBuffer(source.getMainFileID()), context)
+      .parseAll();
 }

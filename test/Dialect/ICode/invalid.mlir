@@ -60,3 +60,9 @@ icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
 
 // expected-error @+1 {{needs positive extents with a product of at most 16777216}}
 %0 = icode.table omega(8, 1) at <[j0]> over [0] lanes 1 : memref<3xf64>
+
+// -----
+
+%x = memref.alloc() : memref<4xf64>
+// expected-error @+1 {{needs a mask that is a range of the lanes of 'vector<2xf64>'}}
+%0 = icode.load %x[0] mask [1, 3] : memref<4xf64>, vector<2xf64>

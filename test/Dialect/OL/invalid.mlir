@@ -180,8 +180,8 @@
 // -----
 
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
-// expected-error @+1 {{lane count 4 does not divide size 2}}
-%0 = ol.simd 4, %f : !ol.op<f64, 2 -> 2>
+// expected-error @+1 {{must be a power of two from 1 to 64, not 128}}
+%0 = ol.simd 128, %f : !ol.op<f64, 2 -> 2>
 
 // -----
 

@@ -32,8 +32,8 @@
 // -----
 
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
-// expected-error @+1 {{must be a power of two from 1 to 64, not 3}}
-%0 = sigma.sum lane %j < 3 { ol.yield %f : !ol.op<f64, 2 -> 2> } : !ol.op<f64, 2 -> 2>
+// expected-error @+1 {{has 65 lanes, but a vector has at most 64}}
+%0 = sigma.sum lane %j < 65 { ol.yield %f : !ol.op<f64, 2 -> 2> } : !ol.op<f64, 2 -> 2>
 
 // -----
 

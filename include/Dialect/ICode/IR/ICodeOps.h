@@ -37,6 +37,21 @@ inline Type withLanes(Type real, int64_t lanes) {
   return lanes == 1 ? real : VectorType::get(lanes, real);
 }
 
+/// The lanes of a load or store that touch memory.
+template <typename Access>
+auto getActiveLanes(Access op) {
+  DenseI64ArrayAttr mask = op.getMaskAttr();
+  return mask ? llvm::seq(mask[0], mask[1])
+              : llvm::seq(lanesOf(op.getValue().getType()));
+}
+
+/// The mask for the lanes [begin, end) of `type`, or null if those are all.
+inline DenseI64ArrayAttr getMaskAttr(Type type, int64_t begin, int64_t end) {
+  if (end - begin == lanesOf(type))
+    return nullptr;
+  return DenseI64ArrayAttr::get(type.getContext(), {begin, end});
+}
+
 /// An attribute that is the same for two `icode.table` or `icode.lookup` ops
 /// exactly when they describe the same entries in the same way.
 Attribute getContentsKey(Operation *op);

@@ -156,15 +156,21 @@ def ICode_ExtractOp : ICode_Op<"extract", [Pure,
 def ICode_LoadOp : ICode_Op<"load"> {
   let summary = "loads consecutive reals, at any alignment";
   let description = [{
+    With `mask [b, e]`, only the lanes from b to before e touch memory, and the
+    others are zero.
+
     ```mlir
     %v = icode.load %x[%base + 16] : memref<64xf64>, vector<8xf64>
+    %w = icode.load %x[59] mask [0, 5] : memref<64xf64>, vector<8xf64>
     ```
   }];
   let arguments = (ins Arg<ICode_Array, "", [MemRead]>:$array,
-                       Optional<Index>:$base, OL_Int:$offset);
+                       Optional<Index>:$base, OL_Int:$offset,
+                       OptionalAttr<DenseI64ArrayAttr>:$mask);
   let results = (outs ICode_Value:$value);
   let assemblyFormat = [{
-    $array `` custom<Address>($base, $offset) attr-dict `:` type($array) `,`
+    $array `` custom<Address>($base, $offset) (`mask` $mask^)?
+    attr-dict `:` type($array) `,`
     type($value)
   }];
   let hasVerifier = 1;
@@ -174,15 +180,19 @@ def ICode_LoadOp : ICode_Op<"load"> {
 def ICode_StoreOp : ICode_Op<"store"> {
   let summary = "stores consecutive reals, at any alignment";
   let description = [{
+    With `mask [b, e]`, only the lanes from b to before e are stored.
+
     ```mlir
     icode.store %v, %y[16] : memref<64xf64>, vector<8xf64>
     ```
   }];
   let arguments = (ins ICode_Value:$value,
                        Arg<ICode_Array, "", [MemWrite]>:$array,
-                       Optional<Index>:$base, OL_Int:$offset);
+                       Optional<Index>:$base, OL_Int:$offset,
+                       OptionalAttr<DenseI64ArrayAttr>:$mask);
   let assemblyFormat = [{
-    $value `,` $array `` custom<Address>($base, $offset) attr-dict `:` type($array)
+    $value `,` $array `` custom<Address>($base, $offset) (`mask` $mask^)?
+    attr-dict `:` type($array)
     `,` type($value)
   }];
   let hasVerifier = 1;

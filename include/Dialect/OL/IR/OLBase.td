@@ -24,9 +24,12 @@ def OL_Dialect : Dialect {
 
     The module attribute `ol.version` gives the version of the syntax and rule
     trees of all three dialects that a stored file uses. It is 1 if absent.
+    `ol.metric` marks a file whose formulas are final, and gives the metric that
+    they were derived for.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
+    static constexpr ::llvm::StringLiteral metricName = "ol.metric";
     static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;

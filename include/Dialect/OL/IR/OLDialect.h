@@ -28,9 +28,11 @@ struct Port {
   }
 };
 
+constexpr int64_t maxLanes = 64;
+
 /// Whether `lanes` is a supported number of SIMD lanes.
 inline bool isLaneCount(int64_t lanes) {
-  return lanes >= 1 && lanes <= 64 && llvm::isPowerOf2_64(lanes);
+  return lanes >= 1 && lanes <= maxLanes && llvm::isPowerOf2_64(lanes);
 }
 LogicalResult verifyLanes(function_ref<InFlightDiagnostic()> emitError,
                           int64_t lanes);

@@ -382,21 +382,26 @@ def OL_UnrolledOp : OL_WrapperOp<"unrolled", "unrolled"> {
 }
 
 def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {
-  let summary = "A ⊗ I(ν), computed by the code of A on SIMD vectors";
+  let summary = "A ⊗ I(m), computed by the code of A on SIMD vectors";
   let description = [{
+    m follows from the type, and is usually the number of lanes. If that does not
+    divide m, the last vector is masked.
+
     ```mlir
     %v = ol.vector_tensor 8, %f<2> : !ol.op<complex<f64>, 16 -> 16>
     ```
   }];
   let arguments = (ins OL_Int:$lanes, OL_OperatorType:$input);
-  let builders = [OpBuilder<(ins "int64_t":$lanes, "::mlir::Value":$input)>];
+  let extraClassDeclaration = [{
+    int64_t getCount() { return rowsOf(*this) / rowsOf(getInput()); }
+  }];
 }
 
 def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
   let summary = "a diagonal or a small permutation done on whole vectors";
   let description = [{
     A diagonal becomes lane-wise products, and L(ν², ν) a transposition in
-    registers. `lanes` divides the size.
+    registers.
 
     ```mlir
     %s = ol.simd 4, %l : !ol.op<f64, 16 -> 16>

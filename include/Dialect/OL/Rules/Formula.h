@@ -72,8 +72,8 @@ Formula transpose(Formula a);
 
 Formula tagged(ArrayAttr tags, Formula a);
 Formula unrolled(Formula a);
-/// A ⊗ I(lanes), on SIMD vectors.
-Formula vectorTensor(Formula a, int64_t lanes);
+/// A ⊗ I(count), on SIMD vectors.
+Formula vectorTensor(Formula a, Size count, int64_t lanes);
 Formula simd(Formula a, int64_t lanes);
 
 /// A copy of `op` in which each subformula A is replaced by `change(A)`.

@@ -36,7 +36,8 @@ def Sigma_SumOp : IteratedOp<Sigma_Dialect, "sum", "sum"> {
   let description = [{
     A(0) + A(1) + ... + A(count - 1), where the body yields A(j). Outside a
     `sigma.kernel`, each output must come from exactly one term. The terms of a
-    `lane` sum run in the lanes of a SIMD vector.
+    `lane` sum run in the lanes of a SIMD vector, or if it has a `width`, of as
+    many vectors of that width as they need.
 
     ```mlir
     // I(4) ⊗ F(2)
@@ -49,9 +50,10 @@ def Sigma_SumOp : IteratedOp<Sigma_Dialect, "sum", "sum"> {
     } : !ol.op<f64, 8 -> 8>
     ```
   }];
-  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
+  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping,
+                       DefaultValuedAttr<OL_Int, "0">:$width);
   let assemblyFormat = [{
-    ($mapping^)? custom<Loop>($count, $region) attr-dict `:`
+    ($mapping^)? (`width` $width^)? custom<Loop>($count, $region) attr-dict `:`
     qualified(type($result))
   }];
 }
@@ -135,7 +137,8 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
   let summary = "a loop over independent iterations";
   let description = [{
     Runs its body for j = 0, ..., count - 1. A `lane` loop holds one `sigma.run`
-    and its kernel, and its count is a power of two up to 64.
+    and its kernel, and its count is at most 64. Lanes beyond the count, up to the
+    next power of two, are masked.
   }];
   let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
   let regions = (region SizedRegion<1>:$region);

@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/Syntax.h"
+#include "Support/Inlining.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -77,6 +78,7 @@ static void printElementTypes(AsmPrinter &, Operation *, Type, ValueRange,
 #include "Dialect/ICode/IR/ICodeOps.cpp.inc"
 
 void ICodeDialect::initialize() {
+  addInterfaces<AlwaysInlinable>();
   addAttributes<RealAttr>();
   addOperations<
 #define GET_OP_LIST
@@ -156,10 +158,17 @@ static LogicalResult verifyAccess(Access op) {
   Type value = op.getValue().getType();
   if (getElementTypeOrSelf(value) != array.getElementType())
     return op.emitOpError("moves ") << value << " to or from " << array;
-  int64_t offset = op.getOffset(), size = array.getNumElements();
-  if (!op.getBase() && (offset < 0 || offset > size - lanesOf(value)))
+  if (DenseI64ArrayAttr mask = op.getMaskAttr();
+      mask && (!isa<VectorType>(value) || mask.size() != 2 || mask[0] < 0 ||
+               mask[0] >= mask[1] || mask[1] > lanesOf(value)))
+    return op.emitOpError("needs a mask that is a range of the lanes of ")
+           << value;
+  auto lanes = getActiveLanes(op);
+  int64_t offset = op.getOffset() + *lanes.begin(),
+          size = array.getNumElements();
+  if (!op.getBase() && (offset < 0 || offset > size - std::ssize(lanes)))
     return op.emitOpError("accesses ")
-           << lanesOf(value) << " elements from offset " << offset
+           << lanes.size() << " elements from offset " << offset
            << " in an array of " << size;
   return success();
 }

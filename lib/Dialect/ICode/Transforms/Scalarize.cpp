@@ -73,6 +73,9 @@ bool StoreTracker::mayOverlap(Window a, Window b) {
 Value StoreTracker::forward(LoadOp load) {
   const DenseMap<int64_t, Cell> &cells =
       known[{load.getArray(), load.getBase()}];
+  // The lanes that a mask leaves out would have to be zero.
+  if (load.getMask())
+    return nullptr;
   SmallVector<Value> elements;
   SmallVector<int64_t> mask;
   for (int64_t lane = 0; lane < lanesOf(load.getType()); ++lane) {
@@ -111,7 +114,7 @@ void StoreTracker::visit(LoadOp load) {
   Window own = {load.getArray(), load.getBase()};
   for (auto &[window, cells] : known) {
     if (window == own) {
-      for (int64_t lane = 0; lane < lanesOf(load.getType()); ++lane)
+      for (int64_t lane : getActiveLanes(load))
         unread.erase(cells.lookup(load.getOffset() + lane).store);
     } else if (mayOverlap(window, own)) {
       for (auto &[offset, cell] : cells)
@@ -125,9 +128,8 @@ void StoreTracker::visit(StoreOp store) {
   known.remove_if([&](const auto &entry) {
     return entry.first != own && mayOverlap(entry.first, own);
   });
-  int64_t lanes = lanesOf(store.getValue().getType());
-  unread[store] = lanes;
-  for (int64_t lane = 0; lane < lanes; ++lane) {
+  unread[store] = std::ssize(getActiveLanes(store));
+  for (int64_t lane : getActiveLanes(store)) {
     Cell old =
         std::exchange(known[own][store.getOffset() + lane], {store, lane});
     auto remaining = unread.find(old.store);

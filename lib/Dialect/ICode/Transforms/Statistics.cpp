@@ -39,7 +39,9 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
     }
     total.adds += isa<AddOp, SubOp, FmaOp>(op) ? count : 0;
     total.muls += isa<MulOp, FmaOp>(op) ? count : 0;
-    total.stores += isa<StoreOp>(op) ? count : 0;
+    if (auto store = dyn_cast<StoreOp>(op))
+      total.stores += count / lanesOf(store.getValue().getType()) *
+                      std::ssize(getActiveLanes(store));
     return WalkResult::advance();
   });
   if (result.wasInterrupted())

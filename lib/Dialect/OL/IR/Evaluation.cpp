@@ -192,7 +192,7 @@ Signals TensorOp::evaluate(Signals x, Evaluation &evaluation) {
 }
 
 Signals VectorTensorOp::evaluate(Signals x, Evaluation &evaluation) {
-  return applyInterleaved(evaluation, getInput(), getLanes(), std::move(x));
+  return applyInterleaved(evaluation, getInput(), getCount(), std::move(x));
 }
 
 Signals DirectSumOp::evaluate(Signals x, Evaluation &evaluation) {

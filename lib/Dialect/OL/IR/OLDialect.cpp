@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/OLOps.h"
 #include "Dialect/OL/IR/Syntax.h"
+#include "Support/Inlining.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -26,6 +27,7 @@ using namespace spiral::ol;
 #include "Dialect/OL/IR/OLAttrs.cpp.inc"
 
 void OLDialect::initialize() {
+  addInterfaces<AlwaysInlinable>();
   addTypes<OperatorType>();
   addAttributes<
 #define GET_ATTRDEF_LIST
@@ -39,6 +41,12 @@ void OLDialect::initialize() {
 
 LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
                                                   NamedAttribute attribute) {
+  if (attribute.getName() == metricName) {
+    auto metric = dyn_cast<StringAttr>(attribute.getValue());
+    if (metric && (metric == "time" || metric == "flops"))
+      return success();
+    return op->emitError("unknown metric ") << attribute.getValue();
+  }
   if (attribute.getName() != versionName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto stored = dyn_cast<IntegerAttr>(attribute.getValue());

@@ -202,14 +202,6 @@ void DirectSumOp::build(OpBuilder &builder, OperationState &state,
         blocks);
 }
 
-void VectorTensorOp::build(OpBuilder &builder, OperationState &state,
-                           int64_t lanes, Value input) {
-  OperatorType type = typeOf(input);
-  build(builder, state,
-        type.withSizes(type.getColumns() * lanes, type.getRows() * lanes),
-        lanes, input);
-}
-
 //===----------------------------------------------------------------------===//
 // ApplyOp
 //===----------------------------------------------------------------------===//

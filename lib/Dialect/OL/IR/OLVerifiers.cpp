@@ -313,14 +313,10 @@ LogicalResult UnrolledOp::verify() {
 
 LogicalResult VectorTensorOp::verify() {
   return failure(failed(::verifyLanes(*this, getLanes())) ||
-                 failed(verifyRepeats(*this, getInput(), getLanes())));
+                 failed(verifyRepeats(*this, getInput(), getCount())));
 }
 
-LogicalResult SimdOp::verify() {
-  return failure(
-      failed(::verifyLanes(*this, getLanes())) ||
-      failed(verifyDivides(*this, "lane count", getLanes(), rowsOf(*this))));
-}
+LogicalResult SimdOp::verify() { return ::verifyLanes(*this, getLanes()); }
 
 //===----------------------------------------------------------------------===//
 // ApplyOp

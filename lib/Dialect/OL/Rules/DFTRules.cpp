@@ -6,8 +6,6 @@
 
 #include "Dialect/OL/Rules/Rule.h"
 
-#include <numeric>
-
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -157,13 +155,9 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
   return !situation.unrolled && cast<DFTOp>(op).getSize() <= largestUnrolled;
 }
 
-static bool canUseLanes(const Choice &factors, Situation situation) {
-  return std::gcd(factors[0] * factors[1], situation.lanes) > 1;
-}
-
 static bool asScalarStep(Operation *, const Choice &factors,
                          Situation situation) {
-  return !canUseLanes(factors, situation) && factors[0] <= largestRadix;
+  return situation.lanes == 1 && factors[0] <= largestRadix;
 }
 
 /// The second step has registers to spare for the twiddle factors. But it works
@@ -172,7 +166,7 @@ template <bool isLarge>
 static bool asVectorStep(Operation *, const Choice &factors,
                          Situation situation) {
   constexpr int64_t largestInCache = 2048;
-  return canUseLanes(factors, situation) && factors[1] <= largestRadix &&
+  return situation.lanes > 1 && factors[1] <= largestRadix &&
          (factors[0] * factors[1] > largestInCache) == isLarge;
 }
 

@@ -165,9 +165,12 @@ Formula ol::tagged(ArrayAttr tags, Formula a) {
 
 Formula ol::unrolled(Formula a) { return wrap<UnrolledOp>(std::move(a)); }
 
-Formula ol::vectorTensor(Formula a, int64_t lanes) {
+Formula ol::vectorTensor(Formula a, Size count, int64_t lanes) {
   return Formula([=, a = std::move(a)](const Site &site) -> Value {
-    return VectorTensorOp::create(site.builder, site.loc, lanes, a.build(site));
+    Value input = a.build(site);
+    OperatorType type = typeOf(input).withSizes(columnsOf(input) * count,
+                                                rowsOf(input) * count);
+    return VectorTensorOp::create(site.builder, site.loc, type, lanes, input);
   });
 }
 

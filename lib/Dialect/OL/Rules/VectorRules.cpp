@@ -5,21 +5,20 @@
 //===----------------------------------------------------------------------===//
 
 // A formula is vectorised when it is made of A ⊗ I(ν) on vectors, diagonals,
-// and ν × ν transpositions in registers. The tag's ν is an upper bound: each
-// construct takes the most lanes that divide its sizes, and stays scalar if
-// that is one.
+// and transpositions in registers. The tag's ν is an upper bound: a small
+// construct takes fewer lanes. Where ν does not divide, the last vector is
+// masked.
 
 #include "Dialect/OL/Rules/Rule.h"
-
-#include <numeric>
 
 using namespace spiral;
 using namespace spiral::ol;
 
-/// The most lanes that the tag of `op` allows and that divide `size`.
-static int64_t lanesFor(TaggedOp op, int64_t size) {
+/// The lanes for `count` instances of something: as many as the tag allows and
+/// as they half fill.
+static int64_t lanesFor(TaggedOp op, int64_t count) {
   auto tag = dyn_cast<VecAttr>(op.getTags()[0]);
-  return tag ? std::gcd(tag.getLanes(), size) : 1;
+  return tag ? std::min<int64_t>(tag.getLanes(), llvm::PowerOf2Ceil(count)) : 1;
 }
 
 static Formula retag(TaggedOp op, Formula a) {
@@ -42,8 +41,13 @@ static std::optional<Formula> vectorizeColumns(TaggedOp op) {
   int64_t m = rowsOf(product.getRhs()), nu = lanesFor(op, m);
   if (nu == 1)
     return std::nullopt;
-  return vectorTensor(tensor(product.getLhs(), I(m / nu)), nu);
+  if (m % nu != 0)
+    return vectorTensor(product.getLhs(), m, nu);
+  return vectorTensor(tensor(product.getLhs(), I(m / nu)), nu, nu);
 }
+
+/// A larger operator is better off filling the lanes by itself, with masks.
+constexpr int64_t largestAcross = 128;
 
 /// Roughly the lanes that `a` can use by itself: those of its own interleaved
 /// vectors, or else of the side of a square, as a transposition needs.
@@ -52,7 +56,7 @@ static int64_t ownLanes(TaggedOp op, Value a) {
   if (product && isIdentity(product.getRhs()))
     return lanesFor(op, rowsOf(product.getRhs()));
   int64_t nu = lanesFor(op, rowsOf(a));
-  while (rowsOf(a) % (nu * nu) != 0)
+  while (rowsOf(a) <= largestAcross && rowsOf(a) % (nu * nu) != 0)
     nu /= 2;
   return nu;
 }
@@ -68,8 +72,14 @@ static std::optional<Formula> vectorizeAcross(TaggedOp op) {
   if (nu <= ownLanes(op, a))
     return std::nullopt;
   Size rows = rowsOf(a), columns = columnsOf(a);
-  return tensor(I(m / nu), retag(op, L(rows * nu, nu)) * vectorTensor(a, nu) *
-                               retag(op, L(columns * nu, columns)));
+  auto across = [&](int64_t count) {
+    return retag(op, L(rows * count, count)) * vectorTensor(a, count, nu) *
+           retag(op, L(columns * count, columns));
+  };
+  if (m < nu)
+    return across(m);
+  Formula whole = tensor(I(m / nu), across(nu));
+  return m % nu == 0 ? whole : directSum({whole, across(m % nu)});
 }
 
 /// vec(I(m) ⊗ A) = I(m) ⊗ vec(A)
@@ -94,16 +104,19 @@ static std::optional<Formula> vectorizeStride(TaggedOp op) {
   if (!stride)
     return std::nullopt;
   int64_t n = stride.getStride(), m = stride.getSize() / n;
-  int64_t nu = lanesFor(op, std::gcd(m, n)), k = m / nu;
+  int64_t nu = lanesFor(op, std::min(m, n)), k = m / nu;
   if (nu == 1)
     return std::nullopt;
+  // Masked blocks have no formula; they follow from the addresses.
+  if (m % nu != 0 || n % nu != 0)
+    return simd(stride.getResult(), nu);
   if (k > 1)
-    return vectorTensor(L(k * n, n), nu) *
+    return vectorTensor(L(k * n, n), nu, nu) *
            tensor(I(k), retag(op, L(nu * n, n)));
   Formula inRegisters = simd(L(nu * nu, nu), nu);
   if (n == nu)
     return inRegisters;
-  return tensor(I(n / nu), inRegisters) * vectorTensor(L(n, n / nu), nu);
+  return tensor(I(n / nu), inRegisters) * vectorTensor(L(n, n / nu), nu, nu);
 }
 
 /// Diagonals, copies and reversals work on whole vectors as they are.
@@ -115,12 +128,12 @@ static std::optional<Formula> vectorizeDiagonal(TaggedOp op) {
   return simd(op.getInput(), nu);
 }
 
-/// vec(Pointwise(n)) = Pointwise(n/ν) ⊗ I(ν), on vectors.
+/// vec(Pointwise(n)) = Pointwise(1) ⊗ I(n), on vectors.
 static std::optional<Formula> vectorizePointwise(TaggedOp op) {
   int64_t nu = lanesFor(op, rowsOf(op));
   if (nu == 1 || !op.getInput().getDefiningOp<PointwiseOp>())
     return std::nullopt;
-  return vectorTensor(pointwise(rowsOf(op) / nu), nu);
+  return retag(op, tensor(pointwise(1), I(rowsOf(op))));
 }
 
 /// Whatever else is terminal stays scalar, or as vectorised as it is.

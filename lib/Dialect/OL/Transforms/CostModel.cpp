@@ -53,8 +53,9 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
                         context.lanes);
       })
       .Case([&](VectorTensorOp op) {
-        int64_t lanes = op.getLanes();
-        return repeated(op.getInputMutable(), lanes, lanes, lanes);
+        int64_t lanes = op.getLanes(), count = op.getCount();
+        return Prices::masking(count, lanes) *
+               repeated(op.getInputMutable(), count, count, lanes);
       })
       .Case([&](IndexedSumOp op) {
         OpOperand &body = getSubformulas(op).front();
@@ -72,8 +73,11 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
             price(op.getInputMutable(), {.unrolled = true}, trees));
       })
       .Case([&](SimdOp op) {
-        if (op.getInput().getDefiningOp<StrideOp>())
-          return prices.transposition(op.getLanes());
+        if (auto stride = op.getInput().getDefiningOp<StrideOp>())
+          return prices.transposition(op.getLanes()) *
+                 Prices::masking(stride.getStride(), op.getLanes()) *
+                 Prices::masking(stride.getSize() / stride.getStride(),
+                                 op.getLanes());
         return repeated(op.getInputMutable(), 1, 1, op.getLanes());
       })
       .Case([&](TwiddleOp op) {

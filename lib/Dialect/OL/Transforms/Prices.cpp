@@ -87,3 +87,11 @@ double Prices::transposition(int64_t lanes) const {
   auto nu = static_cast<double>(lanes);
   return countsFlops ? 0 : size * parts * (std::log2(nu) + 2) / nu;
 }
+
+double Prices::masking(int64_t count, int64_t lanes) {
+  // Besides the idle lanes, such vectors straddle cache lines.
+  return count % lanes == 0
+             ? 1
+             : 1.2 * static_cast<double>(llvm::alignTo(count, lanes)) /
+                   static_cast<double>(count);
+}

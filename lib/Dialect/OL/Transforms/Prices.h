@@ -25,6 +25,8 @@ public:
   double kernel(double arithmetic) const;
   /// The shuffles of L(ν², ν).
   double transposition(int64_t lanes) const;
+  /// By what factor `count` instances cost more for not filling whole vectors.
+  static double masking(int64_t count, int64_t lanes);
 
 private:
   double product(WideComplex factor) const;

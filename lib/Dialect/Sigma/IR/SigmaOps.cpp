@@ -7,6 +7,7 @@
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
 #include "Dialect/OL/IR/Syntax.h"
+#include "Support/Inlining.h"
 
 using namespace spiral;
 using namespace spiral::ol;
@@ -19,6 +20,7 @@ using namespace spiral::sigma;
 #include "Dialect/Sigma/IR/SigmaOps.cpp.inc"
 
 void SigmaDialect::initialize() {
+  addInterfaces<AlwaysInlinable>();
   addOperations<
 #define GET_OP_LIST
 #include "Dialect/Sigma/IR/SigmaOps.cpp.inc"
@@ -46,14 +48,15 @@ void sigma::substituteVariable(Value loop,
 }
 
 /// Checks a loop whose variable is used in index functions only.
-static LogicalResult verifyMappedLoop(CountedOpInterface op, Mapping mapping) {
+static LogicalResult verifyMappedLoop(CountedOpInterface op, bool isOneVector) {
   if (failed(verifyLoop(op)))
     return failure();
   if (!llvm::all_of(op->getRegion(0).getArgument(0).getUsers(),
                     llvm::IsaPred<IndexedOpInterface>))
     return op.emitOpError("has a variable that is used outside an index");
-  if (mapping == Mapping::Lane)
-    return verifyLanes([&] { return op.emitOpError(); }, op.getCount());
+  if (isOneVector && op.getCount() > maxLanes)
+    return op.emitOpError("has ")
+           << op.getCount() << " lanes, but a vector has at most " << maxLanes;
   return success();
 }
 
@@ -62,7 +65,10 @@ static LogicalResult verifyMappedLoop(CountedOpInterface op, Mapping mapping) {
 //===----------------------------------------------------------------------===//
 
 LogicalResult SumOp::verify() {
-  if (failed(verifyMappedLoop(*this, getMapping())))
+  if (failed(verifyMappedLoop(*this,
+                              getMapping() == Mapping::Lane && !getWidth())) ||
+      (getWidth() &&
+       failed(verifyLanes([&] { return emitOpError(); }, getWidth()))))
     return failure();
   if (getYielded().getType() != getType())
     return emitOpError("has type ")
@@ -178,7 +184,7 @@ void LoopOp::getAsmBlockArgumentNames(Region &region,
 }
 
 LogicalResult LoopOp::verify() {
-  if (failed(verifyMappedLoop(*this, getMapping())))
+  if (failed(verifyMappedLoop(*this, getMapping() == Mapping::Lane)))
     return failure();
   auto statements = llvm::make_filter_range(
       *getBody(), [](Operation &op) { return !isa<OperatorOpInterface>(op); });

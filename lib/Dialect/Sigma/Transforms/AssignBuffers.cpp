@@ -7,6 +7,7 @@
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 #include "Placement.h"
+#include "StripMine.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -130,10 +131,10 @@ void StatementBuilder::buildPass(const Placement::Pass &pass) {
       factors.empty()
           ? IdentityOp::create(builder, pass.type, pass.type.getRows().value())
           : builder.createOrFold<ComposeOp>(factors);
-  if (pass.lane) {
+  if (pass.isOneVector) {
     Value lane = mapping.lookup(placement.scope.loopOf(*pass.lane));
     substituteVariable(lane, [&](IndexScope &scope) {
-      return Placement::iterationInLane(scope.variable(lane), pass.type);
+      return iterationInLane(scope.variable(lane), pass.type);
     });
   }
 
@@ -162,6 +163,8 @@ void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(loop.getBody());
     buildSteps(step.body);
+    if (step.mapping == Mapping::Lane && !step.body.front().pass->isOneVector)
+      stripMine(loop, sum.getWidth());
   }
 }
 

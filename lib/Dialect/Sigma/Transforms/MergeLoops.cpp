@@ -43,7 +43,12 @@ struct RewritePair : OpRewritePattern<ComposeOp> {
           rule(rewriter, {factors[k], factors[k + 1], factors.take_front(k)});
       if (merged.empty())
         continue;
+      SetVector<Value> replaced(llvm::from_range, factors.slice(k, 2));
       rewriter.modifyOpInPlace(op, [&] { op->setOperands(k, 2, merged); });
+      // At once, or a sum would seem shared, and be copied at every level.
+      for (Value factor : replaced)
+        if (factor.use_empty())
+          rewriter.eraseOp(factor.getDefiningOp());
       return success();
     }
     return failure();

@@ -7,6 +7,7 @@
 #include "Placement.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "StripMine.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -37,17 +38,6 @@ static SmallVector<Value> factorsOf(Value formula) {
 
 static bool isSum(Value formula) {
   return isa<SumOp, AddOp>(formula.getDefiningOp());
-}
-
-// Separating real from imaginary parts is one instruction if it stays within
-// 128-bit blocks. That leaves the lanes out of order, (0 4 1 5 2 6 3 7) for 8
-// doubles, which costs nothing as the terms of a sum may come in any order.
-Index Placement::iterationInLane(Variable lane, OperatorType type) {
-  int64_t run = 64 / type.getRealType().getWidth();
-  if (!type.isComplex() || lane.extent <= 2 * run)
-    return lane;
-  Index l = lane;
-  return l / run % 2 * (lane.extent / 2) + l / (2 * run) * run + l % run;
 }
 
 /// If the lanes and parts of an element fill consecutive addresses, returns
@@ -85,8 +75,12 @@ Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
   int64_t size = type.getColumns().value();
   const Pass &reader = *readers.front();
   auto layOutVectors = [&](std::optional<Index> address) {
-    if (reader.lane)
-      address = asWholeVectors(*address, *reader.lane, partOf(type));
+    if (reader.lane) {
+      auto whole = asWholeVectors(*address, *reader.lane, partOf(type));
+      // Vectors of two lengths have no common format, and stay as they are.
+      if (!whole || reader.isOneVector)
+        address = whole;
+    }
     return address && readers.size() == 1 ? layOutFor(reader, *address, size)
                                           : std::nullopt;
   };
@@ -148,8 +142,12 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
   int64_t columns = type.getColumns().value(), rows = type.getRows().value();
   Pass &pass = passes.emplace_back(Pass{.gather = positionIn(columns),
                                         .scatter = positionIn(rows),
-                                        .loops = loops,
-                                        .lane = lane});
+                                        .loops = loops});
+  if (laneSum) {
+    pass.lane = scope.variable(laneSum.getVariable());
+    pass.isOneVector =
+        !laneSum.getWidth() || laneSum.getCount() <= laneSum.getWidth();
+  }
   if (auto scatter = factors.front().getDefiningOp<ScatterOp>()) {
     pass.scatter = scatter.getIndex(scope);
     rows = columnsOf(scatter);
@@ -178,10 +176,10 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
            << " can be unrolled; run --ol-to-sigma and --sigma-merge-loops "
               "first";
 
-  if (lane) {
-    Index iteration = iterationInLane(*lane, type);
-    pass.gather = pass.gather.substitute(lane->id, iteration);
-    pass.scatter = pass.scatter.substitute(lane->id, iteration);
+  if (pass.isOneVector) {
+    Index iteration = iterationInLane(*pass.lane, type);
+    pass.gather = pass.gather.substitute(pass.lane->id, iteration);
+    pass.scatter = pass.scatter.substitute(pass.lane->id, iteration);
   }
   pass.output = {output.buffer,
                  output.address.substitute(positionId, pass.scatter)};
@@ -228,9 +226,7 @@ FailureOr<Placement::Plan> Placement::planSum(SumOp sum, const Place &output) {
   Mapping mapping = llvm::any_of(factorsOf(sum.getYielded()), isSum)
                         ? Mapping::Serial
                         : sum.getMapping();
-  llvm::SaveAndRestore outerLane(lane);
-  if (mapping == Mapping::Lane)
-    lane = variable;
+  llvm::SaveAndRestore enter(laneSum, mapping == Mapping::Lane ? sum : SumOp());
   loops.push_back(variable);
   FailureOr<Plan> body = plan(sum.getYielded(), output);
   loops.pop_back();

@@ -49,6 +49,8 @@ public:
     /// The variables of the enclosing sums, outermost first.
     SmallVector<Variable> loops;
     std::optional<Variable> lane;
+    /// Whether the lanes are those of one vector, and not yet cut to vectors.
+    bool isOneVector;
     SmallVector<Place, 1> inputs;
     Place output;
   };
@@ -64,9 +66,6 @@ public:
   /// Places everything for `formula`, and returns its steps in order.
   FailureOr<std::vector<Step>> place(Value formula, ValueRange inputs,
                                      Value output);
-
-  /// The iteration of a lane sum that runs in lane `lane`.
-  static Index iterationInLane(Variable lane, ol::OperatorType type);
 
   ol::IndexScope scope;
   std::deque<Buffer> buffers;
@@ -89,7 +88,8 @@ private:
 
   std::deque<Pass> passes;
   SmallVector<Variable> loops;
-  std::optional<Variable> lane;
+  /// The enclosing sum, if it runs in lanes.
+  SumOp laneSum;
 };
 
 } // namespace spiral::sigma

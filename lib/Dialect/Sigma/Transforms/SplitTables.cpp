@@ -31,9 +31,27 @@ static int64_t countEntries(ArrayRef<Index> indices) {
   return count.value();
 }
 
-/// A radix from `wanted` to twice that. A divisor of `extent` is best, as the
-/// loop can then be split there.
-static int64_t chooseRadix(int64_t extent, int64_t wanted) {
+static bool isLane(Variable variable, const IndexScope &scope) {
+  auto sum = variable.id < firstLoopId
+                 ? nullptr
+                 : dyn_cast<SumOp>(
+                       scope.loopOf(variable).getParentBlock()->getParentOp());
+  return sum && sum.getMapping() == Mapping::Lane;
+}
+
+/// Where to cut `digit` so that its low part has about `wanted` values.
+static int64_t chooseRadix(const Digit &digit, int64_t wanted,
+                           const IndexScope &scope) {
+  int64_t extent = digit.extent;
+  if (wanted <= 1)
+    return 1;
+  if (extent <= smallDigit || wanted >= extent)
+    return extent;
+  // No vector may straddle the cut.
+  if (digit.isPlain() && isLane(digit.variable, scope))
+    return static_cast<int64_t>(
+        llvm::PowerOf2Ceil(std::max<int64_t>(wanted, 16)));
+  // A divisor is best, as the loop can then be split there.
   int64_t divisor = *llvm::lower_bound(divisors(extent), wanted);
   return divisor <= 2 * wanted && divisor < extent
              ? divisor
@@ -41,19 +59,15 @@ static int64_t chooseRadix(int64_t extent, int64_t wanted) {
 }
 
 /// The lowest digits of `index`, with about `wanted` values, and the rest.
-static std::pair<Index, Index> splitLowDigits(const Index &index,
-                                              int64_t wanted) {
+static std::pair<Index, Index>
+splitLowDigits(const Index &index, int64_t wanted, const IndexScope &scope) {
   SmallVector<Index::Term> terms(index.terms());
   llvm::stable_sort(terms, [](const auto &a, const auto &b) {
     return std::abs(a.stride) < std::abs(b.stride);
   });
   Index low = index.offset(), high;
   for (const auto &[digit, stride] : terms) {
-    int64_t radix = wanted <= 1                  ? 1
-                    : digit.extent <= smallDigit ? digit.extent
-                    : wanted >= digit.extent
-                        ? digit.extent
-                        : chooseRadix(digit.extent, wanted);
+    int64_t radix = chooseRadix(digit, wanted, scope);
     low = low + Index(digit) % radix * stride;
     high = high + Index(digit) / radix * radix * stride;
     wanted = llvm::divideCeilSigned(wanted, radix);
@@ -84,14 +98,9 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
   int64_t getLimit(const Table &table, const IndexScope &scope) {
     for (const Index &index : table.indices)
       for (Variable variable : index.variables())
-        if (variable.id >= firstLoopId && isLane(scope.loopOf(variable)))
+        if (isLane(variable, scope))
           return vectorEntries;
     return scalarEntries;
-  }
-
-  static bool isLane(Value loop) {
-    auto sum = dyn_cast<SumOp>(loop.getParentBlock()->getParentOp());
-    return sum && sum.getMapping() == Mapping::Lane;
   }
 
   void split(const Table &table, const IndexScope &scope,
@@ -109,7 +118,8 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
     int64_t values = countEntries(*largest);
     auto half = static_cast<int64_t>(std::sqrt(values));
     auto [low, high] = splitLowDigits(
-        *largest, std::min(llvm::divideCeilSigned(entries, limit), half));
+        *largest, std::min(llvm::divideCeilSigned(entries, limit), half),
+        scope);
     if (countEntries(low) >= values || countEntries(high) >= values)
       return factors.push_back(table);
     for (const Index &piece : {high, low}) {
