@@ -59,6 +59,9 @@ std::string RandomSpecifications::leaf(int64_t n) {
       return "F(2)";
     if (n > 1 && primeFactors(n).back() > 13)
       return formatv("J({0})", n);
+    if (pick(4) == 0)
+      return formatv("MDDFT([{0}, {1}], {2})", divisor, n / divisor,
+                     pickFrom({-1, 1}));
     return formatv("DFT({0}, {1})", n, pickFrom({-1, -1, 1, 1, 2, 3}));
   case 7:
     return "Diag(" + list(n, [&] { return number(true); }) + ")";

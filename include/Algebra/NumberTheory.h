@@ -28,6 +28,9 @@ bool isPrime(int64_t n);
 /// a·b mod n, in [0, n), for any a and b.
 int64_t mulMod(int64_t a, int64_t b, int64_t n);
 
+/// The x in [0, n) with a·x = 1 mod n, for a coprime to n.
+int64_t inverseMod(int64_t a, int64_t n);
+
 /// The residue of k mod n that is nearest zero, -1 before 1: 7 mod 8 -> -1.
 int64_t balancedMod(int64_t k, int64_t n);
 

@@ -43,6 +43,17 @@ int64_t spiral::mulMod(int64_t a, int64_t b, int64_t n) {
   return llvm::mod(static_cast<int64_t>(static_cast<__int128>(a) * b % n), n);
 }
 
+int64_t spiral::inverseMod(int64_t a, int64_t n) {
+  // Euclid's algorithm, keeping remainder = a·x mod n.
+  int64_t remainder = n, x = 0, next = llvm::mod(a, n), nextX = 1;
+  while (next != 0) {
+    int64_t quotient = remainder / next;
+    remainder = std::exchange(next, remainder - quotient * next);
+    x = std::exchange(nextX, x - quotient * nextX);
+  }
+  return llvm::mod(x, n);
+}
+
 int64_t spiral::balancedMod(int64_t k, int64_t n) {
   int64_t residue = llvm::mod(k, n);
   return 2 * residue >= n || n == 1 ? residue - n : residue;

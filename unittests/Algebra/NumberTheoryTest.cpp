@@ -34,6 +34,7 @@ TEST(NumberTheory, ProductsDoNotOverflow) {
   constexpr int64_t n = (int64_t{1} << 40) - 87;
   EXPECT_EQ(mulMod(n - 1, n - 1, n), 1);
   EXPECT_EQ(mulMod(-1, n - 2, n), 2);
+  EXPECT_EQ(mulMod(-12345, inverseMod(-12345, n), n), 1);
   EXPECT_FALSE((Size(INT64_MAX / 2) * 4).isValid());
   EXPECT_FALSE((Size(INT64_MAX) + 1).isValid());
 }

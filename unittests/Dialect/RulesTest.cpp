@@ -21,9 +21,13 @@ using llvm::formatv;
 /// Left sides to try each rule on. A rule that fits none of them fails its
 /// test.
 static std::vector<std::string> getSamples() {
-  std::vector<std::string> samples = {
-      "Pointwise(16)", "Tensor(I(6), Pointwise(4))",
-      "Tensor(Pointwise(2), I(4))", "L(12, 3) * L(12, 4)"};
+  std::vector<std::string> samples = {"MDDFT([6])",
+                                      "MDDFT([2, 3, 4], 1)",
+                                      "MDDFT([4, 1, 6], 2)",
+                                      "Pointwise(16)",
+                                      "Tensor(I(6), Pointwise(4))",
+                                      "Tensor(Pointwise(2), I(4))",
+                                      "L(12, 3) * L(12, 4)"};
   for (int64_t n = 1; n <= 36; ++n) {
     for (int64_t root : {-1, 1, 0, 2, 3})
       samples.push_back(formatv("DFT({0}, {1})", n, root));
@@ -115,6 +119,7 @@ TEST_F(DefinitionTest, ConstructsHaveTheirMatrices) {
       {"L(6, 2)", "Perm([0, 2, 4, 1, 3, 5])"},
       {"Perm([1, 2, 0])", "Mat([[0, 1, 0], [0, 0, 1], [1, 0, 0]])"},
       {"J(2) * F(2)", "Mat([[1, -1], [1, 1]])"},
+      {"MDDFT([2, 3, 4], 1)", "Tensor(DFT(2, 1), DFT(3, 1), DFT(4, 1))"},
       {"T(4, 2)", "Diag([1, 1, 1, -i])"},
       {"T(6, 3, 1)", "Diag([1, 1, 1, 1, omega(6), omega(3)])"},
       {"Tensor(Mat([[1, 2]]), Mat([[3], [5]]))", "Mat([[3, 6], [5, 10]])"},

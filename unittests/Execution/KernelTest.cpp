@@ -74,6 +74,15 @@ TEST_F(KernelTest, EveryWidth) {
             << n << " with " << lanes << " lanes";
 }
 
+TEST_F(KernelTest, RanksAndBatches) {
+  for (StringRef specification :
+       {"MDDFT([7, 7, 7])", "MDDFT([15, 9, 11], 1)", "MDDFT([32, 64])",
+        "MDDFT([2, 3, 4, 5, 1])", "Tensor(I(19), DFT(7))",
+        "Tensor(DFT(60), I(13))", "Tensor(I(3), MDDFT([6, 10]), I(5))"})
+    for (bool isSingle : {false, true})
+      EXPECT_LE(measure(specification, isSingle, {}), 4) << specification.str();
+}
+
 TEST_F(KernelTest, RandomRuleTrees) {
   for (unsigned seed : getSeeds(60)) {
     std::mt19937 random(seed);

@@ -141,7 +141,7 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
 
   TypeSwitch<Operation *>(op)
       .Case([](IdentityOp) {})
-      .Case<ReverseOp, StrideOp, PermutationOp>([&](auto) {
+      .Case<ReverseOp, StrideOp, PermutationOp, GoodMapOp>([&](auto) {
         product.factors.push_back(repeatPermutation(
             rowsOf(formula), repeat, [&](const Index &i, bool inverse) {
               return permute(op, i, inverse);

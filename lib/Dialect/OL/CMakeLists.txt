@@ -1,6 +1,7 @@
 spiral_add_library(SpiralOL
   IR/ConstantSyntax.cpp
   IR/Evaluation.cpp
+  IR/Fourier.cpp
   IR/IndexScope.cpp
   IR/IndexSyntax.cpp
   IR/OLDialect.cpp

@@ -45,6 +45,7 @@ private:
   template <Formula (*make)(Size), int inputs = 1>
   Result sized(const Node &node);
   Result dft(const Node &node);
+  Result mddft(const Node &node);
   Result butterfly(const Node &node);
   Result stride(const Node &node);
   Result twiddle(const Node &node);
@@ -66,6 +67,8 @@ constexpr size_t many = SIZE_MAX;
 
 constexpr Translator::Form Translator::forms[] = {
     {"DFT", "DFT(n) or DFT(n, k)", 1, 2, &Translator::dft},
+    {"MDDFT", "MDDFT([n, ...]) or MDDFT([n, ...], k)", 1, 2,
+     &Translator::mddft},
     {"I", "I(n)", 1, 1, &Translator::sized<I>},
     {"J", "J(n)", 1, 1, &Translator::sized<J>},
     {"F", "F(2)", 1, 1, &Translator::butterfly},
@@ -131,6 +134,26 @@ Translator::Result Translator::dft(const Node &node) {
   if (failed(root))
     return failure();
   return Operator{DFT(*n, *root), *n, *n, true};
+}
+
+Translator::Result Translator::mddft(const Node &node) {
+  FailureOr<ArrayRef<Node>> dimensions = getList(node.operands[0]);
+  if (failed(dimensions))
+    return failure();
+  SmallVector<int64_t> sizes;
+  Size total;
+  for (const Node &dimension : *dimensions) {
+    FailureOr<Size> size = evaluateSize(dimension);
+    if (failed(size))
+      return failure();
+    sizes.push_back(size->value());
+    total = total * *size;
+  }
+  FailureOr<int64_t> root = evaluateRoot(node, 1);
+  if (failed(root))
+    return failure();
+  // The caller refuses a total that is too large.
+  return Operator{MDDFT(sizes, *root), total, total, true};
 }
 
 Translator::Result Translator::butterfly(const Node &node) {

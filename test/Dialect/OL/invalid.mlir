@@ -215,3 +215,18 @@
 %x = memref.alloc() : memref<2xf64>
 // expected-error @+1 {{writes a memref that is also another operand}}
 ol.apply %f(%x) into %x : (memref<2xf64>) -> memref<2xf64>
+
+// -----
+
+// expected-error @+1 {{has 0 dimensions, but needs 1 to 64}}
+%0 = ol.mddft [] : !ol.op<complex<f64>, 1 -> 1>
+
+// -----
+
+// expected-error @+1 {{size -2 is not positive}}
+%0 = ol.mddft [-2, -2] : !ol.op<complex<f64>, 4 -> 4>
+
+// -----
+
+// expected-error @+1 {{sizes 2 and 4 are not positive and coprime}}
+%0 = ol.good_map 2, 4 : !ol.op<f64, 8 -> 8>

@@ -16,6 +16,10 @@ func.func @blocks() {
   %0 = ol.dft 4 : !c4
   // CHECK-NEXT: ol.dft 4 root 1 :
   %1 = ol.dft 4 root 1 : !c4
+  // CHECK-NEXT: %mddft = ol.mddft [2, 2] root 1 :
+  %md = ol.mddft [2, 2] root 1 : !c4
+  // CHECK-NEXT: %good = ol.good_map 2, 3 inverse :
+  %good = ol.good_map 2, 3 inverse : !ol.op<f64, 6 -> 6>
   // CHECK-NEXT: %I = ol.identity 4 :
   %2 = ol.identity 4 : !c4
   // CHECK-NEXT: %J = ol.reverse 4 :

@@ -55,8 +55,8 @@ inline Value getYielded(Operation *sum) {
 /// ends in `ol.yield` if it has a result.
 LogicalResult verifyLoop(CountedOpInterface op);
 
-/// For the permutations J, L and P, the input position that goes to output
-/// `position`; with `inverse`, the output position of input `position`.
+/// For the permutations J, L, P and Good's, the input position that goes to
+/// output `position`; with `inverse`, the output position of input `position`.
 Index permute(Operation *op, const Index &position, bool inverse);
 
 } // namespace spiral::ol

@@ -71,6 +71,21 @@ def OL_DFTOp : OL_LeafOp<"dft", "dft", "$size (`root` $root^)?",
   let arguments = (ins OL_Int:$size, DefaultValuedAttr<OL_Int, "-1">:$root);
 }
 
+def OL_MDDFTOp : OL_LeafOp<"mddft", "mddft", "$sizes (`root` $root^)?",
+    [DeclareOpInterfaceMethods<OL_NonTerminalOpInterface>]> {
+  let summary = "multi-dimensional discrete Fourier transform";
+  let description = [{
+    The DFT along each of up to 64 dimensions of a row-major array.
+
+    ```mlir
+    %f = ol.mddft [4, 6] : !ol.op<complex<f64>, 24 -> 24>
+    ```
+  }];
+  let arguments = (ins DenseI64ArrayAttr:$sizes,
+                       DefaultValuedAttr<OL_Int, "-1">:$root);
+  let extraClassDeclaration = "static constexpr size_t maxRank = 64;";
+}
+
 //===----------------------------------------------------------------------===//
 // Building blocks
 //===----------------------------------------------------------------------===//
@@ -115,6 +130,21 @@ def OL_PermutationOp : OL_LeafOp<"permutation", "P", "$sources"> {
     ```
   }];
   let arguments = (ins DenseI64ArrayAttr:$sources);
+}
+
+def OL_GoodMapOp
+    : OL_LeafOp<"good_map", "good", "$outer `,` $inner (`inverse` $inverse^)?"> {
+  let summary = "the permutation of the prime-factor algorithm";
+  let description = [{
+    For coprime k and m, y[a·m + b] = x[(a·m + b·k) mod km]; or with `inverse`,
+    the other way round.
+
+    ```mlir
+    // (a b c d e f) -> (a c e d f b)
+    %p = ol.good_map 2, 3 : !ol.op<f64, 6 -> 6>
+    ```
+  }];
+  let arguments = (ins OL_Int:$outer, OL_Int:$inner, UnitAttr:$inverse);
 }
 
 def OL_TwiddleOp

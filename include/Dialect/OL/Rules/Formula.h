@@ -46,6 +46,7 @@ Formula operator*(Formula a, const Formula &b);
 
 // NOLINTBEGIN(readability-identifier-naming): these are the usual symbols.
 Formula DFT(Size n, int64_t root = -1);
+Formula MDDFT(ArrayRef<int64_t> sizes, int64_t root = -1);
 Formula I(Size n);
 Formula J(Size n);
 Formula F2();
@@ -54,6 +55,7 @@ Formula T(Size n, Size block, int64_t root = -1);
 // NOLINTEND(readability-identifier-naming)
 
 Formula permutation(ArrayRef<int64_t> sources);
+Formula goodMap(Size k, Size m, bool inverse = false);
 Formula diagonal(const Constants &entries);
 /// The diagonal whose entries are a function of the position `i` and of loop
 /// variables, which it finds in `scope`.

@@ -79,26 +79,8 @@ static void applyBlock(Evaluation &evaluation, Value block, const Signals &x,
 }
 
 //===----------------------------------------------------------------------===//
-// Non-terminals
+// Derivations
 //===----------------------------------------------------------------------===//
-
-void DFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y) {
-  int64_t n = getSize();
-  std::vector<WideComplex> roots(n);
-  for (int64_t k = 0; k < n; ++k)
-    roots[k] = rootOfUnity(n, mulMod(k, getRoot(), n));
-  for (int64_t r : rows) {
-    llvm::fill(y.row(r), 0);
-    for (int64_t c = 0; c < n; ++c)
-      y.accumulate(r, roots[r * c % n], x[0].row(c));
-  }
-}
-
-Signals DFTOp::evaluate(Signals x, Evaluation &) {
-  Signal y(getSize(), x[0].batch());
-  define(llvm::to_vector(llvm::seq(getSize())), x, y);
-  return {y};
-}
 
 Signals DerivedOp::evaluate(Signals x, Evaluation &evaluation) {
   if (evaluation.definitionBudget <= 0)
@@ -136,6 +118,17 @@ Signals StrideOp::evaluate(Signals x, Evaluation &) {
 Signals PermutationOp::evaluate(Signals x, Evaluation &) {
   return {
       x[0].gather(rowsOf(*this), [&](int64_t i) { return getSources()[i]; })};
+}
+
+Signals GoodMapOp::evaluate(Signals x, Evaluation &) {
+  int64_t k = getOuter(), m = getInner();
+  Signal y(k * m, x[0].batch());
+  for (int64_t i = 0; i < k * m; ++i) {
+    int64_t j = (i / m * m + i % m * k) % (k * m);
+    llvm::copy(x[0].row(getInverse() ? i : j),
+               y.row(getInverse() ? j : i).begin());
+  }
+  return {y};
 }
 
 Signals ButterflyOp::evaluate(Signals x, Evaluation &) {

@@ -92,8 +92,8 @@ OpFoldResult TransposeOp::fold(FoldAdaptor) {
   Operation *input = getInput().getDefiningOp();
   if (auto transpose = dyn_cast_if_present<TransposeOp>(input))
     return transpose.getInput();
-  if (isa_and_present<DFTOp, IdentityOp, ReverseOp, ButterflyOp, TwiddleOp,
-                      DiagonalOp>(input))
+  if (isa_and_present<DFTOp, MDDFTOp, IdentityOp, ReverseOp, ButterflyOp,
+                      TwiddleOp, DiagonalOp>(input))
     return getInput();
   return {};
 }

@@ -9,8 +9,6 @@
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/Syntax.h"
 
-#include "llvm/Support/FormatVariadic.h"
-
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -111,18 +109,6 @@ static void printEntries(OpAsmPrinter &printer, DiagonalOp op,
 // Building blocks
 //===----------------------------------------------------------------------===//
 
-std::string DFTOp::describe() {
-  if (getRoot() == -1)
-    return llvm::formatv("DFT({0})", getSize());
-  return llvm::formatv("DFT({0}, {1})", getSize(), getRoot());
-}
-
-std::string DFTOp::describeCoverage() {
-  return llvm::formatv("its size has the prime factor {0}, and the rules "
-                       "cover prime factors up to 31",
-                       primeFactors(getSize()).back());
-}
-
 Index ol::permute(Operation *op, const Index &position, bool inverse) {
   if (auto reverse = dyn_cast<ReverseOp>(op))
     return Index(reverse.getSize() - 1) - position;
@@ -131,6 +117,13 @@ Index ol::permute(Operation *op, const Index &position, bool inverse) {
     if (inverse)
       std::swap(k, m);
     return position % m * k + position / m;
+  }
+  if (auto map = dyn_cast<GoodMapOp>(op)) {
+    int64_t k = map.getOuter(), m = map.getInner();
+    if (inverse == map.getInverse())
+      return (position / m * m + position % m * k) % (k * m);
+    return position % k * inverseMod(m, k) % k * m +
+           position % m * inverseMod(k, m) % m;
   }
   auto permutation = cast<PermutationOp>(op);
   std::vector<int64_t> table = permutation.getSources();

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/BitVector.h"
 
+#include <numeric>
+
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -134,6 +136,27 @@ LogicalResult ol::verifyLoop(CountedOpInterface op) {
 LogicalResult DFTOp::verify() {
   return failure(failed(verifySquare(*this, getSize())) ||
                  failed(verifyComplex(*this)));
+}
+
+LogicalResult MDDFTOp::verify() {
+  if (getSizes().empty() || getSizes().size() > maxRank)
+    return emitOpError("has ")
+           << getSizes().size() << " dimensions, but needs 1 to " << maxRank;
+  Size total;
+  for (int64_t size : getSizes()) {
+    if (size < 1)
+      return emitOpError("size ") << size << " is not positive";
+    total = total * size;
+  }
+  return failure(failed(verifySquare(*this, total.value())) ||
+                 failed(verifyComplex(*this)));
+}
+
+LogicalResult GoodMapOp::verify() {
+  if (getOuter() < 1 || getInner() < 1 || std::gcd(getOuter(), getInner()) != 1)
+    return emitOpError("sizes ") << getOuter() << " and " << getInner()
+                                 << " are not positive and coprime";
+  return verifySquare(*this, (Size(getOuter()) * getInner()).value());
 }
 
 LogicalResult IdentityOp::verify() { return verifySquare(*this, getSize()); }

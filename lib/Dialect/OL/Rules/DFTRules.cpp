@@ -6,6 +6,8 @@
 
 #include "Dialect/OL/Rules/Rule.h"
 
+#include <numeric>
+
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -63,6 +65,53 @@ static Choices kernelFactorizations(DFTOp op) {
 template <CooleyTukeyForm form>
 static Formula cooleyTukey(DFTOp op, const Choice &factors) {
   return form(op.getSize(), factors[0], factors[1], op.getRoot());
+}
+
+//===----------------------------------------------------------------------===//
+// Good-Thomas
+//===----------------------------------------------------------------------===//
+
+static Choices coprimeFactorizations(DFTOp op) {
+  Choices pairs = factorPairs(op.getSize());
+  llvm::erase_if(pairs,
+                 [](const Choice &km) { return std::gcd(km[0], km[1]) != 1; });
+  return pairs;
+}
+
+/// For coprime k and m, indices a·m + b·k need no twiddle factors:
+///   ω^((a·m + b·k)(c·m + d·k)) = (ω^(m²))^(ac) · (ω^(k²))^(bd)
+static Formula goodThomas(DFTOp op, const Choice &factors) {
+  int64_t k = factors[0], m = factors[1], r = op.getRoot();
+  return goodMap(k, m, /*inverse=*/true) *
+         tensor(DFT(k, mulMod(r, m, k)), DFT(m, mulMod(r, k, m))) *
+         goodMap(k, m);
+}
+
+//===----------------------------------------------------------------------===//
+// Several dimensions
+//===----------------------------------------------------------------------===//
+
+/// How many of the dimensions go to the left factor.
+static Choices leadingDimensions(MDDFTOp op) {
+  Choices counts;
+  for (int64_t count = 1; count < std::ssize(op.getSizes()); ++count)
+    counts.push_back({count});
+  return counts;
+}
+
+static Formula rowColumn(MDDFTOp op, const Choice &leading) {
+  auto transform = [&](ArrayRef<int64_t> sizes) {
+    return sizes.size() == 1 ? DFT(sizes.front(), op.getRoot())
+                             : MDDFT(sizes, op.getRoot());
+  };
+  return tensor(transform(op.getSizes().take_front(leading[0])),
+                transform(op.getSizes().drop_front(leading[0])));
+}
+
+static std::optional<Formula> oneDimension(MDDFTOp op) {
+  if (op.getSizes().size() != 1)
+    return std::nullopt;
+  return DFT(op.getSizes().front(), op.getRoot());
 }
 
 //===----------------------------------------------------------------------===//
@@ -155,6 +204,11 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
   return !situation.unrolled && cast<DFTOp>(op).getSize() <= largestUnrolled;
 }
 
+/// Each slab is finished while it is in cache.
+static bool bySlabs(Operation *, const Choice &leading, Situation) {
+  return leading[0] == 1;
+}
+
 static bool asScalarStep(Operation *, const Choice &factors,
                          Situation situation) {
   return situation.lanes == 1 && factors[0] <= largestRadix;
@@ -185,6 +239,9 @@ void ol::addDFTRules(RuleSet &rules) {
       {"short_vector_dif", kernelFactorizations, cooleyTukey<shortVectorDif>,
        asVectorStep<true>},
       {"split_radix", splitRadix, inKernels},
+      {"good_thomas", coprimeFactorizations, goodThomas, inKernels},
+      {"row_column", leadingDimensions, rowColumn, bySlabs},
+      {"one_dimension", oneDimension, anywhere},
   };
   llvm::append_range(rules.breakdowns, dftRules);
 }

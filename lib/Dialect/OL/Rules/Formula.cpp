@@ -60,6 +60,10 @@ static Formula wrap(Formula a, Arguments... arguments) {
 Formula ol::DFT(Size n, int64_t root) {
   return square<DFTOp>(n, n.value(), balancedMod(root, n.value()));
 }
+Formula ol::MDDFT(ArrayRef<int64_t> sizes, int64_t root) {
+  return square<MDDFTOp>(llvm::product_of(sizes, Size()),
+                         llvm::to_vector(sizes), root);
+}
 Formula ol::I(Size n) { return square<IdentityOp>(n, n.value()); }
 Formula ol::J(Size n) { return square<ReverseOp>(n, n.value()); }
 Formula ol::F2() { return square<ButterflyOp>(2); }
@@ -72,6 +76,10 @@ Formula ol::T(Size n, Size block, int64_t root) {
 
 Formula ol::permutation(ArrayRef<int64_t> sources) {
   return square<PermutationOp>(std::ssize(sources), llvm::to_vector(sources));
+}
+
+Formula ol::goodMap(Size k, Size m, bool inverse) {
+  return square<GoodMapOp>(k * m, k.value(), m.value(), inverse);
 }
 
 Formula ol::diagonal(const Constants &entries) {

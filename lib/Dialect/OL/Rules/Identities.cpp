@@ -175,6 +175,9 @@ std::optional<Formula> ol::pushTranspose(TransposeOp op) {
         return matrix(columnsOf(m), rowsOf(m),
                       [&](int64_t r, int64_t c) { return m.at(c, r); });
       })
+      .Case([](GoodMapOp map) {
+        return goodMap(map.getOuter(), map.getInner(), !map.getInverse());
+      })
       .Case(transposePermutation)
       .Case(transposeProduct)
       .Case<DerivedOp, SimdOp>(
