@@ -13,11 +13,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from contestants import Call, Problem, generate, plan
+from contestants import SUITES, Call, Problem, generate, plan
 
 OURS = "Spiral"
 HERE = Path(__file__).parent
@@ -59,7 +59,7 @@ class Result:
 
     def __str__(self) -> str:
         rates = "  ".join(f"{name} {self.gflops(name):6.1f}" for name in self.nanoseconds)
-        title = f"{self.problem.specification:12} {self.problem.precision}"
+        title = f"{self.problem.specification:24} {self.problem.precision}"
         return f"{title}  {rates} Gflop/s  {self.speedup:.2f}x"
 
 
@@ -100,7 +100,7 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
         for name, marker in zip(series[0].nanoseconds, "os^", strict=False):
             axes.plot(sizes, [result.gflops(name) for result in series], marker=marker, label=name)
         axes.set_xscale("log", base=2)
-        axes.set(title=f"DFT(n), {precision}, one core", xlabel="n", ylabel="Gflop/s")
+        axes.set(title=f"Complex DFT, {precision}, one core", xlabel="points", ylabel="Gflop/s")
         axes.set_ylim(bottom=0)
         axes.grid(alpha=0.3)
     figure.axes[-1].legend()
@@ -109,13 +109,8 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "sizes",
-        nargs="*",
-        type=int,
-        default=[2**k for k in range(4, 17)],
-        help="default: 2^4 to 2^16",
-    )
+    parser.add_argument("sizes", nargs="*", type=int, help="sizes of DFTs, in place of a suite")
+    parser.add_argument("--suite", choices=SUITES, default="powers")
     parser.add_argument("--type", nargs="+", choices=["f64", "f32"], default=["f64", "f32"])
     parser.add_argument(
         "--mkl",
@@ -138,12 +133,15 @@ def main() -> None:
     os.environ["MKL_THREADING_LAYER"] = "SEQUENTIAL"
     if not options.mkl:
         print("MKL is not installed, and is skipped")
+    problems = [Problem((size,)) for size in options.sizes] or SUITES[options.suite]
     results: dict[str, list[Result]] = {precision: [] for precision in options.type}
     with tempfile.TemporaryDirectory() as folder:
         timer = Timer(Path(folder))
         for precision, series in results.items():
-            for size in options.sizes:
-                series.append(race(Problem(size, precision), options, timer, Path(folder)))
+            for problem in problems:
+                series.append(
+                    race(replace(problem, precision=precision), options, timer, Path(folder))
+                )
                 print(series[-1], flush=True)
             speedups = [result.speedup for result in series]
             mean, worst = statistics.geometric_mean(speedups), min(speedups)

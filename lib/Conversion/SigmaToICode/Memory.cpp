@@ -111,13 +111,13 @@ static bool isConsecutive(const Lanes &lanes) {
                       [&](int64_t l) { return lanes[l] == lanes.front() + l; });
 }
 
-Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors) const {
+Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors, int64_t widest) const {
   std::map<Address, unsigned> users;
   for (auto [number, lanes] : llvm::enumerate(vectors))
     for (Address address : lanes)
       users.emplace(address, number);
 
-  int64_t width = getWidth(), length = 0;
+  int64_t width = widest, length = 0;
   for (Address address : llvm::make_first_range(users)) {
     ++length;
     if (!users.contains(address + 1))
@@ -202,7 +202,14 @@ SmallVector<Value> Memory::load(Value array, const Access &access) {
       return loadRun(array, access, lanes.front(), getWidth());
     });
 
-  auto [width, groups] = tile(vectors);
+  // Transposing whole vectors brings in values long before they are needed. A
+  // kernel that fills the registers spills less if it loads halves.
+  int64_t bits =
+      getWidth() * getElementTypeOrSelf(array).getIntOrFloatBitWidth();
+  bool loadsHalves = getWidth() >= 4 &&
+                     vectors.size() >= (bits >= 512 ? 32 : 16) &&
+                     vectors[2].front() == vectors[0].front() + 2;
+  auto [width, groups] = tile(vectors, getWidth() / (loadsHalves ? 2 : 1));
   if (width == 1 || llvm::all_equal(vectors.front()))
     return llvm::map_to_vector(vectors, [&](const Lanes &lanes) {
       return loadOneByOne(array, access, lanes);
@@ -255,7 +262,7 @@ void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {
   for (auto [number, lanes] : llvm::enumerate(vectors))
     for (int64_t l = 0; l < getWidth(); ++l)
       slots.try_emplace(lanes[l], Slot{static_cast<unsigned>(number), l});
-  auto [width, groups] = tile(vectors);
+  auto [width, groups] = tile(vectors, getWidth());
   if (width == 1) {
     for (auto [address, slot] : slots)
       storeRun(array, access, address,

@@ -45,7 +45,7 @@ private:
 
   SmallVector<Access, 1> getAccesses(ArrayRef<Index> addresses);
   Lanes getLanes(const Index &address);
-  Tiling tile(ArrayRef<Lanes> vectors) const;
+  Tiling tile(ArrayRef<Lanes> vectors, int64_t widest) const;
   std::pair<int64_t, int64_t> getRequested(const Access &access, Address start,
                                            int64_t width) const;
   Value loadRun(Value array, const Access &access, Address start,

@@ -30,6 +30,8 @@ func.func @ops(%z: memref<8xcomplex<f32>>, %i: index) {
   %7 = icode.pack %s : vector<8xf32>
   // CHECK-NEXT: icode.store %[[S]], %0[15] : memref<16xf32>, f32
   icode.store %s, %x[15] : memref<16xf32>, f32
+  // CHECK-NEXT: icode.store %1, %0[15] mask [0, 1] :
+  icode.store %a, %x[15] mask [0, 1] : memref<16xf32>, vector<2xf32>
   // CHECK-NEXT: icode.table omega(64, -1) at <[j0 + 1, i]> over [7] lanes 8 : memref<112xf64>
   %8 = icode.table omega(64, -1) at <[j0 + 1, i]> over [7] lanes 8 : memref<112xf64>
   // CHECK-NEXT: icode.lookup <[(2 * j0 + j1) mod 3]> over [3, 2] at %arg1

@@ -54,3 +54,15 @@ func.func @long_loop(%x: memref<4096xf64>, %a: f64) {
   }
   return
 }
+
+// A masked store neither supplies nor overwrites the lanes that it leaves out.
+// CHECK-LABEL: @masks
+// CHECK-NEXT: icode.store %arg1, %arg0[0]
+// CHECK-NEXT: icode.store %arg2, %arg0[0] mask [0, 1]
+// CHECK-NEXT: icode.shuffle %arg2, %arg1 [0, 3]
+func.func @masks(%x: memref<2xf64>, %a: vector<2xf64>, %b: vector<2xf64>) -> vector<2xf64> {
+  icode.store %a, %x[0] : memref<2xf64>, vector<2xf64>
+  icode.store %b, %x[0] mask [0, 1] : memref<2xf64>, vector<2xf64>
+  %0 = icode.load %x[0] : memref<2xf64>, vector<2xf64>
+  return %0 : vector<2xf64>
+}

@@ -20,6 +20,10 @@ func.func @operators(%a: !r6) {
     } : !r6
     ol.yield %1 : !r6
   } : !r6
+  // CHECK: sigma.sum lane width 8 %j < 100 {
+  %wide = sigma.sum lane width 8 %j < 100 {
+    ol.yield %a : !r6
+  } : !r6
   // A quotient may be negative on the way.
   // CHECK: sigma.gather [i floordiv 2] :
   %2 = sigma.gather [((i - 4) floordiv 2 + 5) mod 3] : !r6

@@ -46,17 +46,17 @@ static std::optional<Formula> vectorizeColumns(TaggedOp op) {
   return vectorTensor(tensor(product.getLhs(), I(m / nu)), nu, nu);
 }
 
-/// A larger operator is better off filling the lanes by itself, with masks.
-constexpr int64_t largestAcross = 128;
-
-/// Roughly the lanes that `a` can use by itself: those of its own interleaved
-/// vectors, or else of the side of a square, as a transposition needs.
+/// Roughly the lanes that `a` can use well by itself: those of its own
+/// interleaved vectors, or else the side of a square, as a transposition needs.
 static int64_t ownLanes(TaggedOp op, Value a) {
   auto product = a.getDefiningOp<TensorOp>();
   if (product && isIdentity(product.getRhs()))
     return lanesFor(op, rowsOf(product.getRhs()));
-  int64_t nu = lanesFor(op, rowsOf(a));
-  while (rowsOf(a) <= largestAcross && rowsOf(a) % (nu * nu) != 0)
+  int64_t n = rowsOf(a), nu = lanesFor(op, n);
+  // From here on, idle lanes cost less than one spilling kernel in each lane.
+  if (n > 64 || (n >= 32 && n % 8 == 0))
+    return nu;
+  while (n % (nu * nu) != 0)
     nu /= 2;
   return nu;
 }
