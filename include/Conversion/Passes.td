@@ -36,7 +36,7 @@ def SigmaToICode : Pass<"sigma-to-icode"> {
 }
 
 def KernelInputs : Pass<"spiral-kernel-inputs", "::mlir::ModuleOp"> {
-  let summary = "Keep bufferization from writing the inputs of public functions";
+  let summary = "Keep bufferization from writing the inputs of a kernel";
   let dependentDialects = ["::mlir::bufferization::BufferizationDialect"];
 }
 
@@ -52,8 +52,8 @@ def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
 def KernelScratch : Pass<"spiral-kernel-scratch", "::mlir::ModuleOp"> {
   let summary = "Move the allocations of public functions into an argument";
   let description = [{
-    Allocations become views, 64 bytes apart, of a last argument of bytes. One that
-    is dynamic or outlives an iteration of a loop is an error.
+    Allocations become views, 64 bytes apart, of a last argument of bytes. One
+    that is dynamic or outlives an iteration of a loop is an error.
   }];
   let dependentDialects = ["::mlir::linalg::LinalgDialect",
                            "::mlir::arith::ArithDialect",

@@ -98,7 +98,7 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
     if (std::optional<ol::ChosenBy> metric =
             ol::symbolizeChosenBy(value.lower());
         metric && metric != ol::ChosenBy::User)
-      line.options.metric = *metric;
+      line.options.metric = metric;
     else
       return invalid(flag, "expected time or flops");
     break;

@@ -45,28 +45,54 @@ static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
 // Lowering
 //===----------------------------------------------------------------------===//
 
-static LogicalResult runPasses(ModuleOp module,
-                               function_ref<void(OpPassManager &)> build) {
-  PassManager pm(module.getContext());
-  build(pm);
-  return pm.run(module);
-}
-
-/// The lanes to vectorise for, or 1 to leave the formulas as they are.
-static int64_t chooseLanes(ModuleOp module, const Backend &backend) {
-  // A formula that is already fitted to some width keeps it.
+/// The target's lanes, unless the formulas are already fitted to some width.
+static std::optional<int64_t> chooseLanes(ModuleOp module,
+                                          const Backend &backend) {
+  auto isLowered = [](Operation *op) {
+    return isa<TaggedOp>(op) || isa<sigma::SigmaDialect>(op->getDialect());
+  };
   unsigned bits = 0;
   for (OpOperand *root : getRoots(module)) {
-    if (containsOp(root->get(),
-                   [](Operation *op) {
-                     return isa<TaggedOp, VectorTensorOp, SimdOp>(op) ||
-                            isa<sigma::SigmaDialect>(op->getDialect());
-                   }) ||
-        isa<sigma::RunOp>(root->getOwner()))
-      return 1;
-    bits = std::max(bits, typeOf(root->get()).getRealType().getWidth());
+    Value formula = root->get();
+    if (isVectorized(formula) || containsOp(formula, isLowered) ||
+        isLowered(root->getOwner()))
+      return std::nullopt;
+    bits = std::max(bits, typeOf(formula).getRealType().getWidth());
   }
-  return bits ? std::max(1U, backend.getVectorBits() / bits) : 1;
+  if (bits == 0 || backend.getVectorBits() == 0)
+    return std::nullopt;
+  return backend.getVectorBits() / bits;
+}
+
+/// Derives every formula of `module`, marks it as final, and returns the
+/// metric.
+static FailureOr<ChosenBy>
+derive(ModuleOp module, const CompileOptions &options, const Backend &backend) {
+  auto stored = module->getAttrOfType<StringAttr>(OLDialect::metricName);
+  ChosenBy metric = options.metric.value_or(
+      stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time);
+  std::optional<int64_t> lanes = options.lanes;
+  if (!lanes && !stored && metric == ChosenBy::Time)
+    lanes = chooseLanes(module, backend);
+
+  Builder builder(module);
+  module->setAttr(OLDialect::versionName,
+                  builder.getI64IntegerAttr(OLDialect::version));
+  module->setAttr(OLDialect::metricName,
+                  builder.getStringAttr(stringifyChosenBy(metric)));
+
+  PassManager cleanUp(module.getContext()), expand(module.getContext());
+  cleanUp.addPass(createSymbolDCEPass());
+  cleanUp.addPass(createCanonicalizerPass());
+  if (lanes)
+    expand.addPass(createVectorize({.width = *lanes}));
+  expand.addPass(createExpandOL({.metric = metric}));
+  if (failed(cleanUp.run(module)) ||
+      (!options.ruleTrees.empty() &&
+       failed(pinRuleTrees(module, options.ruleTrees))) ||
+      failed(expand.run(module)))
+    return failure();
+  return metric;
 }
 
 FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
@@ -75,39 +101,18 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   FailureOr<func::FuncOp> kernel = selectKernel(*module, options.name);
   if (failed(kernel) || failed(checkFormulas(*module)))
     return failure();
-  std::string name = kernel->getName().str();
-  auto stored = (*module)->getAttrOfType<StringAttr>(OLDialect::metricName);
-  ChosenBy metric = options.metric.value_or(
-      stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time);
-  int64_t lanes =
-      stored || metric == ChosenBy::Flops ? 1 : chooseLanes(*module, backend);
-  Builder builder(*kernel);
-  (*module)->setAttr(OLDialect::versionName,
-                     builder.getI64IntegerAttr(OLDialect::version));
-  (*module)->setAttr(OLDialect::metricName,
-                     builder.getStringAttr(stringifyChosenBy(metric)));
-  if (failed(runPasses(*module,
-                       [](OpPassManager &pm) {
-                         pm.addPass(createSymbolDCEPass());
-                         pm.addPass(createCanonicalizerPass());
-                       })) ||
-      (!options.ruleTrees.empty() &&
-       failed(pinRuleTrees(*module, options.ruleTrees))) ||
-      failed(runPasses(*module, [&](OpPassManager &pm) {
-        if (options.lanes || lanes > 1)
-          pm.addPass(createVectorize({.width = options.lanes.value_or(lanes)}));
-        pm.addPass(createExpandOL({.metric = metric}));
-      })))
+  FailureOr<ChosenBy> metric = derive(*module, options, backend);
+  if (failed(metric))
     return failure();
 
   OwningOpRef<ModuleOp> lowered = module->clone();
-  if (failed(runPasses(*lowered, [&](OpPassManager &pm) {
-        buildToICodePipeline(
-            pm,
-            {.metric = metric, .hasFMA = backend.hasFMA(), .asKernel = true});
-      })))
+  PassManager pm(module->getContext());
+  buildToICodePipeline(
+      pm, {.metric = *metric, .hasFMA = backend.hasFMA(), .asKernel = true});
+  if (failed(pm.run(*lowered)))
     return failure();
-  return Compilation(std::move(module), std::move(lowered), name, backend);
+  return Compilation(std::move(module), std::move(lowered), kernel->getName(),
+                     backend);
 }
 
 Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
@@ -119,9 +124,9 @@ Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
 
 FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
   OwningOpRef<ModuleOp> module = lowered->clone();
-  if (failed(runPasses(*module, [](OpPassManager &pm) {
-        buildICodeToLLVMPipeline(pm, {.asKernel = true});
-      })))
+  PassManager pm(module->getContext());
+  buildICodeToLLVMPipeline(pm, {.asKernel = true});
+  if (failed(pm.run(*module)))
     return failure();
   llvm::LLVMContext context;
   auto code = report(kernel, backend->translate(*module, interface, context));

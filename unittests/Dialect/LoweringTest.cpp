@@ -78,6 +78,19 @@ TEST_F(LoweringTest, OrderOfExpandingAndVectorizingDoesNotMatter) {
   }
 }
 
+TEST_F(LoweringTest, VectorizingTwiceChangesNothing) {
+  auto lower = [&](int times) {
+    OwningOpRef<ModuleOp> module = import("Tensor(I(64), DFT(3))");
+    PassManager pm(&context);
+    while (times--)
+      pm.addPass(createVectorize({.width = 8}));
+    buildToICodePipeline(pm, {});
+    EXPECT_TRUE(succeeded(pm.run(*module)));
+    return print(*module);
+  };
+  EXPECT_EQ(lower(1), lower(2));
+}
+
 TEST_F(LoweringTest, SizeOfIRGrowsWithTheLogarithm) {
   auto countOps = [&](StringRef sample) {
     OwningOpRef<ModuleOp> module = import(sample);

@@ -40,7 +40,7 @@ defvar ICode_Vector = FixedVectorOfRankAndType<[1], [F32, F64]>;
 defvar ICode_Value = AnyTypeOf<[F32, F64, ICode_Vector]>;
 defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64], [1]>,
     [HasStaticShapePred,
-     CPred<"::llvm::cast<::mlir::MemRefType>($_self).getLayout().isIdentity()">],
+     CPred<"cast<MemRefType>($_self).getLayout().isIdentity()">],
     "contiguous 1-D memref of f32 or f64 with a static size",
     "::mlir::MemRefType">;
 
@@ -104,7 +104,8 @@ def ICode_FmaOp : ICode_ArithmeticOp<"fma"> {
 // Lanes
 //===----------------------------------------------------------------------===//
 
-def ICode_ShuffleOp : ICode_Op<"shuffle", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
+def ICode_ShuffleOp
+    : ICode_Op<"shuffle", [Pure, AllTypesMatch<["lhs", "rhs"]>]> {
   let summary = "picks lanes from two vectors";
   let description = [{
     The lanes of `lhs` are numbered first, and then those of `rhs`.
@@ -219,8 +220,8 @@ def ICode_TableOp : ICode_Op<"table", [Pure]> {
   let summary = "a read-only array of exact constants";
   let description = [{
     The entries are described as in `ol.diagonal`. The array is row-major over
-    j0, j1, ... with the given extents, then the real and imaginary part if it has
-    room for both, and last the lane `i`.
+    j0, j1, ... with the given extents, then the real and imaginary part if it
+    has room for both, and last the lane `i`.
 
     ```mlir
     // ω(64, -1)^((j0 + 1)·i): 7 rows of 8 real and 8 imaginary parts.

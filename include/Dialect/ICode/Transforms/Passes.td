@@ -12,8 +12,8 @@ include "mlir/Pass/PassBase.td"
 def Unroll : Pass<"icode-unroll"> {
   let summary = "Unroll short loops of icode completely";
   let description = [{
-    Unrolls each loop with constant bounds that becomes few icode ops, and all the
-    loops of a small function, whose values can then stay in registers.
+    Unrolls each loop with constant bounds that becomes few icode ops, and all
+    the loops of a small function, whose values can then stay in registers.
   }];
   let options = [
     Option<"loopOps", "loop-ops", "int64_t", "256",
@@ -37,9 +37,9 @@ def Scalarize : Pass<"icode-scalarize"> {
 def Simplify : Pass<"icode-simplify"> {
   let summary = "Simplify arithmetic and remove common subexpressions";
   let description = [{
-    Removes products with 0 and ±1, folds constants exactly, turns negations into
-    subtractions, factors c·a + c·b, and computes equal expressions once, also
-    where they differ in sign or in the order of operands.
+    Removes products with 0 and ±1, folds constants exactly, turns negations
+    into subtractions, factors c·a + c·b, and computes equal expressions once,
+    also where they differ in sign or in the order of operands.
   }];
   let dependentDialects = ["::spiral::icode::ICodeDialect"];
 }
@@ -48,8 +48,8 @@ def FormFMA : Pass<"icode-fma"> {
   let summary = "Form fused multiply-adds";
   let description = [{
     A product that one addition uses is fused into it. Constants are also pushed
-    towards the outputs by a·x + b·y = a·(x + (b/a)·y), until an addition absorbs
-    them. That saves instructions, but adds flops if each counts as two.
+    towards the outputs by a·x + b·y = a·(x + (b/a)·y), until an addition
+    absorbs them. That saves instructions, but adds flops if each counts as two.
   }];
   let options = [
     Option<"keepFlops", "keep-flops", "bool", "false",

@@ -132,8 +132,8 @@ def OL_PermutationOp : OL_LeafOp<"permutation", "P", "$sources"> {
   let arguments = (ins DenseI64ArrayAttr:$sources);
 }
 
-def OL_GoodMapOp
-    : OL_LeafOp<"good_map", "good", "$outer `,` $inner (`inverse` $inverse^)?"> {
+def OL_GoodMapOp : OL_LeafOp<"good_map", "good",
+                             "$outer `,` $inner (`inverse` $inverse^)?"> {
   let summary = "the permutation of the prime-factor algorithm";
   let description = [{
     For coprime k and m, y[a·m + b] = x[(a·m + b·k) mod km]; or with `inverse`,
@@ -236,8 +236,8 @@ def OL_ComposeOp : OL_OperatorOp<"compose", "compose"> {
   let summary = "composition";
   let description = [{
     A·B·...: the last factor acts first. Here and in the other combinators, an
-    operand whose sizes differ from the result's states them: `<columns -> rows>`,
-    or `<n>` if it is square.
+    operand whose sizes differ from the result's states them: `<columns ->
+    rows>`, or `<n>` if it is square.
 
     ```mlir
     %c = ol.compose %a, %b : !ol.op<f64, 8 -> 8>
@@ -266,7 +266,8 @@ def OL_TensorOp : OL_OperatorOp<"tensor", "tensor"> {
   let arguments = (ins OL_OperatorType:$lhs, OL_OperatorType:$rhs);
   let builders = [OpBuilder<(ins "::mlir::Value":$lhs, "::mlir::Value":$rhs)>];
   let assemblyFormat = [{
-    custom<Factors>($lhs, $rhs, type($lhs), type($rhs), type($result), attr-dict)
+    custom<Factors>($lhs, $rhs, type($lhs), type($rhs), type($result),
+                    attr-dict)
   }];
   let hasFolder = 1;
   let hasCanonicalizeMethod = 1;
@@ -414,8 +415,8 @@ def OL_UnrolledOp : OL_WrapperOp<"unrolled", "unrolled"> {
 def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {
   let summary = "A ⊗ I(m), computed by the code of A on SIMD vectors";
   let description = [{
-    m follows from the type, and is usually the number of lanes. If that does not
-    divide m, the last vector is masked.
+    m follows from the type, and is usually the number of lanes. If that does
+    not divide m, the last vector is masked.
 
     ```mlir
     %v = ol.vector_tensor 8, %f<2> : !ol.op<complex<f64>, 16 -> 16>
@@ -444,6 +445,8 @@ def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
 // Data
 //===----------------------------------------------------------------------===//
 
+defvar OL_Array = AnyTypeOf<[AnyRankedTensor, AnyMemRef]>;
+
 def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "applies an operator to tensors or memrefs";
@@ -457,7 +460,7 @@ def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
     ```
   }];
   let arguments = (ins OL_OperatorType:$formula,
-                       Variadic<AnyTypeOf<[AnyRankedTensor, AnyMemRef]>>:$inputs,
+                       Variadic<OL_Array>:$inputs,
                        Variadic<AnyMemRef>:$outputs);
   let results = (outs Variadic<AnyRankedTensor>:$results);
   let hasCustomAssemblyFormat = 1;

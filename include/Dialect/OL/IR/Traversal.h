@@ -25,6 +25,11 @@ void walkFormula(Value formula, function_ref<void(Operation *)> visit);
 /// Whether `formula` has an op for which `predicate` holds.
 bool containsOp(Value formula, function_ref<bool(Operation *)> predicate);
 
+/// Whether some part of `formula` runs on SIMD vectors.
+inline bool isVectorized(Value formula) {
+  return containsOp(formula, llvm::IsaPred<VectorTensorOp, SimdOp>);
+}
+
 /// Checks that each formula in `scope` is made of operator ops only, and is
 /// small enough to recurse over: at most 1000 ops deep, and at most 100,000 ops
 /// with a shared operand counted at each use.

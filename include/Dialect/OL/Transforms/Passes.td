@@ -12,8 +12,8 @@ include "mlir/Pass/PassBase.td"
 def ExpandOL : Pass<"expand-ol"> {
   let summary = "Replace non-terminals by fully expanded formulas";
   let description = [{
-    Applies breakdown rules until no non-terminal remains, and tag rules until no
-    tag does. A non-terminal under `ol.pin` follows its rule tree; for the
+    Applies breakdown rules until no non-terminal remains, and tag rules until
+    no tag does. A non-terminal under `ol.pin` follows its rule tree; for the
     others a cost model chooses. Each expansion is wrapped in `ol.derived`.
   }];
   let options = [
@@ -46,8 +46,8 @@ def ApplyRule : Pass<"ol-apply-rule"> {
   let summary = "Apply one named rule, once, wherever it fits";
   let description = [{
     Takes one step of a derivation by hand, with a breakdown rule, an identity
-    or a tag rule: `--ol-apply-rule="rule=dit choice=2,4"`. It is an error if the
-    rule fits nowhere.
+    or a tag rule: `--ol-apply-rule="rule=dit choice=2,4"`. It is an error if
+    the rule fits nowhere.
   }];
   let options = [
     Option<"rule", "rule", "std::string", "\"\"", "The name of the rule">,
@@ -60,8 +60,8 @@ def ApplyRule : Pass<"ol-apply-rule"> {
 def FreeResults : Pass<"ol-free-results"> {
   let summary = "Free the results of ol.apply that do not escape";
   let description = [{
-    After bufferization, deallocates each new buffer that `ol.apply` writes if it
-    is only loaded, stored, copied or applied to, within its own block.
+    After bufferization, deallocates each new buffer that `ol.apply` writes if
+    it is only loaded, stored, copied or applied to, within its own block.
   }];
   let dependentDialects = ["::mlir::memref::MemRefDialect"];
 }

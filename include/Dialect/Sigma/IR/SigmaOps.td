@@ -133,12 +133,13 @@ def Sigma_KernelOp : OperatorOp<Sigma_Dialect, "kernel", "kernel",
 
 def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
     RecursiveMemoryEffects, OL_CountedOpInterface,
-    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+    DeclareOpInterfaceMethods<OpAsmOpInterface,
+                              ["getAsmBlockArgumentNames"]>]> {
   let summary = "a loop over independent iterations";
   let description = [{
     Runs its body for j = 0, ..., count - 1. A `lane` loop holds one `sigma.run`
-    and its kernel, and its count is at most 64. Lanes beyond the count, up to the
-    next power of two, are masked.
+    and its kernel, and its count is at most 64. Lanes beyond the count, up to
+    the next power of two, are masked.
   }];
   let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
   let regions = (region SizedRegion<1>:$region);
@@ -150,6 +151,8 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
   let assemblyFormat = "($mapping^)? custom<Loop>($count, $region) attr-dict";
   let hasVerifier = 1;
 }
+
+defvar Sigma_Array = AnyStaticShapeMemRef;
 
 def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
@@ -166,8 +169,8 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     ```
   }];
   let arguments = (ins OL_OperatorType:$kernel,
-                       Arg<AnyStaticShapeMemRef, "", [MemWrite]>:$output,
-                       Arg<Variadic<AnyStaticShapeMemRef>, "", [MemRead]>:$inputs,
+                       Arg<Sigma_Array, "", [MemWrite]>:$output,
+                       Arg<Variadic<Sigma_Array>, "", [MemRead]>:$inputs,
                        OL_IndicesAttr:$indices, Variadic<Index>:$loops);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;

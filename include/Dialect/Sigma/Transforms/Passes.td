@@ -22,8 +22,8 @@ def MergeLoops : Pass<"sigma-merge-loops"> {
 def SplitTables : Pass<"sigma-split-tables"> {
   let summary = "Factor large tables of roots of unity into small ones";
   let description = [{
-    Uses ω^(a·(b + c)) = ω^(a·b) · ω^(a·c) until no table exceeds its limit. Each
-    split costs one more complex product for each element.
+    Uses ω^(a·(b + c)) = ω^(a·b) · ω^(a·c) until no table exceeds its limit.
+    Each split costs one more complex product for each element.
   }];
   let options = [
     Option<"vectorEntries", "vector-entries", "int64_t", "2048",
@@ -38,9 +38,9 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
   let summary = "Give intermediate vectors a place and a format in memory";
   let description = [{
     Turns each `ol.apply` on memrefs into `sigma.loop` and `sigma.run`. Where it
-    can, a vector is laid out so that the pass that reads it runs in place, which
-    usually needs no memory but the output. Scratch buffers of up to 64 KiB in
-    all are on the stack, and larger ones on the heap.
+    can, a vector is laid out so that the pass that reads it runs in place,
+    which usually needs no memory but the output. Scratch buffers of up to 64
+    KiB in all are on the stack, and larger ones on the heap.
   }];
   let dependentDialects = ["::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",
@@ -50,8 +50,8 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
 def SplitLoops : Pass<"sigma-split-loops"> {
   let summary = "Split loops at the digit boundaries of their variables";
   let description = [{
-    A loop whose variable is divided in an index becomes a nest with one loop for
-    each digit, which leaves addresses linear.
+    A loop whose variable is divided in an index becomes a nest with one loop
+    for each digit, which leaves addresses linear.
   }];
   let dependentDialects = ["::spiral::sigma::SigmaDialect"];
 }

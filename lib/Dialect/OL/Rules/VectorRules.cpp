@@ -9,6 +9,7 @@
 // construct takes fewer lanes. Where ν does not divide, the last vector is
 // masked.
 
+#include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Rules/Rule.h"
 
 using namespace spiral;
@@ -69,7 +70,7 @@ static std::optional<Formula> vectorizeAcross(TaggedOp op) {
     return std::nullopt;
   Value a = product.getRhs();
   int64_t m = rowsOf(product.getLhs()), nu = lanesFor(op, m);
-  if (nu <= ownLanes(op, a))
+  if (nu <= ownLanes(op, a) || isVectorized(a))
     return std::nullopt;
   Size rows = rowsOf(a), columns = columnsOf(a);
   auto across = [&](int64_t count) {
