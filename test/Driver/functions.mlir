@@ -3,6 +3,7 @@
 // RUN: %in-temp
 // RUN: spiral-compile %s --name=kernel -o kernel.c
 // RUN: gcc -DN=8 kernel.c %check-dft && ./a.out
+// RUN: spiral-compile %s --name=copy | FileCheck %s --check-prefix=COPY
 // RUN: spiral-compile %s --name=strided -o strided.so
 // RUN: llvm-nm -Du strided.so | count 0
 // RUN: not spiral-compile %s --name=twice 2>&1 | FileCheck %s --check-prefix=TWICE
@@ -20,6 +21,11 @@ func.func private @helper(%x: !signal) -> !signal {
 func.func @kernel(%x: !signal) -> !signal {
   %y = call @helper(%x) : (!signal) -> !signal
   return %y : !signal
+}
+
+// COPY: __builtin_memmove(out, in, 16 * sizeof *out);
+func.func @copy(%x: !signal) -> !signal {
+  return %x : !signal
 }
 
 func.func @strided(%x: !signal) -> tensor<4xcomplex<f64>> {

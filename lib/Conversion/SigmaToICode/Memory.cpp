@@ -21,9 +21,6 @@ using namespace spiral::icode;
 // Addresses
 //===----------------------------------------------------------------------===//
 
-/// Beyond this many entries, dividing is cheaper than a table of indices.
-constexpr int64_t maxTabulated = 1 << 14;
-
 Value Memory::buildLookup(const Index &function, ArrayRef<Variable> domain,
                           Value rank) {
   Index stored = function.substitute([&](Variable variable) -> Index {
@@ -61,7 +58,9 @@ Value Memory::buildIndex(const Index &index) {
     return !digit.isPlain() || digit.divisor != 1 || digit.wraps();
   });
   SmallVector<Variable> domain = tangled.variables();
-  if (!domain.empty() && countPoints(domain) <= maxTabulated) {
+  if (int64_t entries = countPoints(domain);
+      !domain.empty() && entries <= std::min(maxTabulated, tableBudget)) {
+    tableBudget -= entries;
     tangled = tangled - tangled.lowerBound();
     summands.push_back(
         buildLookup(tangled, domain, buildIndex(linearize(domain))));

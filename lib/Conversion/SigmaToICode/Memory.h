@@ -36,6 +36,9 @@ public:
   }
 
 private:
+  /// Beyond this many entries, dividing is cheaper than a table of indices.
+  static constexpr int64_t maxTabulated = 1 << 14;
+
   /// Runs of `width` consecutive reals that tile some vectors' addresses, in
   /// groups that fill one vector.
   struct Tiling {
@@ -67,6 +70,8 @@ private:
   Variable lane;
   /// The parts of addresses that vary at run time, and their values.
   SmallVector<std::pair<Index, Value>, 0> bases;
+  /// How many more indices may be tabulated: one table for each of 16 lanes.
+  int64_t tableBudget = 16 * maxTabulated;
 };
 
 } // namespace spiral

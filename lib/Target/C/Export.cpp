@@ -10,6 +10,7 @@
 #include "Interface.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Support/IndentedOstream.h"
@@ -57,6 +58,7 @@ private:
   std::string getOperand(Value value, bool asVector = true);
   std::string getLoad(LoadOp load);
   void printStore(StoreOp store);
+  void printCopy(Value source, Value target);
   template <typename Access>
   std::string getElement(Access op, int64_t lane);
   template <typename Access>
@@ -142,6 +144,14 @@ void Printer::printStore(StoreOp store) {
   }
   for (int64_t lane : getActiveLanes(store))
     os << getElement(store, lane) << " = " << value << '[' << lane << "];\n";
+}
+
+void Printer::printCopy(Value source, Value target) {
+  auto array = cast<MemRefType>(source.getType());
+  os << formatv("__builtin_memmove({0}, {1}, {2} * sizeof *{0});\n",
+                names.at(target), names.at(source),
+                array.getNumElements() *
+                    (isa<ComplexType>(array.getElementType()) ? 2 : 1));
 }
 
 std::string Printer::declareTable(Operation *op) {
@@ -275,6 +285,10 @@ LogicalResult Printer::printOp(Operation *op) {
     return success();
   if (auto store = dyn_cast<StoreOp>(op)) {
     printStore(store);
+    return success();
+  }
+  if (isa<linalg::CopyOp>(op) && llvm::all_equal(op->getOperandTypes())) {
+    printCopy(op->getOperand(0), op->getOperand(1));
     return success();
   }
   if (auto view = dyn_cast<memref::ViewOp>(op)) {

@@ -66,3 +66,9 @@ icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
 %x = memref.alloc() : memref<4xf64>
 // expected-error @+1 {{needs a mask that is a range of the lanes of 'vector<2xf64>'}}
 %0 = icode.load %x[0] mask [1, 3] : memref<4xf64>, vector<2xf64>
+
+// -----
+
+%x = memref.alloc() : memref<3xf64>
+// expected-error @+1 {{vector of 1, 2, 4, ..., 64 f32 or f64, but got 'vector<3xf64>'}}
+%0 = icode.load %x[0] : memref<3xf64>, vector<3xf64>

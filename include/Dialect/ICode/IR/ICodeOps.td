@@ -36,7 +36,9 @@ def ICode_RealAttr : AttrDef<ICode_Dialect, "Real"> {
 }
 
 defvar ICode_Scalar = AnyTypeOf<[F32, F64]>;
-defvar ICode_Vector = FixedVectorOfRankAndType<[1], [F32, F64]>;
+defvar ICode_Vector = ConfinedType<FixedVectorOfRankAndType<[1], [F32, F64]>,
+    [CPred<"ol::isLaneCount(cast<VectorType>($_self).getNumElements())">],
+    "vector of 1, 2, 4, ..., 64 f32 or f64", "::mlir::VectorType">;
 defvar ICode_Value = AnyTypeOf<[F32, F64, ICode_Vector]>;
 defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64], [1]>,
     [HasStaticShapePred,
