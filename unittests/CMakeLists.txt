@@ -5,6 +5,7 @@ spiral_add_executable(spiral-unittests
   Algebra/IndexTest.cpp
   Algebra/NumberTheoryTest.cpp
   Dialect/LoweringTest.cpp
+  Dialect/RewriteCheckerTest.cpp
   Dialect/RulesTest.cpp
   Execution/KernelTest.cpp
   RandomFormulas.cpp

@@ -26,6 +26,7 @@ struct CompileOptions {
   std::optional<ol::ChosenBy> metric;
   /// Rule trees for the non-terminals from left to right, separated by commas.
   std::string ruleTrees;
+  bool checksRules = false;
 };
 
 /// What a kernel can be written as.

@@ -14,15 +14,6 @@ namespace spiral {
 /// The matrix of a formula with one input, by evaluating it on a basis.
 ol::Signal matrixOf(Value formula);
 
-/// `batch` vectors for each input of `type`, with parts that are uniform in
-/// [-1/2, 1/2) and exact in the type's precision.
-ol::Signals makeRandomInputs(ol::OperatorType type, uint64_t seed,
-                             int64_t batch = 1);
-
-/// ‖actual - expected‖₂ / ‖expected‖₂; the plain distance if `expected` is
-/// zero; and infinity if a value is not finite.
-double relativeError(const ol::Signal &actual, const ol::Signal &expected);
-
 /// What an expanded formula should compute. A non-terminal is evaluated by its
 /// definition, unless that takes more than 2^25 products. Then its expansion is
 /// evaluated, and as many outputs as those products allow, at least 8, come

@@ -145,6 +145,7 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
                    .cpu = list.getLastArgValue(OPT_cpu).str(),
                    .printsStatistics = list.hasArg(OPT_stats),
                    .verifies = list.hasArg(OPT_verify)};
+  line.options.checksRules = list.hasArg(OPT_check_rules);
   line.options.ruleTrees = list.getLastArgValue(OPT_rule_tree);
   for (const Arg *flag : list)
     if (Error error = parseValue(flag, line))

@@ -85,8 +85,10 @@ derive(ModuleOp module, const CompileOptions &options, const Backend &backend) {
   cleanUp.addPass(createSymbolDCEPass());
   cleanUp.addPass(createCanonicalizerPass());
   if (lanes)
-    expand.addPass(createVectorize({.width = *lanes}));
-  expand.addPass(createExpandOL({.metric = metric}));
+    expand.addPass(
+        createVectorize({.width = *lanes, .checkRules = options.checksRules}));
+  expand.addPass(
+      createExpandOL({.metric = metric, .checkRules = options.checksRules}));
   if (failed(cleanUp.run(module)) ||
       (!options.ruleTrees.empty() &&
        failed(pinRuleTrees(module, options.ruleTrees))) ||

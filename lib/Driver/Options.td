@@ -33,6 +33,8 @@ def stats : Flag<["--"], "stats">,
   HelpText<"Print operation counts, memory and the rule tree as JSON">;
 def verify : Flag<["--"], "verify">,
   HelpText<"Run the kernel against the definition and print its error">;
+def check_rules : Flag<["--"], "check-rules">,
+  HelpText<"Check each rewrite, and name the first rule that is wrong">;
 def help : Flag<["--"], "help">, HelpText<"Print this help">;
 def : Flag<["-"], "h">, Alias<help>;
 def version : Flag<["--"], "version">, HelpText<"Print the version">;

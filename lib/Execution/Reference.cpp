@@ -8,8 +8,6 @@
 
 #include "Dialect/OL/IR/Traversal.h"
 
-#include <random>
-
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -19,35 +17,6 @@ Signal spiral::matrixOf(Value formula) {
   for (int64_t i = 0; i < columns; ++i)
     basis.row(i)[i] = 1;
   return Evaluation().apply(formula, std::move(basis));
-}
-
-Signals spiral::makeRandomInputs(OperatorType type, uint64_t seed,
-                                 int64_t batch) {
-  std::mt19937_64 random(seed);
-  int bits = static_cast<int>(type.getRealType().getFPMantissaWidth());
-  auto next = [&] {
-    return std::ldexp(1.0L * (random() >> (64 - bits)), -bits) - 0.5L;
-  };
-  Signals inputs;
-  for (Port port : type.getInputs()) {
-    for (WideComplex &element :
-         inputs.emplace_back(port.size.value(), batch).data()) {
-      element.real(next());
-      element.imag(isa<ComplexType>(port.element) ? next() : 0);
-    }
-  }
-  return inputs;
-}
-
-double spiral::relativeError(const Signal &actual, const Signal &expected) {
-  long double distance = 0, norm = 0;
-  for (auto [a, e] : llvm::zip_equal(actual.data(), expected.data())) {
-    distance += std::norm(a - e);
-    norm += std::norm(e);
-  }
-  if (!std::isfinite(distance))
-    return std::numeric_limits<double>::infinity();
-  return static_cast<double>(std::sqrt(norm == 0 ? distance : distance / norm));
 }
 
 Signal spiral::evaluateReference(Value formula, Signals inputs) {

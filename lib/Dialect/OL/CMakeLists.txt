@@ -26,4 +26,5 @@ spiral_add_library(SpiralOLTransforms
   Transforms/Expansion.cpp
   Transforms/Passes.cpp
   Transforms/Prices.cpp
+  Transforms/RewriteChecker.cpp
   LINK SpiralOLRules)

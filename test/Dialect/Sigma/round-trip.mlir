@@ -45,3 +45,11 @@ func.func @statements(%y: memref<16xf64>, %x: memref<8xcomplex<f64>>) {
   }
   return
 }
+
+// RUN: spiral-opt %s --canonicalize | FileCheck %s --check-prefix=FOLDED
+// FOLDED-LABEL: @one_term
+// FOLDED-NEXT: return %arg0
+func.func @one_term(%a: !r2) -> !r2 {
+  %0 = sigma.add %a : !r2
+  return %0 : !r2
+}

@@ -8,7 +8,7 @@
 #define SPIRAL_DIALECT_OL_IR_EVALUATION_H
 
 #include "Algebra/NumberTheory.h"
-#include "Support/LLVM.h"
+#include "Dialect/OL/IR/OLDialect.h"
 
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/DenseMap.h"
@@ -50,11 +50,21 @@ private:
 /// One signal for each port.
 using Signals = SmallVector<Signal, 1>;
 
+/// `batch` vectors for each input of `type`, with parts that are uniform in
+/// [-1/2, 1/2) and exact in the type's precision.
+Signals makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch = 1);
+
+/// ‖actual - expected‖₂ / ‖expected‖₂; the plain distance if `expected` is
+/// zero; and infinity if a value is not finite.
+double relativeError(const Signal &actual, const Signal &expected);
+
 /// The state of a reference computation in `long double`.
 struct Evaluation {
   /// Applies `formula`, which is made of operator ops only.
   Signals apply(Value formula, Signals inputs);
   Signal apply(Value formula, Signal input);
+  /// Applies `nonTerminal` by way of `expansion`, as `definitionBudget` says.
+  Signals applyExpansion(Value expansion, Value nonTerminal, Signals inputs);
 
   /// The current values of the enclosing loops' variables.
   DenseMap<Value, int64_t> loops;

@@ -46,6 +46,9 @@ inline bool isIdentity(Value formula) {
   return formula.getDefiningOp<IdentityOp>();
 }
 
+/// Whether `a` and `b` are L(km, k) and L(km, m).
+bool areInverseStrides(Value a, Value b);
+
 /// The operator that the body of a sum yields.
 inline Value getYielded(Operation *sum) {
   return sum->getRegion(0).front().back().getOperand(0);

@@ -91,8 +91,9 @@ struct RuleSet {
 };
 
 /// Applies the first of `rules` that fits `op`, with its first choice. Returns
-/// null if none does.
-Value applyFirstRule(OpBuilder &builder, Operation *op, ArrayRef<Rule> rules);
+/// the rule and its right side, or nulls if none fits.
+std::pair<const Rule *, Value> applyFirstRule(OpBuilder &builder, Operation *op,
+                                              ArrayRef<Rule> rules);
 
 /// The pairs (k, m) with km = n and k, m > 1.
 Choices factorPairs(Size n);
@@ -100,9 +101,6 @@ Choices factorPairs(Size n);
 void addDFTRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
 void addVectorRules(RuleSet &rules);
-
-/// Aᵀ, with the transposition moved to the operands of A.
-std::optional<Formula> pushTranspose(TransposeOp op);
 
 /// A ⊗ B = (A ⊗ I)(I ⊗ B)
 Formula rowsThenColumns(Value a, Value b);

@@ -9,6 +9,9 @@
 
 include "mlir/Pass/PassBase.td"
 
+defvar CheckRules = Option<"checkRules", "check-rules", "bool", "false",
+    "Check each rewrite, and name the first rule that changes the meaning">;
+
 def ExpandOL : Pass<"expand-ol"> {
   let summary = "Replace non-terminals by fully expanded formulas";
   let description = [{
@@ -22,7 +25,8 @@ def ExpandOL : Pass<"expand-ol"> {
            [{::llvm::cl::values(
              clEnumValN(::spiral::ol::ChosenBy::Time, "time", "Running time"),
              clEnumValN(::spiral::ol::ChosenBy::Flops, "flops",
-                        "Real additions and multiplications"))}]>
+                        "Real additions and multiplications"))}]>,
+    CheckRules
   ];
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }
@@ -37,7 +41,8 @@ def Vectorize : Pass<"vectorize"> {
   }];
   let options = [
     Option<"width", "width", "int64_t", "4",
-           "The most lanes of the real type that one vector has">
+           "The most lanes of the real type that one vector has">,
+    CheckRules
   ];
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }

@@ -28,6 +28,34 @@ Signal Signal::gather(int64_t length,
   return result;
 }
 
+Signals ol::makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch) {
+  std::mt19937_64 random(seed);
+  int bits = static_cast<int>(type.getRealType().getFPMantissaWidth());
+  auto next = [&] {
+    return std::ldexp(1.0L * (random() >> (64 - bits)), -bits) - 0.5L;
+  };
+  Signals inputs;
+  for (Port port : type.getInputs()) {
+    for (WideComplex &element :
+         inputs.emplace_back(port.size.value(), batch).data()) {
+      element.real(next());
+      element.imag(isa<ComplexType>(port.element) ? next() : 0);
+    }
+  }
+  return inputs;
+}
+
+double ol::relativeError(const Signal &actual, const Signal &expected) {
+  long double distance = 0, norm = 0;
+  for (auto [a, e] : llvm::zip_equal(actual.data(), expected.data())) {
+    distance += std::norm(a - e);
+    norm += std::norm(e);
+  }
+  if (!std::isfinite(distance))
+    return std::numeric_limits<double>::infinity();
+  return static_cast<double>(std::sqrt(norm == 0 ? distance : distance / norm));
+}
+
 Signals Evaluation::apply(Value formula, Signals inputs) {
   return cast<OperatorOpInterface>(formula.getDefiningOp())
       .evaluate(std::move(inputs), *this);
@@ -82,23 +110,28 @@ static void applyBlock(Evaluation &evaluation, Value block, const Signals &x,
 // Derivations
 //===----------------------------------------------------------------------===//
 
-Signals DerivedOp::evaluate(Signals x, Evaluation &evaluation) {
-  if (evaluation.definitionBudget <= 0)
-    return evaluation.apply(getInput(), std::move(x));
+Signals Evaluation::applyExpansion(Value expansion, Value nonTerminal,
+                                   Signals x) {
+  if (definitionBudget <= 0)
+    return apply(expansion, std::move(x));
   constexpr int64_t fewestRows = 8;
-  int64_t rows = rowsOf(*this);
-  int64_t affordable = std::max(fewestRows, evaluation.definitionBudget /
-                                                std::ssize(x[0].data()));
+  int64_t rows = rowsOf(nonTerminal);
+  int64_t affordable =
+      std::max(fewestRows, definitionBudget / std::ssize(x[0].data()));
   if (affordable >= rows)
-    return evaluation.apply(getSource(), std::move(x));
+    return apply(nonTerminal, std::move(x));
 
-  Signals y = evaluation.apply(getInput(), x);
+  Signals y = apply(expansion, x);
   std::mt19937_64 random(rows);
   SmallVector<int64_t> sample(affordable);
   for (int64_t &row : sample)
     row = static_cast<int64_t>(random() % rows);
-  getSource().getDefiningOp<NonTerminalOpInterface>().define(sample, x, y[0]);
+  nonTerminal.getDefiningOp<NonTerminalOpInterface>().define(sample, x, y[0]);
   return y;
+}
+
+Signals DerivedOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.applyExpansion(getInput(), getSource(), std::move(x));
 }
 
 //===----------------------------------------------------------------------===//

@@ -18,8 +18,7 @@ static bool doesNothing(Value formula) {
   return isIdentity(formula);
 }
 
-/// L(km, k) and L(km, m).
-static bool areInverse(Value a, Value b) {
+bool ol::areInverseStrides(Value a, Value b) {
   auto first = a.getDefiningOp<StrideOp>();
   auto second = b.getDefiningOp<StrideOp>();
   return first && second &&
@@ -46,7 +45,7 @@ LogicalResult ComposeOp::canonicalize(ComposeOp op, PatternRewriter &rewriter) {
     auto nested = factor.getDefiningOp<ComposeOp>();
     if (nested && factor.hasOneUse())
       llvm::append_range(factors, nested.getFactors());
-    else if (!factors.empty() && areInverse(factors.back(), factor))
+    else if (!factors.empty() && areInverseStrides(factors.back(), factor))
       factors.pop_back();
     else
       factors.push_back(factor);

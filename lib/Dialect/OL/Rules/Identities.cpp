@@ -121,12 +121,7 @@ static Formula blockStride(StrideOp op, const Choice &count) {
 /// L(mn, m)·L(mn, n) = I(mn)
 static std::optional<Formula> cancelStrides(ComposeOp op) {
   OperandRange factors = op.getFactors();
-  auto cancel = llvm::adjacent_find(factors, [](Value a, Value b) {
-    auto first = a.getDefiningOp<StrideOp>();
-    auto second = b.getDefiningOp<StrideOp>();
-    return first && second &&
-           first.getStride() * second.getStride() == first.getSize();
-  });
+  auto cancel = llvm::adjacent_find(factors, areInverseStrides);
   if (cancel == factors.end())
     return std::nullopt;
   Formula product = I(rowsOf(op));
@@ -165,7 +160,8 @@ static Formula transposeOperands(Operation *op) {
   });
 }
 
-std::optional<Formula> ol::pushTranspose(TransposeOp op) {
+/// Aᵀ, with the transposition moved to the operands of A.
+static std::optional<Formula> pushTranspose(TransposeOp op) {
   return TypeSwitch<Operation *, std::optional<Formula>>(
              op.getInput().getDefiningOp())
       .Case([](StrideOp l) {

@@ -27,12 +27,12 @@ const Rule *RuleSet::lookup(StringRef name) const {
   return nullptr;
 }
 
-Value ol::applyFirstRule(OpBuilder &builder, Operation *op,
-                         ArrayRef<Rule> rules) {
+std::pair<const Rule *, Value>
+ol::applyFirstRule(OpBuilder &builder, Operation *op, ArrayRef<Rule> rules) {
   for (const Rule &rule : rules)
     if (Choices choices = rule.getChoices(op); !choices.empty())
-      return rule.apply(builder, op, choices.front());
-  return nullptr;
+      return {&rule, rule.apply(builder, op, choices.front())};
+  return {};
 }
 
 Choices ol::factorPairs(Size n) {

@@ -105,7 +105,7 @@ double CostModel::priceTagged(TaggedOp op, Context context, Plan &trees) {
   if (!rightSide) {
     OpBuilder builder(op.getContext());
     builder.setInsertionPointToEnd(&scratch);
-    Value formula = applyFirstRule(builder, op, rules.tagRules);
+    Value formula = applyFirstRule(builder, op, rules.tagRules).second;
     if (!formula)
       return impossible;
     rightSide = untagged[op] = &hold(formula);

@@ -46,7 +46,8 @@ findRule(NonTerminalOpInterface op, RuleTreeAttr tree, const RuleSet &rules) {
 }
 
 FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
-                            RuleTreeAttr tree, const RuleSet &rules) {
+                            RuleTreeAttr tree, const RuleSet &rules,
+                            RewriteChecker *checker) {
   auto transform = cast<NonTerminalOpInterface>(nonTerminal);
   FailureOr<const Rule *> rule = findRule(transform, tree, rules);
   if (failed(rule))
@@ -63,24 +64,28 @@ FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
   OpBuilder::InsertionGuard guard(builder);
   for (auto [child, subtree] : llvm::zip_equal(children, tree.getChildren())) {
     builder.setInsertionPoint(child);
-    FailureOr<Value> expansion = replay(builder, child, subtree, rules);
+    FailureOr<Value> expansion =
+        replay(builder, child, subtree, rules, checker);
     if (failed(expansion))
       return failure();
     if (formula == child->getResult(0))
       formula = *expansion;
     child->getResult(0).replaceAllUsesWith(*expansion);
   }
+  // After its children, so that the first rule to fail is the one at fault.
+  if (checker && failed(checker->check(tree.getRule(), nonTerminal, formula)))
+    return failure();
   return formula;
 }
 
 /// Builds `ol.derived` for `nonTerminal`, just before `position`.
 static FailureOr<Value> derive(Operation *position, Operation *nonTerminal,
                                RuleTreeAttr tree, ChosenBy chosenBy,
-                               const RuleSet &rules) {
+                               const RuleSet &rules, RewriteChecker *checker) {
   OpBuilder builder(position);
   Operation *source = builder.clone(*nonTerminal);
   source->setLoc(position->getLoc());
-  FailureOr<Value> expansion = replay(builder, source, tree, rules);
+  FailureOr<Value> expansion = replay(builder, source, tree, rules, checker);
   if (failed(expansion))
     return failure();
   return Value(DerivedOp::create(builder, position->getLoc(),
@@ -88,10 +93,12 @@ static FailureOr<Value> derive(Operation *position, Operation *nonTerminal,
                                  source->getResult(0), chosenBy, tree));
 }
 
-static LogicalResult replayPins(Operation *scope, const RuleSet &rules) {
+static LogicalResult replayPins(Operation *scope, const RuleSet &rules,
+                                RewriteChecker *checker) {
   WalkResult result = scope->walk([&](PinOp pin) {
-    FailureOr<Value> derived = derive(pin, pin.getInput().getDefiningOp(),
-                                      pin.getTree(), ChosenBy::User, rules);
+    FailureOr<Value> derived =
+        derive(pin, pin.getInput().getDefiningOp(), pin.getTree(),
+               ChosenBy::User, rules, checker);
     if (failed(derived))
       return WalkResult::interrupt();
     pin.replaceAllUsesWith(*derived);
@@ -106,55 +113,57 @@ static LogicalResult replayPins(Operation *scope, const RuleSet &rules) {
 //===----------------------------------------------------------------------===//
 
 namespace {
-struct ApplyTagRule : OpRewritePattern<TaggedOp> {
-  ApplyTagRule(MLIRContext *context, const RuleSet &rules)
-      : OpRewritePattern(context), rules(rules) {}
+/// Applies the first of `rules` that fits an `Op`.
+template <typename Op>
+struct ApplyFirstRule : OpRewritePattern<Op> {
+  ApplyFirstRule(MLIRContext *context, ArrayRef<Rule> rules,
+                 RewriteChecker *checker)
+      : OpRewritePattern<Op>(context), rules(rules), checker(checker) {}
 
-  LogicalResult matchAndRewrite(TaggedOp op,
+  LogicalResult matchAndRewrite(Op op,
                                 PatternRewriter &rewriter) const override {
-    if (op.getInput().getDefiningOp<TransposeOp>())
+    if (op.getInput().template getDefiningOp<TransposeOp>())
       return rewriter.notifyMatchFailure(op, "the transposition moves first");
-    Value rightSide = applyFirstRule(rewriter, op, rules.tagRules);
-    if (!rightSide)
-      return rewriter.notifyMatchFailure(op, "no tag rule applies");
+    auto [rule, rightSide] = applyFirstRule(rewriter, op, rules);
+    if (!rule)
+      return rewriter.notifyMatchFailure(op, "no rule applies");
+    // A pattern cannot fail the driver; the checker remembers.
+    if (checker)
+      (void)checker->check(rule->getName(), op, rightSide);
     rewriter.replaceOp(op, rightSide);
     return success();
   }
 
-  const RuleSet &rules;
+  ArrayRef<Rule> rules;
+  RewriteChecker *checker;
 };
 } // namespace
 
-static LogicalResult applyPushTranspose(TransposeOp op,
-                                        PatternRewriter &rewriter) {
-  std::optional<Formula> rightSide = pushTranspose(op);
-  if (!rightSide)
-    return rewriter.notifyMatchFailure(op, "the operand is not expanded");
-  rewriter.replaceOp(op, rightSide->buildLike(rewriter, op));
-  return success();
-}
-
 void ol::populatePushDownPatterns(RewritePatternSet &patterns,
-                                  const RuleSet &rules) {
-  patterns.add<ApplyTagRule>(patterns.getContext(), rules);
-  patterns.add(applyPushTranspose);
+                                  const RuleSet &rules,
+                                  RewriteChecker *checker) {
+  MLIRContext *context = patterns.getContext();
+  patterns.add<ApplyFirstRule<TaggedOp>>(context, rules.tagRules, checker);
+  patterns.add<ApplyFirstRule<TransposeOp>>(
+      context, *rules.lookup("push_transpose"), checker);
 }
 
-LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules) {
+LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
+                           RewriteChecker *checker) {
   SmallVector<Operation *> ops;
   scope->walk([&](Operation *op) {
     if (isa<TaggedOp, TransposeOp>(op))
       ops.push_back(op);
   });
   RewritePatternSet patterns(scope->getContext());
-  populatePushDownPatterns(patterns, rules);
+  populatePushDownPatterns(patterns, rules, checker);
   // Ops that are no part of a formula are left alone.
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
   LogicalResult result =
       applyOpPatternsGreedily(ops, std::move(patterns), config);
   eraseUnusedFormulas(scope);
-  return result;
+  return failure(failed(result) || (checker && checker->hasFailed()));
 }
 
 //===----------------------------------------------------------------------===//
@@ -162,9 +171,10 @@ LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules) {
 //===----------------------------------------------------------------------===//
 
 LogicalResult ol::expand(Operation *scope, ChosenBy metric,
-                         const RuleSet &rules) {
-  if (failed(checkFormulas(scope)) || failed(replayPins(scope, rules)) ||
-      failed(checkFormulas(scope)) || failed(pushDown(scope, rules)))
+                         const RuleSet &rules, RewriteChecker *checker) {
+  if (failed(checkFormulas(scope)) ||
+      failed(replayPins(scope, rules, checker)) ||
+      failed(checkFormulas(scope)) || failed(pushDown(scope, rules, checker)))
     return failure();
 
   CostModel model(metric, rules);
@@ -176,10 +186,10 @@ LogicalResult ol::expand(Operation *scope, ChosenBy metric,
   for (auto [use, tree] : plan) {
     FailureOr<Value> derived =
         derive(use->get().getDefiningOp(), use->get().getDefiningOp(), tree,
-               metric, rules);
+               metric, rules, checker);
     if (failed(derived))
       return failure();
     use->set(*derived);
   }
-  return pushDown(scope, rules);
+  return pushDown(scope, rules, checker);
 }

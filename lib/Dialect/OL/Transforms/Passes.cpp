@@ -25,7 +25,9 @@ struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(expand(getOperation(), metric, RuleSet::builtin())))
+    RewriteChecker checker;
+    if (failed(expand(getOperation(), metric, RuleSet::builtin(),
+                      checkRules ? &checker : nullptr)))
       signalPassFailure();
   }
 };
@@ -71,7 +73,9 @@ struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
                     .buildLike(builder, root->get().getDefiningOp()));
     }
     const RuleSet &rules = RuleSet::builtin();
-    return metric ? expand(scope, *metric, rules) : pushDown(scope, rules);
+    RewriteChecker checker, *observer = checkRules ? &checker : nullptr;
+    return metric ? expand(scope, *metric, rules, observer)
+                  : pushDown(scope, rules, observer);
   }
 };
 
