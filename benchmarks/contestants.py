@@ -5,21 +5,35 @@ import math
 import os
 import subprocess
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[np.complexfloating]
+Array = NDArray[Any]
+
+
+class Kind(Enum):
+    """A transform, with its name in a specification and in FFTW's planner."""
+
+    COMPLEX = "DFT", "MDDFT", "dft"
+    REAL = "PRDFT", "MDPRDFT", "dft_r2c"
+    INVERSE_REAL = "IPRDFT", "IMDPRDFT", "dft_c2r"
+
+    def __init__(self, one_dimension: str, any_rank: str, planner: str) -> None:
+        self.one_dimension, self.any_rank, self.planner = one_dimension, any_rank, planner
 
 
 @dataclass(frozen=True)
 class Problem:
-    """A batch of forward complex DFTs, one after the other in memory."""
+    """A batch of transforms, one after the other in memory."""
 
     shape: tuple[int, ...]
     batch: int = 1
     precision: str = "f64"
+    kind: Kind = Kind.COMPLEX
 
     @property
     def size(self) -> int:
@@ -27,35 +41,73 @@ class Problem:
 
     @property
     def specification(self) -> str:
-        one = f"DFT({self.shape[0]})" if len(self.shape) == 1 else f"MDDFT({list(self.shape)})"
+        one = f"{self.kind.any_rank}({list(self.shape)})"
+        if len(self.shape) == 1:
+            one = f"{self.kind.one_dimension}({self.shape[0]})"
         return one if self.batch == 1 else f"Tensor(I({self.batch}), {one})"
 
     @property
     def nominal_flops(self) -> float:
         """The customary count, whatever the algorithm."""
-        return 5 * self.size * math.log2(math.prod(self.shape))
+        factor = 5 if self.kind is Kind.COMPLEX else 2.5
+        return factor * self.size * math.log2(math.prod(self.shape))
 
-    def allocate(self) -> Array:
-        """An array that starts on a cache line."""
-        element = np.dtype(np.complex64 if self.precision == "f32" else np.complex128)
-        memory = np.zeros(self.size * element.itemsize + 64, np.uint8)
-        start = -memory.ctypes.data % 64
-        return memory[start : start + self.size * element.itemsize].view(element)
+    @property
+    def axes(self) -> range:
+        return range(1, 1 + len(self.shape))
+
+    def allocate(self) -> tuple[Array, Array]:
+        """The output and the input, with the batch as their first axis."""
+        real = np.dtype(np.float32 if self.precision == "f32" else np.float64)
+        complex_ = np.result_type(real, np.complex64)
+        shape = (self.batch, *self.shape)
+        if self.kind is Kind.COMPLEX:
+            return aligned(shape, complex_), aligned(shape, complex_)
+        reals, bins = aligned(shape, real), aligned((*shape[:-1], shape[-1] // 2 + 1), complex_)
+        return (bins, reals) if self.kind is Kind.REAL else (reals, bins)
+
+    def random_signal(self) -> Array:
+        real, imaginary = np.random.default_rng(0).uniform(-1, 1, (2, self.batch, *self.shape))
+        if self.kind is Kind.INVERSE_REAL:
+            # The peers define no result for a spectrum that is not that of real data.
+            return np.fft.rfftn(real, axes=self.axes)
+        return np.asarray(real if self.kind is Kind.REAL else real + 1j * imaginary)
+
+    def solution(self, signal: Array) -> Array:
+        wide = signal.astype(np.result_type(signal, np.longdouble))
+        if self.kind is Kind.INVERSE_REAL:
+            return np.fft.irfftn(wide, self.shape, self.axes, norm="forward")
+        return (np.fft.rfftn if self.kind is Kind.REAL else np.fft.fftn)(wide, axes=self.axes)
 
     def is_solved(self, output: Array, signal: Array) -> bool:
-        batch = signal.astype(np.clongdouble).reshape(self.batch, *self.shape)
-        expected = np.fft.fftn(batch, axes=range(1, batch.ndim)).ravel()
+        expected = self.solution(signal)
         error = np.linalg.norm(output - expected) / np.linalg.norm(expected)
         return bool(error <= (2 + math.sqrt(math.log2(self.size))) * np.finfo(output.dtype).eps)
+
+
+def aligned(shape: tuple[int, ...], element: np.dtype[Any]) -> Array:
+    """An array that starts on a cache line."""
+    length = math.prod(shape) * element.itemsize
+    memory = np.zeros(length + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + length].view(element).reshape(shape)
 
 
 SUITES = {
     "powers": [Problem((2**k,)) for k in range(4, 17)],
     "smooth": [Problem((n,)) for n in (60, 100, 360, 1000, 1920, 2187, 3125, 6000)],
-    "batches": [Problem((n,), 64) for n in (3, 4, 5, 7, 8, 12, 16, 17, 20, 27, 32, 45, 48, 64)],
+    "batches": [
+        Problem((n,), 64) for n in (3, 4, 5, 7, 8, 12, 16, 17, 20, 27, 32, 37, 45, 48, 61, 64)
+    ],
     "squares": [Problem((n, n)) for n in (64, 128, 256, 512)],
     "cubes": [Problem((n, n, n)) for n in (7, 9, 11, 15, 21, 27, 33, 45)],
+    "primes": [Problem((n,)) for n in (97, 257, 1009, 4099, 65537)],
+    "real": [Problem((2**k,), kind=Kind.REAL) for k in range(6, 17)],
+    "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
 }
+
+# The geometric mean of the speed-ups that a suite aims for.
+TARGETS = {"primes": 1.5, "real": 1.0}
 
 
 @dataclass(frozen=True)
@@ -83,13 +135,14 @@ def plan(problem: Problem, library_path: str, out: Array, signal: Array) -> Call
     # The peers export the same symbols, and each must call its own.
     library = ctypes.CDLL(library_path, mode=os.RTLD_DEEPBIND)
     prefix = "fftwf" if problem.precision == "f32" else "fftw"
-    planner = library[f"{prefix}_plan_many_dft"]
+    planner = library[f"{prefix}_plan_many_{problem.kind.planner}"]
     planner.restype = ctypes.c_void_p
     forward, preserve_input = -1, 1 << 4
     shape = (ctypes.c_int * len(problem.shape))(*problem.shape)
     source, target = (
-        (ctypes.c_void_p(array.ctypes.data), None, 1, math.prod(problem.shape))
+        (ctypes.c_void_p(array.ctypes.data), None, 1, array.size // problem.batch)
         for array in (signal, out)
     )
-    handle = planner(len(shape), shape, problem.batch, *source, *target, forward, preserve_input)
+    sign = [forward] if problem.kind is Kind.COMPLEX else []
+    handle = planner(len(shape), shape, problem.batch, *source, *target, *sign, preserve_input)
     return Call(address(library, f"{prefix}_execute"), handle)

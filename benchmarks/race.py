@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from contestants import SUITES, Call, Problem, generate, plan
+from contestants import SUITES, TARGETS, Call, Problem, generate, plan
 
 OURS = "Spiral"
 HERE = Path(__file__).parent
@@ -67,14 +67,17 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
     peers = {"FFTW": "libfftw3f.so.3" if problem.precision == "f32" else "libfftw3.so.3"}
     if options.mkl:
         peers["MKL"] = str(options.mkl)
-    out, signal = problem.allocate(), problem.allocate()
+    out, signal = problem.allocate()
     calls = {OURS: generate(problem, shlex.split(options.generator), folder, out, signal)}
     calls |= {name: plan(problem, path, out, signal) for name, path in peers.items()}
 
-    signal[:] = np.random.default_rng(0).uniform(-1, 1, 2 * problem.size).view(np.complex128)
+    signal[:] = problem.random_signal()
+    original = signal.copy()
     for name, call in calls.items():
         out[:] = np.nan
         timer.best(call, calls=1, samples=1)
+        if not np.array_equal(signal, original):
+            sys.exit(f"{name} overwrites the input of {problem.specification}")
         if not problem.is_solved(out, signal):
             sys.exit(f"{name} computes {problem.specification} wrongly")
 
@@ -100,7 +103,8 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
         for name, marker in zip(series[0].nanoseconds, "os^", strict=False):
             axes.plot(sizes, [result.gflops(name) for result in series], marker=marker, label=name)
         axes.set_xscale("log", base=2)
-        axes.set(title=f"Complex DFT, {precision}, one core", xlabel="points", ylabel="Gflop/s")
+        kind = series[0].problem.kind.name.replace("_", " ").capitalize()
+        axes.set(title=f"{kind} DFT, {precision}, one core", xlabel="points", ylabel="Gflop/s")
         axes.set_ylim(bottom=0)
         axes.grid(alpha=0.3)
     figure.axes[-1].legend()
@@ -109,7 +113,7 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, help="sizes of DFTs, in place of a suite")
+    parser.add_argument("sizes", nargs="*", type=int, help="single transforms of the suite's kind")
     parser.add_argument("--suite", choices=SUITES, default="powers")
     parser.add_argument("--type", nargs="+", choices=["f64", "f32"], default=["f64", "f32"])
     parser.add_argument(
@@ -133,7 +137,8 @@ def main() -> None:
     os.environ["MKL_THREADING_LAYER"] = "SEQUENTIAL"
     if not options.mkl:
         print("MKL is not installed, and is skipped")
-    problems = [Problem((size,)) for size in options.sizes] or SUITES[options.suite]
+    suite = SUITES[options.suite]
+    problems = [Problem((size,), kind=suite[0].kind) for size in options.sizes] or suite
     results: dict[str, list[Result]] = {precision: [] for precision in options.type}
     with tempfile.TemporaryDirectory() as folder:
         timer = Timer(Path(folder))
@@ -146,6 +151,8 @@ def main() -> None:
             speedups = [result.speedup for result in series]
             mean, worst = statistics.geometric_mean(speedups), min(speedups)
             print(f"{precision}: geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x")
+    if options.suite in TARGETS and not options.sizes:
+        print(f"target: geometric mean {TARGETS[options.suite]:.2f}x")
     if options.plot:
         draw(results, options.plot)
 
