@@ -11,6 +11,7 @@
 #include "Target/SPL/Import.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <numeric>
@@ -57,8 +58,9 @@ std::string RandomSpecifications::leaf(int64_t n) {
   case 6:
     if (n == 2 && pick(2))
       return "F(2)";
-    if (n > 1 && primeFactors(n).back() > 13)
-      return formatv("J({0})", n);
+    if (n > 1 && transpositions == 0 && pick(6) == 0)
+      return formatv("MDPRDFT([{0}, {1}]) * IMDPRDFT([{0}, {1}])", divisor,
+                     2 * (n / divisor) - 1 - (n > divisor ? pick(2) : 0));
     if (pick(4) == 0)
       return formatv("MDDFT([{0}, {1}], {2})", divisor, n / divisor,
                      pickFrom({-1, 1}));
@@ -113,11 +115,16 @@ std::string RandomSpecifications::formula(int64_t rows, int64_t columns,
     std::string factor = number(true);
     return both("Scale({0}, {1})", factor, part(rows, columns));
   }
-  case 9:
+  case 9: {
+    llvm::SaveAndRestore inside(transpositions, transpositions + 1);
     return "Transpose(" + part(columns, rows) + ")";
+  }
   default:
     if (rows == columns)
       return leaf(rows);
+    if (pick(2))
+      return formatv("{0}({1}, {2})", rows > columns ? "Pad" : "Truncate",
+                     columns, rows);
     common = std::gcd(rows, columns);
     if (int64_t square = std::min(rows, columns) - 1;
         rows * columns > 64 * common * common)
@@ -125,6 +132,25 @@ std::string RandomSpecifications::formula(int64_t rows, int64_t columns,
                      dense(rows - square, columns - square));
     return formatv("Tensor({0}, I({1}))",
                    dense(rows / common, columns / common), common);
+  }
+}
+
+std::string RandomSpecifications::withReals(int64_t rows, int64_t columns,
+                                            int depth) {
+  std::string a = formula(rows, columns, depth);
+  switch (pick(5)) {
+  case 0:
+    return formatv("{0}({1})", pick(2) ? "RC" : "Split", a);
+  case 1:
+    return formatv("({0}) * PRDFT({1})", a, 2 * columns - 1 - pick(2));
+  case 2:
+    return formatv("IPRDFT({1}) * {0}", a, 2 * rows - 1 - pick(2));
+  case 3:
+    return formatv("({0}) * Tensor(PRDFT({1}), I({2}))", a, 2 + pick(2),
+                   columns / 2);
+  default:
+    return formatv("Split(Tensor(I({2}), IPRDFT({1})) * {0})", a, 2 + pick(2),
+                   rows / 2);
   }
 }
 
@@ -163,5 +189,5 @@ OwningOpRef<ModuleOp> FormulaTest::import(StringRef specification,
 }
 
 Value FormulaTest::getFormula(ModuleOp module) {
-  return ol::getRoots(module).front()->get();
+  return ol::getRoots(module).back()->get();
 }

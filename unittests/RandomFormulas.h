@@ -22,6 +22,8 @@ public:
 
   /// A formula that maps `columns` elements to `rows`.
   std::string formula(int64_t rows, int64_t columns, int depth);
+  /// Such a formula, of even sizes, inside one with real inputs or outputs.
+  std::string withReals(int64_t rows, int64_t columns, int depth);
   int64_t pick(int64_t count) { return static_cast<int64_t>(random() % count); }
   int64_t pickFrom(ArrayRef<int64_t> values) {
     return values[pick(std::ssize(values))];
@@ -35,6 +37,8 @@ private:
 
   std::mt19937 random;
   SmallVector<std::string> variables;
+  /// How many enclose the current part, which then has no real transform.
+  int transpositions = 0;
 };
 
 /// A rule tree for `nonTerminal`, with rules and choices picked uniformly.

@@ -21,6 +21,13 @@ namespace spiral {
 /// products and quotients that simplification forms.
 class Real {
 public:
+  /// A positive irrational to a nonzero power: cos(π·a/b) with 0 < a/b < 1/2,
+  /// or, when b is 0, the square root of the prime a.
+  struct Factor {
+    int64_t a, b, exponent;
+    friend auto operator<=>(const Factor &, const Factor &) = default;
+  };
+
   Real(Rational coefficient = 0) : coefficient(std::move(coefficient)) {}
   Real(int64_t value) : coefficient(value) {}
   /// cos(π·a/b), for 0 < b ≤ `maxArgument`.
@@ -33,6 +40,7 @@ public:
   bool isNegative() const { return coefficient.isNegative(); }
   bool isRational() const { return factors.empty(); }
   const Rational &rationalPart() const { return coefficient; }
+  llvm::ArrayRef<Factor> irrationalFactors() const { return factors; }
   long double value() const;
 
   Real operator-() const;
@@ -48,12 +56,6 @@ public:
   friend llvm::raw_ostream &operator<<(llvm::raw_ostream &os, const Real &x);
 
 private:
-  /// A positive irrational to a nonzero power: cos(π·a/b) with 0 < a/b < 1/2,
-  /// or, when b is 0, the square root of the prime a.
-  struct Factor {
-    int64_t a, b, exponent;
-    friend auto operator<=>(const Factor &, const Factor &) = default;
-  };
   void multiplyBy(Factor factor);
 
   Rational coefficient;

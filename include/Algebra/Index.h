@@ -7,7 +7,7 @@
 #ifndef SPIRAL_ALGEBRA_INDEX_H
 #define SPIRAL_ALGEBRA_INDEX_H
 
-#include "Algebra/SharedList.h"
+#include "Algebra/IndexTable.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -30,19 +30,21 @@ struct Variable {
 };
 
 /// The value (source floordiv divisor) mod extent. The source is a variable,
-/// or else `nested`, which is first looked up in `table` if there is one.
+/// or else `nested`, which is first looked up in `table` or multiplied by
+/// `cofactor` if there is one.
 struct Digit {
   /// Whether the source is a variable.
   bool isPlain() const { return !nested; }
+  /// Whether the source is `nested` as it stands.
+  bool isOfSum() const { return nested && !cofactor && table.empty(); }
   /// Whether the `mod` is needed, given the range of the source.
   bool wraps() const;
   bool hasSameSource(const Digit &other) const;
   bool operator==(const Digit &other) const;
 
-  /// For a lookup, only the extent counts: it bounds the table's entries.
   Variable variable;
-  std::shared_ptr<const Index> nested;
-  SharedList<int64_t> table;
+  std::shared_ptr<const Index> nested, cofactor;
+  IndexTable table;
   int64_t divisor = 1;
   int64_t extent = 1;
 
@@ -67,8 +69,12 @@ public:
   Index(int64_t offset = 0) : constantTerm(offset) {}
   Index(Variable variable);
   Index(const Digit &digit);
-  /// table[position]. The entries are not negative.
-  static Index lookup(const SharedList<int64_t> &table, const Index &position);
+  /// table[position].
+  static Index lookup(const IndexTable &table, const Index &position);
+  /// a·b, for factors in [0, `maxFactor`]. It is linear again once either is
+  /// constant.
+  static Index product(const Index &a, const Index &b);
+  static constexpr int64_t maxFactor = (int64_t{1} << 31) - 1;
 
   /// (x floordiv divisor) mod extent, left as it is until the next
   /// substitution. This is for text, which does not give the extents of
@@ -98,6 +104,9 @@ public:
 
   Index substitute(llvm::function_ref<Index(Variable)> replacement) const;
   Index substitute(unsigned id, const Index &replacement) const;
+  /// `substitute` for replacements that leave their variables' ranges only
+  /// where the result is not used. Leading digits then need no `mod`.
+  Index extrapolate(llvm::function_ref<Index(Variable)> replacement) const;
   /// The value when each variable equals `values[id]`.
   int64_t evaluate(llvm::ArrayRef<int64_t> values) const;
 
@@ -115,6 +124,8 @@ public:
 
 private:
   void add(Term term);
+  Index compose(llvm::function_ref<Index(Variable)> replacement,
+                bool extrapolates) const;
   std::pair<Index, Index> divide(int64_t divisor) const;
   std::optional<std::pair<Index, Index>> divideExactly(int64_t divisor) const;
 

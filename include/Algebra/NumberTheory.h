@@ -31,6 +31,15 @@ int64_t mulMod(int64_t a, int64_t b, int64_t n);
 /// The x in [0, n) with a·x = 1 mod n, for a coprime to n.
 int64_t inverseMod(int64_t a, int64_t n);
 
+/// base^exponent mod n, for exponent ≥ 0.
+int64_t powerMod(int64_t base, int64_t exponent, int64_t n);
+
+/// Whether the powers of g are all the nonzero residues of the prime p.
+bool isGenerator(int64_t g, int64_t p);
+
+/// The least generator mod the prime p.
+int64_t leastGenerator(int64_t p);
+
 /// The residue of k mod n that is nearest zero, -1 before 1: 7 mod 8 -> -1.
 int64_t balancedMod(int64_t k, int64_t n);
 

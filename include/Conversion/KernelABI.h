@@ -7,6 +7,7 @@
 #ifndef SPIRAL_CONVERSION_KERNELABI_H
 #define SPIRAL_CONVERSION_KERNELABI_H
 
+#include "Algebra/Index.h"
 #include "Support/LLVM.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -34,6 +35,8 @@ struct KernelInterface {
     FloatType real;
     int64_t elements;
     bool isComplex, isInput;
+    /// Where element `i` lies from the pointer, counted in elements.
+    Index layout;
 
     int64_t reals() const { return elements * (isComplex ? 2 : 1); }
   };
@@ -43,7 +46,12 @@ struct KernelInterface {
   std::string name;
   SmallVector<Array> arrays;
   int64_t scratchBytes = 0;
+  /// Whether the first output and the first input are one array.
+  bool isInPlace = false;
 };
+
+/// Marks the argument that an application in place overwrites.
+constexpr StringRef overwrittenName = "ol.overwritten";
 
 /// How many scratch buffers a kernel keeps for its next calls.
 constexpr int scratchPoolSlots = 64;

@@ -44,7 +44,8 @@ def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
   let summary = "Order the arguments of public functions as a kernel's";
   let description = [{
     The memrefs that a function writes come first, and then those that it only
-    reads. All are marked as not aliasing.
+    reads. All are marked as not aliasing, except the two of an `ol.apply` in
+    place.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
 }
@@ -71,6 +72,8 @@ def ICodeToVector : Pass<"icode-to-vector", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::memref::MemRefDialect",
+                           "::mlir::func::FuncDialect",
+                           "::mlir::scf::SCFDialect",
                            "::mlir::vector::VectorDialect"];
 }
 

@@ -27,6 +27,8 @@ struct CompileOptions {
   /// Rule trees for the non-terminals from left to right, separated by commas.
   std::string ruleTrees;
   bool checksRules = false;
+  /// Whether the kernel is called with `out == in`.
+  bool inPlace = false;
 };
 
 /// What a kernel can be written as.
@@ -58,6 +60,9 @@ public:
   };
   /// Runs the machine code on random input, against the definition.
   FailureOr<Accuracy> measureAccuracy();
+  /// Compares the formula, its sums and its icode with the one function of
+  /// `specification` over a finite field, and says what was compared.
+  FailureOr<std::string> compareExactly(ModuleOp specification);
 
 private:
   Compilation(OwningOpRef<ModuleOp> expanded, OwningOpRef<ModuleOp> lowered,

@@ -1,6 +1,8 @@
 spiral_add_library(SpiralAlgebra
   Constant.cpp
+  Field.cpp
   Index.cpp
+  IndexTable.cpp
   NumberTheory.cpp
   Rational.cpp
   Table.cpp)

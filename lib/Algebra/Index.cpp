@@ -24,9 +24,18 @@ using llvm::SmallVector;
 
 /// The least and the greatest value of a digit's source.
 static std::pair<int64_t, int64_t> sourceBounds(const Digit &digit) {
-  if (digit.nested && digit.table.empty())
+  if (digit.isOfSum())
     return {digit.nested->lowerBound(), digit.nested->upperBound()};
-  return {0, digit.variable.extent - 1};
+  if (digit.cofactor)
+    return {0, (Size(digit.nested->upperBound()) * digit.cofactor->upperBound())
+                   .value()};
+  return {0,
+          (digit.isPlain() ? digit.variable.extent : digit.table.bound()) - 1};
+}
+
+static int64_t complexityOf(const Digit &digit) {
+  return 1 + (digit.nested ? digit.nested->complexity() : 0) +
+         (digit.cofactor ? digit.cofactor->complexity() : 0);
 }
 
 bool Digit::wraps() const {
@@ -39,8 +48,11 @@ bool Digit::wraps() const {
 bool Digit::hasSameSource(const Digit &other) const {
   if (isPlain() || other.isPlain())
     return isPlain() == other.isPlain() && variable == other.variable;
-  return table == other.table &&
-         (nested == other.nested || *nested == *other.nested);
+  auto areEqual = [](const auto &a, const auto &b) {
+    return a == b || (a && b && *a == *b);
+  };
+  return table == other.table && areEqual(nested, other.nested) &&
+         areEqual(cofactor, other.cofactor);
 }
 
 bool Digit::operator==(const Digit &other) const {
@@ -82,13 +94,24 @@ Index::Index(Variable variable)
 
 Index::Index(const Digit &digit) { add({digit, 1}); }
 
-Index Index::lookup(const SharedList<int64_t> &table, const Index &position) {
+Index Index::lookup(const IndexTable &table, const Index &position) {
   if (position.isConstant() && position.offset() >= 0 &&
       position.offset() < table.size())
     return table[position.offset()];
-  Digit digit = digitOfSum(position, 1, *llvm::max_element(table) + 1);
+  Digit digit = digitOfSum(position, 1, table.bound());
   digit.table = table;
-  digit.variable.extent = digit.extent;
+  return digit;
+}
+
+Index Index::product(const Index &a, const Index &b) {
+  if (a.isConstant() || b.isConstant())
+    return a.isConstant() ? b * a.offset() : a * b.offset();
+  Digit digit = digitOfSum(a, 1, Digit::unbounded);
+  digit.cofactor = std::make_shared<const Index>(b);
+  if (llvm::all_of(std::array{&a, &b}, [](const Index *factor) {
+        return factor->lowerBound() >= 0 && factor->upperBound() < maxFactor;
+      }))
+    digit.extent = sourceBounds(digit).second + 1;
   return digit;
 }
 
@@ -109,8 +132,7 @@ void Index::add(Term term) {
     digit.extent = sourceBounds(digit).second / digit.divisor + 1;
   if (term.stride == 0 || digit.extent == 1)
     return;
-  if (digit.nested && digit.table.empty() && digit.divisor == 1 &&
-      !digit.wraps()) {
+  if (digit.isOfSum() && digit.divisor == 1 && !digit.wraps()) {
     *this = *this + *digit.nested * term.stride;
     return;
   }
@@ -121,9 +143,7 @@ void Index::add(Term term) {
            Wide(low.digit.divisor) * low.digit.extent == high.digit.divisor &&
            Wide(low.stride) * low.digit.extent == high.stride;
   };
-  auto weight = [](const Digit &d) {
-    return 1 + (d.nested ? d.nested->complexity() : 0);
-  };
+
   for (Term &other : digits) {
     if (!other.digit.hasSameSource(digit))
       continue;
@@ -134,12 +154,12 @@ void Index::add(Term term) {
       joined.digit.extent = (Size(digit.extent) * other.digit.extent).value();
     else
       continue;
-    digitCount -= weight(other.digit);
+    digitCount -= complexityOf(other.digit);
     digits.erase(&other);
     return add(std::move(joined));
   }
 
-  digitCount += weight(digit);
+  digitCount += complexityOf(digit);
   digits.insert(llvm::upper_bound(digits, term,
                                   [](const Term &a, const Term &b) {
                                     return sortKey(a.digit) < sortKey(b.digit);
@@ -188,6 +208,8 @@ SmallVector<Variable> Index::variables() const {
       result.push_back(term.digit.variable);
     else
       llvm::append_range(result, term.digit.nested->variables());
+    if (term.digit.cofactor)
+      llvm::append_range(result, term.digit.cofactor->variables());
   }
   llvm::sort(result);
   result.erase(llvm::unique(result), result.end());
@@ -196,8 +218,11 @@ SmallVector<Variable> Index::variables() const {
 
 bool Index::uses(unsigned id) const {
   return llvm::any_of(digits, [&](const Term &term) {
-    return term.digit.isPlain() ? term.digit.variable.id == id
-                                : term.digit.nested->uses(id);
+    const Digit &digit = term.digit;
+    if (digit.isPlain())
+      return digit.variable.id == id;
+    return digit.nested->uses(id) ||
+           (digit.cofactor && digit.cofactor->uses(id));
   });
 }
 
@@ -277,19 +302,34 @@ std::pair<Index, Index> Index::divide(int64_t divisor) const {
 // Composition and evaluation
 //===----------------------------------------------------------------------===//
 
-Index Index::substitute(llvm::function_ref<Index(Variable)> replacement) const {
+Index Index::compose(llvm::function_ref<Index(Variable)> replacement,
+                     bool extrapolates) const {
   Index result = constantTerm;
   for (const auto &[digit, stride] : digits) {
-    Index source = digit.isPlain() ? replacement(digit.variable)
-                                   : digit.nested->substitute(replacement);
+    // Tables and products have no values beyond their ranges.
+    Index source = digit.isPlain()
+                       ? replacement(digit.variable)
+                       : digit.nested->compose(replacement,
+                                               extrapolates && digit.isOfSum());
     if (!digit.table.empty())
       source = lookup(digit.table, source);
+    if (digit.cofactor)
+      source = product(source, digit.cofactor->substitute(replacement));
     Index value = source / digit.divisor;
-    if (digit.extent != Digit::unbounded)
+    if (extrapolates ? digit.wraps() : digit.extent != Digit::unbounded)
       value = value % digit.extent;
     result = result + value * stride;
   }
   return result;
+}
+
+Index Index::substitute(llvm::function_ref<Index(Variable)> replacement) const {
+  return compose(replacement, /*extrapolates=*/false);
+}
+
+Index Index::extrapolate(
+    llvm::function_ref<Index(Variable)> replacement) const {
+  return compose(replacement, /*extrapolates=*/true);
 }
 
 Index Index::substitute(unsigned id, const Index &replacement) const {
@@ -306,6 +346,8 @@ int64_t Index::evaluate(ArrayRef<int64_t> values) const {
                                      : digit.nested->evaluate(values);
     if (!digit.table.empty())
       source = digit.table[source];
+    if (digit.cofactor)
+      source *= digit.cofactor->evaluate(values);
     int64_t value = divideFloorSigned(source, digit.divisor);
     if (digit.extent != Digit::unbounded)
       value = llvm::mod(value, digit.extent);
@@ -354,14 +396,15 @@ static void printDigit(llvm::raw_ostream &os, const Digit &digit,
   if (digit.isPlain()) {
     printVariable(digit.variable);
   } else {
-    if (!digit.table.empty()) {
-      os << "table[";
-      llvm::interleaveComma(digit.table, os);
-      os << ']';
-    }
-    os << '(';
+    if (!digit.table.empty())
+      os << digit.table;
+    os << (digit.cofactor ? "((" : "(");
     digit.nested->print(os, printVariable);
-    os << ')';
+    if (digit.cofactor) {
+      os << ") * (";
+      digit.cofactor->print(os, printVariable);
+    }
+    os << (digit.cofactor ? "))" : ")");
   }
   if (digit.divisor != 1)
     os << " floordiv " << digit.divisor;

@@ -37,7 +37,20 @@ llvm::SmallVector<int64_t> spiral::divisors(int64_t n) {
   return result;
 }
 
-bool spiral::isPrime(int64_t n) { return primeFactors(n).size() == 1; }
+// Miller and Rabin's test, which these bases decide for all 64-bit numbers.
+bool spiral::isPrime(int64_t n) {
+  constexpr std::array bases = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+  if (n <= bases.back())
+    return llvm::is_contained(bases, n);
+  int twos = llvm::countr_zero<uint64_t>(n - 1);
+  return llvm::all_of(bases, [&](int64_t base) {
+    int64_t x = powerMod(base, (n - 1) >> twos, n);
+    bool passes = x == 1;
+    for (int squarings = 0; squarings < twos; ++squarings, x = mulMod(x, x, n))
+      passes |= x == n - 1;
+    return passes;
+  });
+}
 
 int64_t spiral::mulMod(int64_t a, int64_t b, int64_t n) {
   return llvm::mod(static_cast<int64_t>(static_cast<__int128>(a) * b % n), n);
@@ -52,6 +65,27 @@ int64_t spiral::inverseMod(int64_t a, int64_t n) {
     x = std::exchange(nextX, x - quotient * nextX);
   }
   return llvm::mod(x, n);
+}
+
+int64_t spiral::powerMod(int64_t base, int64_t exponent, int64_t n) {
+  int64_t power = 1 % n;
+  for (; exponent != 0; exponent /= 2, base = mulMod(base, base, n))
+    if (exponent % 2 != 0)
+      power = mulMod(power, base, n);
+  return power;
+}
+
+bool spiral::isGenerator(int64_t g, int64_t p) {
+  return g % p != 0 && llvm::none_of(primeFactors(p - 1), [&](int64_t q) {
+           return powerMod(g, (p - 1) / q, p) == 1;
+         });
+}
+
+int64_t spiral::leastGenerator(int64_t p) {
+  int64_t g = 1;
+  while (!isGenerator(g, p))
+    ++g;
+  return g;
 }
 
 int64_t spiral::balancedMod(int64_t k, int64_t n) {

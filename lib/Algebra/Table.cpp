@@ -10,17 +10,17 @@
 
 using namespace spiral;
 
-static int64_t exponentAt(const Table &table, llvm::ArrayRef<int64_t> point) {
-  int64_t exponent = table.root;
-  for (const Index &index : table.indices)
-    exponent = mulMod(exponent, index.evaluate(point), table.order);
+int64_t Table::exponentAt(llvm::ArrayRef<int64_t> point) const {
+  int64_t exponent = root;
+  for (const Index &index : indices)
+    exponent = mulMod(exponent, index.evaluate(point), order);
   return exponent;
 }
 
 bool Table::isReal() const {
   if (isList())
     return llvm::all_of(values, [](const Constant &c) { return c.isReal(); });
-  return mulMod(root, 2, order) == 0;
+  return !array && mulMod(root, 2, order) == 0;
 }
 
 Table Table::mapIndices(llvm::function_ref<Index(const Index &)> change) const {
@@ -31,6 +31,8 @@ Table Table::mapIndices(llvm::function_ref<Index(const Index &)> change) const {
 }
 
 std::optional<Constant> Table::asConstant() const {
+  if (array)
+    return std::nullopt;
   if (llvm::all_of(indices, [](const Index &i) { return i.isConstant(); }))
     return at({});
   if (isList())
@@ -45,11 +47,11 @@ std::optional<Constant> Table::asConstant() const {
 Constant Table::at(llvm::ArrayRef<int64_t> point) const {
   if (isList())
     return values[indices.front().evaluate(point)];
-  return Constant::root(order, exponentAt(*this, point));
+  return Constant::root(order, exponentAt(point));
 }
 
 WideComplex Table::evaluate(llvm::ArrayRef<int64_t> point) const {
   if (isList())
     return at(point).value();
-  return rootOfUnity(order, exponentAt(*this, point));
+  return rootOfUnity(order, exponentAt(point));
 }

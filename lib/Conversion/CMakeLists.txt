@@ -5,6 +5,7 @@ spiral_add_library(SpiralOLToSigma
 
 spiral_add_library(SpiralSigmaToICode
   SigmaToICode/Access.cpp
+  SigmaToICode/Indices.cpp
   SigmaToICode/KernelEmitter.cpp
   SigmaToICode/Memory.cpp
   SigmaToICode/Schedule.cpp
@@ -14,6 +15,7 @@ spiral_add_library(SpiralSigmaToICode
   LINK SpiralICodeTransforms SpiralSigma)
 
 spiral_add_library(SpiralICodeToVector
+  ICodeToVector/Globals.cpp
   ICodeToVector/ICodeToVector.cpp
   LINK SpiralICode)
 

@@ -84,6 +84,10 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
       return invalid(flag, "expected f64 or f32");
     line.realBits = value.ends_with("64") ? 64 : 32;
     break;
+  case OPT_exact:
+  case OPT_exact_with:
+    line.exactSpecification = value;
+    break;
   case OPT_name:
     if (std::optional<std::string> reason = checkKernelName(value))
       return invalid(flag, *reason);
@@ -145,6 +149,7 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
                    .cpu = list.getLastArgValue(OPT_cpu).str(),
                    .printsStatistics = list.hasArg(OPT_stats),
                    .verifies = list.hasArg(OPT_verify)};
+  line.options.inPlace = list.hasArg(OPT_in_place);
   line.options.checksRules = list.hasArg(OPT_check_rules);
   line.options.ruleTrees = list.getLastArgValue(OPT_rule_tree);
   for (const Arg *flag : list)

@@ -27,6 +27,8 @@ struct CommandLine {
   std::string target, cpu;
   CompileOptions options;
   bool printsStatistics = false, verifies = false;
+  /// What to compare with exactly; empty for the input.
+  std::optional<std::string> exactSpecification;
 };
 
 } // namespace spiral

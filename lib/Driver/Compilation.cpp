@@ -10,6 +10,7 @@
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Passes.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
+#include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
 #include "RuleTrees.h"
@@ -45,6 +46,34 @@ static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
 // Lowering
 //===----------------------------------------------------------------------===//
 
+/// The `ol.apply` from the arguments of `function` to its result or its other
+/// argument, if it does nothing else.
+static ApplyOp getSoleApplication(func::FuncOp function) {
+  auto others = llvm::filter_to_vector(
+      llvm::make_pointer_range(function.front().without_terminator()),
+      [](Operation *op) { return !isa<OperatorOpInterface, TableOp>(op); });
+  auto apply = others.size() == 1 ? dyn_cast<ApplyOp>(others.front()) : nullptr;
+  if (!apply)
+    return nullptr;
+  auto inputs =
+      llvm::filter_to_vector(function.getArguments(), [&](Value argument) {
+        return !llvm::is_contained(apply.getOutputs(), argument);
+      });
+  bool isSole = llvm::equal(apply.getInputs(), inputs) &&
+                llvm::equal(apply.getResults(),
+                            function.front().getTerminator()->getOperands());
+  return isSole ? apply : nullptr;
+}
+
+static LogicalResult markInPlace(func::FuncOp kernel) {
+  ApplyOp apply = getSoleApplication(kernel);
+  if (!apply)
+    return kernel.emitError("only a function that applies one formula to its "
+                            "arguments can work in place");
+  apply.setInPlace(true);
+  return success();
+}
+
 /// The target's lanes, unless the formulas are already fitted to some width.
 static std::optional<int64_t> chooseLanes(ModuleOp module,
                                           const Backend &backend) {
@@ -64,13 +93,17 @@ static std::optional<int64_t> chooseLanes(ModuleOp module,
   return backend.getVectorBits() / bits;
 }
 
-/// Derives every formula of `module`, marks it as final, and returns the
-/// metric.
-static FailureOr<ChosenBy>
-derive(ModuleOp module, const CompileOptions &options, const Backend &backend) {
+static ChosenBy getStoredMetric(ModuleOp module) {
   auto stored = module->getAttrOfType<StringAttr>(OLDialect::metricName);
-  ChosenBy metric = options.metric.value_or(
-      stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time);
+  return stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time;
+}
+
+/// Derives every formula of `module`, and marks it as final.
+static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
+                            const CompileOptions &options,
+                            const Backend &backend) {
+  bool stored = module->hasAttr(OLDialect::metricName);
+  ChosenBy metric = options.metric.value_or(getStoredMetric(module));
   std::optional<int64_t> lanes = options.lanes;
   if (!lanes && !stored && metric == ChosenBy::Time)
     lanes = chooseLanes(module, backend);
@@ -90,11 +123,25 @@ derive(ModuleOp module, const CompileOptions &options, const Backend &backend) {
   expand.addPass(
       createExpandOL({.metric = metric, .checkRules = options.checksRules}));
   if (failed(cleanUp.run(module)) ||
+      (options.inPlace && failed(markInPlace(kernel))) ||
       (!options.ruleTrees.empty() &&
        failed(pinRuleTrees(module, options.ruleTrees))) ||
       failed(expand.run(module)))
     return failure();
-  return metric;
+  return success();
+}
+
+/// A copy of `expanded` after a pipeline, or null.
+static OwningOpRef<ModuleOp>
+lower(ModuleOp expanded,
+      void (*buildPipeline)(OpPassManager &, const PipelineOptions &),
+      const Backend &backend) {
+  OwningOpRef<ModuleOp> lowered = expanded.clone();
+  PassManager pm(expanded.getContext());
+  buildPipeline(pm, {.metric = getStoredMetric(expanded),
+                     .hasFMA = backend.hasFMA(),
+                     .asKernel = true});
+  return failed(pm.run(*lowered)) ? nullptr : std::move(lowered);
 }
 
 FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
@@ -103,15 +150,11 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   FailureOr<func::FuncOp> kernel = selectKernel(*module, options.name);
   if (failed(kernel) || failed(checkFormulas(*module)))
     return failure();
-  FailureOr<ChosenBy> metric = derive(*module, options, backend);
-  if (failed(metric))
+  if (failed(derive(*module, *kernel, options, backend)))
     return failure();
 
-  OwningOpRef<ModuleOp> lowered = module->clone();
-  PassManager pm(module->getContext());
-  buildToICodePipeline(
-      pm, {.metric = *metric, .hasFMA = backend.hasFMA(), .asKernel = true});
-  if (failed(pm.run(*lowered)))
+  OwningOpRef<ModuleOp> lowered = lower(*module, buildToICodePipeline, backend);
+  if (!lowered)
     return failure();
   return Compilation(std::move(module), std::move(lowered), kernel->getName(),
                      backend);
@@ -195,20 +238,10 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"rule_tree", printRuleTrees(*expanded)}};
 }
 
-/// The formula, if `function` just returns it applied to its arguments.
-static Value getSoleFormula(func::FuncOp function) {
-  Operation *terminator = function.front().getTerminator();
-  auto apply = terminator->getNumOperands() == 1
-                   ? terminator->getOperand(0).getDefiningOp<ApplyOp>()
-                   : nullptr;
-  if (!apply || !llvm::equal(apply.getInputs(), function.getArguments()))
-    return nullptr;
-  return apply.getFormula();
-}
-
 FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
-  Value formula =
-      getSoleFormula(expanded->lookupSymbol<func::FuncOp>(interface.name));
+  ApplyOp apply =
+      getSoleApplication(expanded->lookupSymbol<func::FuncOp>(interface.name));
+  Value formula = apply ? apply.getFormula() : nullptr;
   if (!formula || containsOp(formula, [](Operation *op) {
         return !isa<OLDialect>(op->getDialect());
       }))
@@ -219,7 +252,10 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
     return kernel.emitError(
         "cannot verify a kernel that does not run on this machine");
   constexpr int64_t largest = 1 << 24;
-  if (std::max(rowsOf(formula), columnsOf(formula)) > largest)
+  if (llvm::any_of(interface.arrays, [](const KernelInterface::Array &array) {
+        return std::max(array.elements, array.layout.upperBound() + 1) >
+               largest;
+      }))
     return kernel.emitError(
         "cannot verify a kernel with more than 2^24 elements");
 
@@ -231,9 +267,51 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
   if (failed(loaded))
     return failure();
   Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
+  fitToLayouts(inputs, kernel);
   Signal actual = loaded->call(inputs);
   double error =
       relativeError(actual, evaluateReference(formula, std::move(inputs)));
   return Accuracy{error / epsilonOf(typeOf(formula).getRealType()),
                   errorBound(formula)};
+}
+
+FailureOr<std::string> Compilation::compareExactly(ModuleOp specification) {
+  auto formulaOf = [&](ModuleOp module) -> Value {
+    ApplyOp apply =
+        getSoleApplication(module.lookupSymbol<func::FuncOp>(interface.name));
+    return apply ? apply.getFormula() : Value();
+  };
+  if (failed(selectKernel(specification, interface.name)))
+    return failure();
+  if (!formulaOf(specification))
+    return kernel.emitError("this function is no application of one formula, "
+                            "so name a specification: --exact='DFT(8)'");
+
+  // A table that is computed beforehand is rounded.
+  OwningOpRef<ModuleOp> exact = expanded->clone();
+  exact->walk([](TableOp table) { table.setLazy(true); });
+  OwningOpRef<ModuleOp> sums = lower(*exact, buildToSigmaPipeline, *backend);
+  OwningOpRef<ModuleOp> code = lower(*exact, buildToICodePipeline, *backend);
+  if (!sums || !code)
+    return failure();
+
+  SmallVector<Implementation> levels;
+  for (auto [name, module] :
+       {std::pair("the formula", *exact), std::pair("its sum form", *sums)})
+    if (Value formula = formulaOf(module))
+      levels.push_back({.name = name, .formula = formula});
+  levels.push_back(
+      {.name = "the code",
+       .kernel = code->lookupSymbol<func::FuncOp>(interface.name)});
+  FailureOr<int64_t> prime =
+      spiral::compareExactly(formulaOf(specification), levels);
+  if (failed(prime))
+    return failure();
+  return llvm::formatv(
+             "exact: {0} = the specification, mod {1}\n",
+             llvm::join(
+                 llvm::map_range(levels, std::mem_fn(&Implementation::name)),
+                 " = "),
+             *prime)
+      .str();
 }

@@ -100,11 +100,30 @@ static FailureOr<std::string> verifyKernel(Compilation &compilation) {
   return "verified: " + text + "\n";
 }
 
+/// The module that `--exact` compares with.
+static OwningOpRef<ModuleOp> getSpecification(StringRef text, ModuleOp input) {
+  if (text.empty())
+    return input.clone();
+  // Precision does not enter the comparison, but types must agree.
+  FloatType real = Float64Type::get(input.getContext());
+  for (OpOperand *root : ol::getRoots(input))
+    real = ol::typeOf(root->get()).getRealType();
+  llvm::SourceMgr source;
+  source.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(text, "<--exact>"), SMLoc());
+  return importSpecification(source, real);
+}
+
 static LogicalResult produce(const CommandLine &line, Compilation &compilation,
+                             ModuleOp specification,
                              ArrayRef<Artifact> artifacts, OutputFiles &files) {
   FailureOr<std::string> printed = std::string(), verdict = std::string();
   if (line.verifies)
     verdict = verifyKernel(compilation);
+  if (specification && succeeded(verdict)) {
+    FailureOr<std::string> exact = compilation.compareExactly(specification);
+    verdict = failed(exact) ? exact : *verdict + *exact;
+  }
   if (failed(verdict))
     return failure();
   if (line.printsStatistics) {
@@ -166,9 +185,15 @@ LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
   OwningOpRef<ModuleOp> module = parseInput(line, source, context);
   if (!module)
     return failure();
+  OwningOpRef<ModuleOp> specification;
+  if (line.exactSpecification) {
+    specification = getSpecification(*line.exactSpecification, *module);
+    if (!specification)
+      return failure();
+  }
   FailureOr<Compilation> compilation =
       Compilation::create(std::move(module), line.options, *backend);
   if (failed(compilation))
     return failure();
-  return produce(line, *compilation, *artifacts, files);
+  return produce(line, *compilation, *specification, *artifacts, files);
 }

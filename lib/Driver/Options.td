@@ -29,10 +29,17 @@ defm cpu : Value<"cpu", "CPU", "The processor, as LLVM names it">;
 defm metric : Value<"metric", "time|flops", "What to minimise (default: time)">;
 defm rule_tree : Value<"rule-tree", "TREE",
   "Expand by this rule tree, as --stats prints it">;
+def in_place : Flag<["--"], "in-place">,
+  HelpText<"The kernel is called with out == in">;
 def stats : Flag<["--"], "stats">,
   HelpText<"Print operation counts, memory and the rule tree as JSON">;
 def verify : Flag<["--"], "verify">,
   HelpText<"Run the kernel against the definition and print its error">;
+def exact : Flag<["--"], "exact">,
+  HelpText<"Compare the formula, its sums and its code with the definition "
+           "over a finite field">;
+def exact_with : Joined<["--"], "exact=">, MetaVarName<"SPECIFICATION">,
+  HelpText<"The same, with this specification">;
 def check_rules : Flag<["--"], "check-rules">,
   HelpText<"Check each rewrite, and name the first rule that is wrong">;
 def help : Flag<["--"], "help">, HelpText<"Print this help">;

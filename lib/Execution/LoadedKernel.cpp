@@ -6,6 +6,8 @@
 
 #include "Execution/LoadedKernel.h"
 
+#include "Arrays.h"
+
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 
 using namespace spiral;
@@ -32,35 +34,21 @@ LoadedKernel::load(StringRef object, const KernelInterface &interface) {
 }
 
 template <typename T>
-static Signal callAs(void *entry, const KernelInterface::Array &result,
+static Signal callAs(void *entry, const KernelInterface &interface,
                      ArrayRef<Signal> inputs) {
-  SmallVector<std::vector<T>> in;
-  for (const Signal &input : inputs) {
-    std::vector<T> &reals = in.emplace_back();
-    for (WideComplex element : input.data()) {
-      reals.push_back(static_cast<T>(element.real()));
-      if (result.isComplex)
-        reals.push_back(static_cast<T>(element.imag()));
-    }
-  }
-  // An element that the kernel leaves unwritten shows as NaN.
-  std::vector<T> out(result.reals(), std::numeric_limits<T>::quiet_NaN());
-  if (in.size() == 1)
-    reinterpret_cast<void (*)(T *, const T *)>(entry)(out.data(), in[0].data());
-  else
-    reinterpret_cast<void (*)(T *, const T *, const T *)>(entry)(
-        out.data(), in[0].data(), in[1].data());
-
-  Signal output(result.elements, 1);
-  for (auto [i, element] : llvm::enumerate(output.data()))
-    element = result.isComplex ? WideComplex(out[2 * i], out[2 * i + 1])
-                               : WideComplex(out[i]);
-  return output;
+  return callOnArrays<T>(
+      interface, inputs, [&](ArrayRef<MutableArrayRef<T>> arrays) {
+        if (inputs.size() == 1)
+          return reinterpret_cast<void (*)(T *, const T *)>(entry)(
+              arrays[0].data(), arrays[1].data());
+        reinterpret_cast<void (*)(T *, const T *, const T *)>(entry)(
+            arrays[0].data(), arrays[1].data(), arrays[2].data());
+      });
 }
 
 Signal LoadedKernel::call(ArrayRef<Signal> inputs) const {
   assert(inputs.size() + 1 == interface.arrays.size() && inputs.size() <= 2);
-  const KernelInterface::Array &result = interface.arrays.front();
-  return result.real.isF32() ? callAs<float>(entry, result, inputs)
-                             : callAs<double>(entry, result, inputs);
+  return interface.arrays.front().real.isF32()
+             ? callAs<float>(entry, interface, inputs)
+             : callAs<double>(entry, interface, inputs);
 }

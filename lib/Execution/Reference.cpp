@@ -36,7 +36,9 @@ double spiral::errorBound(int64_t size) {
 double spiral::errorBound(Value formula) {
   Operation *op = formula.getDefiningOp();
   if (isa<NonTerminalOpInterface, DerivedOp, MatrixOp>(op))
-    return errorBound(columnsOf(formula)) +
+    return errorBound(isa<MatrixOp>(op)
+                          ? columnsOf(formula)
+                          : std::max(rowsOf(formula), columnsOf(formula))) +
            (isa<MatrixOp>(op) ? std::sqrt(columnsOf(formula)) : 0);
   double bound =
       isa<ButterflyOp, TwiddleOp, DiagonalOp, ScaleOp, PointwiseOp>(op) ? 2 : 0;

@@ -4,6 +4,7 @@ spiral_add_library(SpiralTargetC
   LINK SpiralKernelABI)
 
 spiral_add_library(SpiralTargetSPL
+  SPL/Blocks.cpp
   SPL/Formulas.cpp
   SPL/Import.cpp
   SPL/Numbers.cpp

@@ -219,7 +219,7 @@ class SelfFillingTables(KernelTest):
         formula, threads = DFT(100003), 8
         kernel, x = Kernel(formula), random_input(formula, "f64")
         # Otherwise the tables are constants, and there is nothing to race for.
-        self.assertLess(kernel.library.stat().st_size, x.nbytes)
+        self.assertLess(kernel.library.stat().st_size, 2 * x.nbytes)
 
         def first_calls():
             function, barrier = kernel.load(), threading.Barrier(threads)

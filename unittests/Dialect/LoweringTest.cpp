@@ -32,7 +32,9 @@ TEST_F(LoweringTest, StagesKeepTheMeaning) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     RandomSpecifications random(seed);
     int64_t rows = random.pickFrom({6, 16, 24, 32, 60, 64, 96});
-    std::string sample = random.formula(rows, seed % 4 ? rows : rows / 2, 4);
+    std::string sample =
+        seed % 4 == 1 ? random.withReals(rows, rows, 3)
+                      : random.formula(rows, seed % 4 ? rows : rows / 2, 4);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + sample.substr(0, 400));
     OwningOpRef<ModuleOp> module = import(sample);
     ASSERT_TRUE(module);

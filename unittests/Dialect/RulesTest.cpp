@@ -24,6 +24,9 @@ static std::vector<std::string> getSamples() {
   std::vector<std::string> samples = {"MDDFT([6])",
                                       "MDDFT([2, 3, 4], 1)",
                                       "MDDFT([4, 1, 6], 2)",
+                                      "MDPRDFT([3, 4, 5])",
+                                      "IMDPRDFT([4, 3, 6])",
+                                      "Tensor(I(5), PRDFT(6))",
                                       "Pointwise(16)",
                                       "Tensor(I(6), Pointwise(4))",
                                       "Tensor(Pointwise(2), I(4))",
@@ -31,7 +34,8 @@ static std::vector<std::string> getSamples() {
   for (int64_t n = 1; n <= 36; ++n) {
     for (int64_t root : {-1, 1, 0, 2, 3})
       samples.push_back(formatv("DFT({0}, {1})", n, root));
-    samples.push_back(formatv("I({0})", n));
+    for (StringRef name : {"I", "PRDFT", "IPRDFT"})
+      samples.push_back(formatv("{0}({1})", name, n));
   }
   for (int64_t n : {24, 36, 64, 96})
     for (int64_t k : divisors(n))
@@ -81,6 +85,15 @@ TEST_P(RuleTest, KeepsTheMeaning) {
     ASSERT_TRUE(module) << sample;
     SmallVector<Operation *> ops;
     walkFormula(getFormula(*module), [&](Operation *op) { ops.push_back(op); });
+    // Some constructs occur only on the right side of a rule.
+    OpBuilder after(ops.back()->getNextNode());
+    if (isa<PRDFTOp>(ops.back()))
+      if (const Rule *half = RuleSet::builtin().lookup("real_half");
+          !half->getChoices(ops.back()).empty())
+        walkFormula(half->apply(after, ops.back(), {}), [&](Operation *op) {
+          if (isa<IndexedSumOp>(op))
+            ops.push_back(op);
+        });
     for (Operation *op : ops) {
       checked += check(op, sample);
       OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
@@ -126,6 +139,13 @@ TEST_F(DefinitionTest, ConstructsHaveTheirMatrices) {
       {"DirectSum(Mat([[2, 3]]), I(1))", "Mat([[2, 3, 0], [0, 0, 1]])"},
       {"IterDirectSum(j, 2, Scale(j + 2, I(2)))", "Diag([2, 2, 3, 3])"},
       {"Transpose(Mat([[1, i]]))", "Mat([[1], [i]])"},
+      {"Pad(2, 3)", "Mat([[1, 0], [0, 1], [0, 0]])"},
+      {"Truncate(3, 1)", "Mat([[1, 0, 0]])"},
+      {"RC(Diag([2 + 3i]))", "Mat([[2, -3], [3, 2]])"},
+      {"Split(Diag([1, i]))", "Diag([1, -1, 1, 1]) * Perm([0, 3, 2, 1])"},
+      {"PRDFT(4)", "Mat([[1, 1, 1, 1], [1, -i, -1, i], [1, -1, 1, -1]])"},
+      {"IMDPRDFT([3, 5]) * MDPRDFT([3, 5])", "Scale(15, I(15))"},
+      {"IPRDFT(6) * PRDFT(6)", "Scale(6, I(6))"},
   };
   for (auto [left, right] : equations) {
     OwningOpRef<ModuleOp> a = import(left), b = import(right);

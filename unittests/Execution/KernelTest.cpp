@@ -51,17 +51,12 @@ protected:
 };
 } // namespace
 
-static bool isSmooth(int64_t n) {
-  return n == 1 || primeFactors(n).back() <= 13;
-}
-
-TEST_F(KernelTest, EverySmallSmoothSize) {
-  for (int64_t n = 1; n <= 130; ++n)
-    if (isSmooth(n))
-      EXPECT_LE(measure(formatv("DFT({0}, {1})", n, n % 3 ? -1 : 1).str(),
-                        n % 5 == 0, {}),
-                errorBound(n))
-          << n;
+TEST_F(KernelTest, EverySmallSize) {
+  for (int64_t n = 1; n <= 100; ++n)
+    EXPECT_LE(measure(formatv("DFT({0}, {1})", n, n % 3 ? -1 : 1).str(),
+                      n % 5 == 0, {}),
+              errorBound(n))
+        << n;
 }
 
 TEST_F(KernelTest, EveryWidth) {
@@ -86,19 +81,20 @@ TEST_F(KernelTest, RanksAndBatches) {
 TEST_F(KernelTest, RandomRuleTrees) {
   for (unsigned seed : getSeeds(60)) {
     std::mt19937 random(seed);
-    int64_t n = 0;
-    while (n < 2 || !isSmooth(n))
-      n = static_cast<int64_t>((1 + random() % 40) << (random() % 4));
-    std::string specification =
-        formatv("DFT({0}, {1})", n, random() % 2 ? 1 : -1);
+    auto n = static_cast<int64_t>((1 + random() % 60) << (random() % 4));
+    const char *transforms[] = {"DFT({0})", "DFT({0}, 1)", "PRDFT({0})",
+                                "IPRDFT({0})"};
+    std::string specification = formatv(transforms[random() % 4], n);
     OwningOpRef<ModuleOp> module = import(specification);
     CompileOptions options{
         .lanes = int64_t{1} << (random() % 5),
         .ruleTrees =
-            makeRandomTree(getFormula(*module).getDefiningOp(), random).str()};
+            makeRandomTree(getFormula(*module).getDefiningOp(), random).str(),
+        .inPlace = random() % 3 == 0};
     EXPECT_LE(measure(specification, random() % 2, options), errorBound(n))
         << "seed " << seed << ": " << specification << " by "
-        << options.ruleTrees;
+        << options.ruleTrees << " on " << *options.lanes << " lanes"
+        << (options.inPlace ? " in place" : "");
   }
 }
 
@@ -115,6 +111,21 @@ TEST_F(KernelTest, RandomFormulas) {
     // Random products may cancel, so the bound is loose; a fault is far beyond.
     EXPECT_LE(measure(specification, seed % 3 == 0, options), 100)
         << "seed " << seed << ": " << specification.substr(0, 1000);
+  }
+}
+
+TEST_F(KernelTest, RandomFormulasOnRealsAndInPlace) {
+  for (unsigned seed : getSeeds(100)) {
+    RandomSpecifications random(seed);
+    int64_t rows = random.pickFrom({4, 12, 16, 32, 36, 64, 96, 128, 240});
+    int64_t columns = seed % 4 ? rows : rows / 2;
+    std::string specification = seed % 5 ? random.withReals(rows, columns, 3)
+                                         : random.formula(rows, columns, 3);
+    CompileOptions options{.lanes = random.pickFrom({1, 2, 4, 8, 16}),
+                           .inPlace = seed % 2 == 0 || seed % 5 == 0};
+    EXPECT_LE(measure(specification, seed % 3 == 0, options), 100)
+        << "seed " << seed << " on " << *options.lanes
+        << " lanes: " << specification.substr(0, 1000);
   }
 }
 

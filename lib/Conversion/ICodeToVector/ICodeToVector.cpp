@@ -4,14 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Conversion/KernelABI.h"
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
+#include "Globals.h"
 
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
@@ -22,14 +26,6 @@ namespace spiral {
 
 using namespace spiral;
 using namespace spiral::icode;
-
-/// Rounds `values`, once, to the elements of `type`.
-static DenseElementsAttr roundTo(ShapedType type,
-                                 ArrayRef<long double> values) {
-  if (type.getElementType().isF32())
-    return DenseElementsAttr::get(type, ArrayRef(SmallVector<float>(values)));
-  return DenseElementsAttr::get(type, ArrayRef(SmallVector<double>(values)));
-}
 
 //===----------------------------------------------------------------------===//
 // Arithmetic and lanes
@@ -98,23 +94,43 @@ static Value buildIndex(Access op, OpBuilder &builder) {
 }
 
 template <typename Access>
+static bool isMasked(Access op) {
+  return op.getMask() || !op.getGuards().empty();
+}
+
+template <typename Access>
 static Value buildMask(Access op, OpBuilder &builder) {
   SmallVector<bool> isActive(lanesOf(op.getValue().getType()));
   for (int64_t lane : getActiveLanes(op))
     isActive[lane] = true;
-  return arith::ConstantOp::create(builder, op.getLoc(),
-                                   builder.getBoolVectorAttr(isActive));
+  ImplicitLocOpBuilder b(op.getLoc(), builder);
+  Value mask = arith::ConstantOp::create(b, b.getBoolVectorAttr(isActive));
+  auto type = VectorType::get(std::ssize(isActive), b.getI64Type());
+  for (auto [n, guard] : llvm::enumerate(op.getGuards())) {
+    Value value = vector::BroadcastOp::create(
+        b, type, arith::IndexCastOp::create(b, b.getI64Type(), guard));
+    Value least = arith::ConstantOp::create(
+        b, DenseElementsAttr::get(type, getThresholds(op, n)));
+    mask = arith::AndIOp::create(
+        b, mask,
+        arith::CmpIOp::create(b, arith::CmpIPredicate::sge, value, least));
+  }
+  return mask;
 }
 
 static LogicalResult lowerLoad(LoadOp op, PatternRewriter &rewriter) {
   Value index = buildIndex(op, rewriter);
   auto type = dyn_cast<VectorType>(op.getType());
-  if (op.getMask()) {
+  if (isMasked(op)) {
+    auto whole = type ? type : VectorType::get(1, op.getType());
     Value mask = buildMask(op, rewriter);
-    rewriter.replaceOpWithNewOp<vector::MaskedLoadOp>(
-        op, type, op.getArray(), index, mask,
+    Value loaded = vector::MaskedLoadOp::create(
+        rewriter, op.getLoc(), whole, op.getArray(), index, mask,
         arith::ConstantOp::create(rewriter, op.getLoc(),
-                                  rewriter.getZeroAttr(type)));
+                                  rewriter.getZeroAttr(whole)));
+    rewriter.replaceOp(
+        op, type ? loaded
+                 : vector::ExtractOp::create(rewriter, op.getLoc(), loaded, 0));
     return success();
   }
   if (type)
@@ -126,9 +142,13 @@ static LogicalResult lowerLoad(LoadOp op, PatternRewriter &rewriter) {
 
 static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
   Value index = buildIndex(op, rewriter);
-  if (op.getMask())
+  Value value = op.getValue();
+  if (isMasked(op) && !isa<VectorType>(value.getType()))
+    value = vector::BroadcastOp::create(
+        rewriter, op.getLoc(), VectorType::get(1, value.getType()), value);
+  if (isMasked(op))
     rewriter.replaceOpWithNewOp<vector::MaskedStoreOp>(
-        op, op.getArray(), index, buildMask(op, rewriter), op.getValue());
+        op, op.getArray(), index, buildMask(op, rewriter), value);
   else if (isa<VectorType>(op.getValue().getType()))
     rewriter.replaceOpWithNewOp<vector::StoreOp>(op, op.getValue(),
                                                  op.getArray(), index);
@@ -139,71 +159,14 @@ static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
 }
 
 namespace {
-/// Turns tables into globals, one for all that are equal.
-class Globals {
-public:
-  explicit Globals(ModuleOp module) : symbols(module) {}
-
-  void lower(TableOp op, IRRewriter &rewriter) {
-    rewriter.replaceOp(
-        op, get(op, rewriter, [&] {
-          return roundTo(RankedTensorType::get(op.getType().getShape(),
-                                               op.getType().getElementType()),
-                         op.evaluate());
-        }));
-  }
-
-  void lower(LookupOp op, IRRewriter &rewriter) {
-    Value table = get(op, rewriter, [&] {
-      std::vector<uint32_t> values = op.evaluate();
-      return DenseElementsAttr::get(
-          RankedTensorType::get(std::ssize(values), rewriter.getI32Type()),
-          ArrayRef(values));
-    });
-    rewriter.replaceOpWithNewOp<arith::IndexCastUIOp>(
-        op, op.getType(),
-        memref::LoadOp::create(rewriter, op.getLoc(), table, op.getRank()));
-  }
-
-private:
-  Value get(Operation *op, IRRewriter &rewriter,
-            function_ref<DenseElementsAttr()> evaluate) {
-    memref::GlobalOp &global = globals[getContentsKey(op)];
-    if (!global) {
-      DenseElementsAttr contents = evaluate();
-      rewriter.clearInsertionPoint();
-      global = memref::GlobalOp::create(
-          rewriter, op->getLoc(), "spiral_table",
-          rewriter.getStringAttr("private"),
-          MemRefType::get(contents.getNumElements(), contents.getElementType()),
-          contents, /*constant=*/true, rewriter.getI64IntegerAttr(64));
-      symbols.insert(global);
-    }
-    rewriter.setInsertionPoint(op);
-    return memref::GetGlobalOp::create(rewriter, op->getLoc(), global.getType(),
-                                       global.getName());
-  }
-
-  SymbolTable symbols;
-  DenseMap<Attribute, memref::GlobalOp> globals;
-};
 
 struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
   void runOnOperation() override {
     MLIRContext *context = &getContext();
-    DenseMap<Operation *, std::unique_ptr<Globals>> globals;
-    IRRewriter rewriter(context);
-    getOperation().walk([&](Operation *op) {
-      if (!isa<TableOp, LookupOp>(op))
-        return;
-      auto module = op->getParentOfType<ModuleOp>();
-      std::unique_ptr<Globals> &own = globals[module];
-      if (!own)
-        own = std::make_unique<Globals>(module);
-      if (auto table = dyn_cast<TableOp>(op))
-        own->lower(table, rewriter);
-      else
-        own->lower(cast<LookupOp>(op), rewriter);
+    lowerTablesToGlobals(getOperation());
+    getOperation().walk([](func::FuncOp function) {
+      for (unsigned n : llvm::seq(function.getNumArguments()))
+        function.removeArgAttr(n, overwrittenName);
     });
 
     RewritePatternSet patterns(context);

@@ -8,6 +8,8 @@
 
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
+#include "Dialect/OL/IR/Layout.h"
+#include "Dialect/OL/IR/OLOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -74,7 +76,7 @@ static FloatType getRealType(Type array) {
 
 static bool isPlainArray(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
-  if (memref && (!memref.getLayout().isIdentity() || memref.getMemorySpace()))
+  if (memref && !ol::getLayout(memref))
     return false;
   return isa<RankedTensorType, MemRefType>(type) &&
          cast<ShapedType>(type).hasStaticShape() && getRealType(type);
@@ -101,9 +103,9 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
   for (Type array :
        llvm::concat<const Type>(type.getInputs(), type.getResults()))
     if (!isPlainArray(array))
-      return kernel.emitError("a kernel takes and returns contiguous arrays of "
-                              "f32, f64 or their complex numbers, with static "
-                              "shapes, but this one has ")
+      return kernel.emitError("a kernel takes and returns arrays of f32, f64 "
+                              "or their complex numbers, with "
+                              "static shapes and strides, but this one has ")
              << array;
   if (type.getNumInputs() + type.getNumResults() == 0)
     return kernel.emitError("a kernel needs an argument or a result");
@@ -133,15 +135,19 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
       scratchBytes = type.getNumElements();
       continue;
     }
+    auto has = [&](StringRef name) {
+      return kernel.getArgAttr(argument.getArgNumber(), name) != nullptr;
+    };
+    isInPlace |= has(overwrittenName);
     bool isInput =
-        kernel.getArgAttr(argument.getArgNumber(),
-                          LLVM::LLVMDialect::getReadonlyAttrName()) != nullptr;
+        has(LLVM::LLVMDialect::getReadonlyAttrName()) || has(overwrittenName);
     int64_t earlier = llvm::count_if(
         arrays, [&](const Array &array) { return array.isInput == isInput; });
     arrays.push_back({(isInput ? "in" : "out") +
                           (earlier ? std::to_string(earlier + 1) : ""),
                       getRealType(type), type.getNumElements(),
-                      isa<ComplexType>(type.getElementType()), isInput});
+                      isa<ComplexType>(type.getElementType()), isInput,
+                      *ol::getLayout(type)});
   }
 }
 
@@ -181,11 +187,20 @@ static LogicalResult orderArguments(func::FuncOp kernel) {
   auto old = llvm::to_vector(kernel.getArguments());
   auto *inputs = std::stable_partition(old.begin(), old.end(), mayBeWritten);
   for (BlockArgument &argument : old) {
+    auto isShared = [&](Operation *user) {
+      auto apply = dyn_cast<ol::ApplyOp>(user);
+      return apply && apply.getInPlace() &&
+             (argument == apply.getInputs().front() ||
+              llvm::is_contained(apply.getOutputs(), argument));
+    };
+    bool mayAlias = llvm::any_of(argument.getUsers(), isShared);
     NamedAttrList attributes;
-    attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(),
-                   builder.getUnitAttr());
+    if (!mayAlias)
+      attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(),
+                     builder.getUnitAttr());
     if (&argument >= inputs)
-      attributes.set(LLVM::LLVMDialect::getReadonlyAttrName(),
+      attributes.set(mayAlias ? overwrittenName
+                              : LLVM::LLVMDialect::getReadonlyAttrName(),
                      builder.getUnitAttr());
     if (failed(kernel.insertArgument(
             kernel.getNumArguments(), argument.getType(),

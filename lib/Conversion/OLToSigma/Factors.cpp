@@ -12,6 +12,7 @@
 
 using namespace spiral;
 using namespace spiral::ol;
+using sigma::Move;
 
 /// A direct sum of permutations and diagonals of up to this size is tabulated.
 constexpr int64_t maxTabulatedSize = 4096;
@@ -21,14 +22,15 @@ bool Flattener::isFree(Value formula) {
   if (auto known = knownFree.find(formula); known != knownFree.end())
     return known->second;
   Operation *op = formula.getDefiningOp();
-  bool free = !isa<ButterflyOp, MatrixOp, PointwiseOp>(op) &&
+  bool free = !isa<ButterflyOp, MatrixOp, PointwiseOp, IsolatedOp>(op) &&
               llvm::all_of(getSubformulas(op),
                            [&](OpOperand &use) { return isFree(use.get()); });
   if (free && isa<DirectSumOp>(op))
     free = rowsOf(formula) <= maxTabulatedSize &&
            !containsOp(formula, [](Operation *inner) {
              auto diagonal = dyn_cast<DiagonalOp>(inner);
-             return diagonal && !diagonal.getLoops().empty();
+             return diagonal ? diagonal->getNumOperands() != 0
+                             : isa<ResizeOp, ViewOp>(inner);
            });
   return knownFree[formula] = free;
 }
@@ -52,17 +54,63 @@ static Index localPosition(int64_t size, Repeat repeat) {
          size;
 }
 
-/// I ⊗ P ⊗ I, where `permute(i, inverse)` describes P.
+/// The factor for I ⊗ `formula` ⊗ I.
+static Factor makeFactor(decltype(Factor::kind) kind, Value formula,
+                         Repeat repeat) {
+  auto repeated = [&](Port port) {
+    return Port{port.element, port.size * repeat.outer * repeat.inner};
+  };
+  return {std::move(kind), repeated(typeOf(formula).getInput()),
+          repeated(typeOf(formula).getOutput())};
+}
+
+/// The gather that takes blocks of `to` elements from blocks of `from`.
+static Move resizeBlocks(int64_t from, int64_t to, Repeat repeat,
+                         int64_t parts) {
+  from *= repeat.inner;
+  to *= repeat.inner;
+  Index i = positionIn(repeat.outer * to);
+  Move move{i / to * from + i % to, {}, false, parts, parts};
+  if (to > from)
+    move.guards.push_back(Index(from - 1) - i % to);
+  return move;
+}
+
+static Factor repeatResize(ResizeOp op, Repeat repeat) {
+  int64_t from = columnsOf(op), to = rowsOf(op);
+  int64_t parts = op.getType().getInput().parts();
+  Reshape reshape{resizeBlocks(from, to, repeat, parts)};
+  if (to <= from)
+    reshape.scatter = resizeBlocks(to, from, repeat, parts);
+  Factor factor = makeFactor(reshape, op, repeat);
+  factor.mergesBackwards = to < from;
+  return factor;
+}
+
+/// In view ⊗ I(m), the parts of one complex number lie m reals apart.
+static Factor repeatView(ViewOp op, Repeat repeat) {
+  int64_t m = repeat.inner;
+  int64_t reals = repeat.outer * op.getType().getInput().reals() * m;
+  Index z = positionIn(reals / 2), x = positionIn(reals);
+  Move inReals{(z / m * 2 + Variable{partId, 2}) * m + z % m, {}, true, 1, 2};
+  Move inComplex{(x / (2 * m) * m + x % m) * 2 + x / m % 2, {}, true, 2, 1};
+  return makeFactor(op.getType().isComplex() ? Reshape{inComplex, inReals}
+                                             : Reshape{inReals, inComplex},
+                    op, repeat);
+}
+
+/// I ⊗ P ⊗ I, where `permute(i, inverse)` describes P, of the type of
+/// `formula`.
 static Factor
-repeatPermutation(int64_t size, Repeat repeat,
+repeatPermutation(Value formula, Repeat repeat,
                   function_ref<Index(const Index &, bool)> permute) {
-  int64_t block = size * repeat.inner;
+  int64_t size = rowsOf(formula), block = size * repeat.inner;
   Index i = positionIn(repeat.outer * block);
   Index around = i / block * block + i % repeat.inner;
   Index local = localPosition(size, repeat);
-  return {Permutation{around + permute(local, false) * repeat.inner,
-                      around + permute(local, true) * repeat.inner},
-          repeat.outer * block};
+  return makeFactor(Permutation{around + permute(local, false) * repeat.inner,
+                                around + permute(local, true) * repeat.inner},
+                    formula, repeat);
 }
 
 void Flattener::appendDiagonal(Operation *op, Repeat repeat, Product &product) {
@@ -84,7 +132,9 @@ void Flattener::appendDiagonal(Operation *op, Repeat repeat, Product &product) {
           });
         });
   }
-  product.factors.push_back({table, repeat.outer * size * repeat.inner});
+  Factor &factor =
+      product.factors.emplace_back(makeFactor(table, op->getResult(0), repeat));
+  factor.input = factor.output;
 }
 
 /// (P·D·...) ⊕ (P'·D'·...) = (P ⊕ P')·(D ⊕ D')·..., each factor as one list.
@@ -117,13 +167,13 @@ void Flattener::appendFreeDirectSum(DirectSumOp op, Repeat repeat,
     }
     if (!llvm::is_sorted(sources))
       product.factors.push_back(
-          repeatPermutation(size, repeat, [&](const Index &i, bool inverse) {
+          repeatPermutation(op, repeat, [&](const Index &i, bool inverse) {
             return Index::lookup(inverse ? targets : sources, i);
           }));
     if (llvm::count(entries, Constant(1)) != size)
-      product.factors.push_back(
-          {Table::list(std::move(entries), localPosition(size, repeat)),
-           repeat.outer * size * repeat.inner});
+      product.factors.push_back(makeFactor(
+          Table::list(std::move(entries), localPosition(size, repeat)), op,
+          repeat));
   }
 }
 
@@ -133,19 +183,32 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
   bool free = isFree(formula);
   auto appendStage = [&] {
     product.factors.push_back(
-        {Stage{formula, repeat}, outer * rowsOf(formula) * inner});
+        makeFactor(Stage{formula, repeat}, formula, repeat));
   };
-  if (!free && (outer > 1 || (!product.inKernel && isKernel(formula))))
+  bool isIsolated =
+      isolatesColumns && inner > 1 && isa<ComposeOp, DerivedOp>(op);
+  if (!free &&
+      (outer > 1 || (!product.inKernel && (isIsolated || isKernel(formula)))))
     return appendStage();
   product.lanes = std::max(product.lanes, lanes.width);
 
   TypeSwitch<Operation *>(op)
       .Case([](IdentityOp) {})
-      .Case<ReverseOp, StrideOp, PermutationOp, GoodMapOp>([&](auto) {
+      .Case<ReverseOp, StrideOp, PermutationOp, GoodMapOp, RaderMapOp,
+            ZigzagOp>([&](auto) {
         product.factors.push_back(repeatPermutation(
-            rowsOf(formula), repeat, [&](const Index &i, bool inverse) {
+            formula, repeat, [&](const Index &i, bool inverse) {
               return permute(op, i, inverse);
             }));
+        // These undo, on the outputs of a stage, an order that suits it.
+        product.factors.back().mergesBackwards =
+            isa<RaderMapOp, ZigzagOp>(op) && op->getAttr("inverse");
+      })
+      .Case([&](ResizeOp resize) {
+        product.factors.push_back(repeatResize(resize, repeat));
+      })
+      .Case([&](ViewOp view) {
+        product.factors.push_back(repeatView(view, repeat));
       })
       .Case<TwiddleOp, DiagonalOp>(
           [&](auto) { appendDiagonal(op, repeat, product); })
@@ -169,6 +232,8 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
                product);
       })
       .Case([&](SimdOp simd) {
+        if (!free && simd.getInput().getDefiningOp<IndexedSumOp>())
+          return appendStage();
         append(simd.getInput(), repeat, product);
         int64_t nu = simd.getLanes();
         product.lanes = std::max(product.lanes, nu);
@@ -190,11 +255,85 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
       .Default([&](Operation *) { appendStage(); });
 }
 
-static Factor copyStage(int64_t size, int64_t block, int64_t lanes) {
+static Factor copyStage(Port port, int64_t block, int64_t lanes) {
+  int64_t size = port.size.value();
   int64_t count = size % (block * lanes) == 0 ? lanes : size / block;
   return {
       Stage{nullptr, {size / (block * count), count, {count, lanes}}, block},
-      size};
+      port, port};
+}
+
+template <typename Kind>
+static bool is(const Factor &factor) {
+  return std::holds_alternative<Kind>(factor.kind);
+}
+
+static bool isPadding(const Factor &factor) {
+  return is<Reshape>(factor) && !std::get<Reshape>(factor.kind).scatter;
+}
+
+/// Whether a gather or scatter of `formula` may separate the parts of a number.
+bool Flattener::movesParts(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  if (isa<ViewOp>(op))
+    return true;
+  return (isFree(formula) || !isKernel(formula)) &&
+         llvm::any_of(getSubformulas(op),
+                      [&](OpOperand &use) { return movesParts(use.get()); });
+}
+
+/// A diagonal cannot pass a view on its way to a kernel, and so gets a copy to
+/// merge into.
+void Flattener::separateDiagonals(Product &product) {
+  std::vector<Factor> &factors = product.factors;
+  auto reachesKernel = [&](auto first, auto last) {
+    for (; first != last && !is<Stage>(*first); ++first)
+      if (first->input.element != first->output.element)
+        return false;
+    Value formula =
+        first == last ? nullptr : std::get<Stage>(first->kind).formula;
+    return !formula || !movesParts(formula);
+  };
+  for (auto factor = factors.begin(); factor != factors.end(); ++factor) {
+    if (!is<Table>(*factor))
+      continue;
+    std::optional<Constant> constant =
+        std::get<Table>(factor->kind).asConstant();
+    if (constant && constant->isReal())
+      continue;
+    // It joins the stage right after it, or else the one right before it.
+    auto next = std::find_if_not(std::reverse_iterator(factor), factors.rend(),
+                                 is<Table>);
+    auto previous = std::find_if_not(factor, factors.end(), is<Table>);
+    bool joinsNext = next != factors.rend() && is<Stage>(*next);
+    bool joinsPrevious =
+        !joinsNext && previous != factors.end() && is<Stage>(*previous);
+    bool isLast = std::none_of(factors.begin(), factor, is<Stage>);
+    bool isFirst = std::none_of(factor, factors.end(), is<Stage>);
+    if (!(joinsPrevious || isLast || reachesKernel(next, factors.rend())) ||
+        !(joinsNext || isFirst || reachesKernel(previous, factors.end())))
+      factor =
+          factors.insert(factor, copyStage(factor->output, 1, product.lanes));
+  }
+}
+
+/// Factors merge forwards, except after the last stage, and between a stage and
+/// a factor that asks to merge into it.
+static void chooseDirections(std::vector<Factor> &factors) {
+  for (auto left = factors.begin(); left != factors.end();) {
+    auto right = std::find_if(left, factors.end(), is<Stage>);
+    auto padding = std::find_if(std::reverse_iterator(right),
+                                std::reverse_iterator(left), isPadding)
+                       .base();
+    auto cut = right == factors.end() ? right
+               : left == factors.begin()
+                   ? padding
+                   : std::find_if(padding, right,
+                                  std::mem_fn(&Factor::mergesBackwards));
+    for (; left != right; ++left)
+      left->mergesBackwards = left >= cut;
+    left = std::find_if_not(right, factors.end(), is<Stage>);
+  }
 }
 
 /// Digits that do not dissolve double with each further permutation, so a long
@@ -211,7 +350,7 @@ static void cutTangledRuns(std::vector<Factor> &factors) {
     run = run ? permutation->source.substitute(positionId, *run)
               : permutation->source;
     if (run->complexity() > maxComplexity) {
-      factor = factors.insert(factor + 1, copyStage(factor->size, 1, 1));
+      factor = factors.insert(factor + 1, copyStage(factor->input, 1, 1));
       run.reset();
     }
   }
@@ -222,13 +361,15 @@ std::vector<Factor> Flattener::flatten(Value formula, Repeat repeat,
   Product product{.inKernel = inKernel};
   append(formula, repeat, product);
   std::vector<Factor> &factors = product.factors;
-  if (inKernel)
+  if (inKernel) {
+    chooseDirections(factors);
     return factors;
+  }
 
+  Port output = makeFactor({}, formula, repeat).output;
   if (isFree(formula)) {
     // With no loop to merge into, it needs one that copies. Around a
     // transposition in registers, that moves one block at a time.
-    int64_t size = repeat.outer * rowsOf(formula) * repeat.inner;
     auto tileOf = [](const Factor &factor) {
       const auto *permutation = std::get_if<Permutation>(&factor.kind);
       return permutation ? permutation->tile : 1;
@@ -236,10 +377,17 @@ std::vector<Factor> Flattener::flatten(Value formula, Repeat repeat,
     auto tiled = llvm::find_if(
         factors, [&](const Factor &factor) { return tileOf(factor) > 1; });
     if (tiled == factors.end())
-      factors.insert(factors.begin(), copyStage(size, 1, product.lanes));
+      factors.insert(factors.begin(), copyStage(output, 1, product.lanes));
     else
-      factors.insert(tiled, copyStage(size, tileOf(*tiled), tileOf(*tiled)));
+      factors.insert(tiled,
+                     copyStage(tiled->output, tileOf(*tiled), tileOf(*tiled)));
   }
+  // Zeros at the end need a stage that stores them.
+  if (std::any_of(factors.begin(), llvm::find_if(factors, is<Stage>),
+                  isPadding))
+    factors.insert(factors.begin(), copyStage(output, 1, product.lanes));
   cutTangledRuns(factors);
+  separateDiagonals(product);
+  chooseDirections(factors);
   return factors;
 }

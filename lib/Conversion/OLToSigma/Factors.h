@@ -9,6 +9,8 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 
+#include "Dialect/Sigma/IR/Move.h"
+
 #include <variant>
 
 namespace spiral {
@@ -29,6 +31,12 @@ struct Permutation {
   int64_t tile = 1;
 };
 
+/// Pads, truncates, or views complex numbers as reals. Padding is no scatter.
+struct Reshape {
+  sigma::Move gather;
+  std::optional<sigma::Move> scatter;
+};
+
 /// A factor that computes, and so has loops of its own. Without a formula it
 /// copies `copied` elements at a time.
 struct Stage {
@@ -37,11 +45,13 @@ struct Stage {
   int64_t copied = 1;
 };
 
-/// Permutations and diagonals span the whole vector, and merge into stages.
+/// All factors but stages span the whole vector, and merge into stages.
 struct Factor {
-  std::variant<Permutation, Table, Stage> kind;
-  /// The length of its output.
-  int64_t size;
+  std::variant<Permutation, Reshape, Table, Stage> kind;
+  ol::Port input, output;
+  /// Whether it merges as a scatter into the stage before, and not as a gather
+  /// into the next.
+  bool mergesBackwards = false;
 };
 
 /// Distributes tensor products over products, down to permutations, diagonals
@@ -50,6 +60,9 @@ struct Factor {
 class Flattener {
 public:
   explicit Flattener(int64_t unroll) : unroll(unroll) {}
+
+  /// Whether each transform in A ⊗ I is taken as `ol.isolated`.
+  bool isolatesColumns = false;
 
   /// The factors of `formula` ⊗ I(`inner`), from left to right. Unless it is
   /// `inKernel`, at least one is a stage.
@@ -70,6 +83,8 @@ private:
   };
 
   bool isFree(Value formula);
+  bool movesParts(Value formula);
+  void separateDiagonals(Product &product);
   void append(Value formula, Repeat repeat, Product &product);
   void appendDiagonal(Operation *op, Repeat repeat, Product &product);
   void appendFreeDirectSum(ol::DirectSumOp op, Repeat repeat, Product &product);

@@ -24,8 +24,10 @@ using namespace spiral::sigma;
 namespace {
 class SumBuilder {
 public:
-  SumBuilder(OpBuilder &builder, int64_t unroll, bool inKernel)
-      : builder(builder), flattener(unroll), inKernel(inKernel) {}
+  SumBuilder(OpBuilder &builder, int64_t unroll, bool inKernel, bool inPlace)
+      : builder(builder), flattener(unroll), inKernel(inKernel) {
+    flattener.isolatesColumns = inPlace;
+  }
 
   /// `formula` ⊗ I(`repeat.inner`) in Σ-OL.
   Value lower(Value formula, Repeat repeat);
@@ -37,7 +39,10 @@ private:
   Value sum(int64_t count, Term term, int64_t width = 1);
   Value frame(Value inner, int64_t columns, const Index &gather, int64_t rows,
               const Index &scatter);
-  Value overBlocks(int64_t count, Term block);
+  Value overBlocks(int64_t count, Term block, int64_t width = 1);
+  Value overStrips(Value formula, Repeat repeat);
+  Value lowerBlocks(IndexedSumOp op, Repeat repeat, int64_t width);
+  Value lowerFactor(const Factor &factor);
   Value overColumns(Repeat repeat, function_ref<Value()> kernel);
   Value lowerStage(const Stage &stage);
   Value lowerDirectSum(DirectSumOp op, Repeat repeat);
@@ -74,23 +79,58 @@ Value SumBuilder::frame(Value inner, int64_t columns, const Index &gather,
   OperatorType type = typeOf(inner);
   if (type.getColumns() == columns && type.getRows() == rows)
     return inner;
-  Value s = ScatterOp::create(builder, loc,
-                              OperatorType::get(element, type.getRows(), rows),
-                              scatter, flattener.scope);
+  Value s = ScatterOp::create(
+      builder, loc,
+      OperatorType::get(type.getOutput().element, type.getRows(), rows),
+      Move{scatter}, flattener.scope);
   Value g = GatherOp::create(builder, loc,
                              getGatherType(type, columns, type.getColumns()),
-                             gather, flattener.scope);
+                             Move{gather}, flattener.scope);
   return builder.createOrFold<ComposeOp>(loc, ValueRange{s, inner, g});
 }
 
 /// ⊕ A(j) = Σ S(n·j + i)·A(j)·G(n·j + i)
-Value SumBuilder::overBlocks(int64_t count, Term block) {
-  return sum(count, [&](const Index &j) {
-    Value a = block(j);
-    int64_t columns = columnsOf(a), rows = rowsOf(a);
-    return frame(a, count * columns, j * columns + positionIn(columns),
-                 count * rows, j * rows + positionIn(rows));
-  });
+Value SumBuilder::overBlocks(int64_t count, Term block, int64_t width) {
+  return sum(
+      count,
+      [&](const Index &j) {
+        Value a = block(j);
+        int64_t columns = columnsOf(a), rows = rowsOf(a);
+        return frame(a, count * columns, j * columns + positionIn(columns),
+                     count * rows, j * rows + positionIn(rows));
+      },
+      width);
+}
+
+/// A ⊗ I(m) as a sum of A ⊗ I(ν) for each whole vector of columns, and one more
+/// term for the rest.
+Value SumBuilder::overStrips(Value formula, Repeat repeat) {
+  llvm::SaveAndRestore whole(flattener.isolatesColumns, false);
+  int64_t m = repeat.inner, nu = std::min(repeat.lanes.width, m);
+  auto strip = [&](const Index &start, int64_t count) {
+    Value a = lower(formula, {1, count, {count, repeat.lanes.width}});
+    auto place = [&](int64_t size) {
+      Index i = positionIn(size);
+      return i / count * m + i % count + start;
+    };
+    return frame(a, columnsOf(formula) * m, place(columnsOf(a)),
+                 rowsOf(formula) * m, place(rowsOf(a)));
+  };
+  SmallVector<Value> terms = {
+      sum(m / nu, [&](const Index &j) { return strip(j * nu, nu); })};
+  if (m % nu != 0)
+    terms.push_back(strip(m - m % nu, m % nu));
+  return builder.createOrFold<AddOp>(loc, terms.front().getType(), terms);
+}
+
+Value SumBuilder::lowerBlocks(IndexedSumOp op, Repeat repeat, int64_t width) {
+  return overBlocks(
+      op.getCount(),
+      [&](const Index &j) {
+        flattener.bindings[op.getVariable()] = j;
+        return lower(op.getYielded(), repeat);
+      },
+      width);
 }
 
 /// A ⊗ I(m) = Σ S(m·i + j)·A·G(m·i + j), with the low digit of j in lanes.
@@ -174,38 +214,43 @@ Value SumBuilder::lowerStage(const Stage &stage) {
   if (auto blocks = dyn_cast<DirectSumOp>(op))
     return lowerDirectSum(blocks, repeat);
   if (auto blocks = dyn_cast<IndexedSumOp>(op))
-    return overBlocks(blocks.getCount(), [&](const Index &j) {
-      flattener.bindings[blocks.getVariable()] = j;
-      return lower(blocks.getYielded(), repeat);
-    });
+    return lowerBlocks(blocks, repeat, 1);
+  if (auto simd = dyn_cast<SimdOp>(op))
+    return lowerBlocks(simd.getInput().getDefiningOp<IndexedSumOp>(), repeat,
+                       repeat.inner == 1 ? simd.getLanes() : 1);
+  if (auto isolated = dyn_cast<IsolatedOp>(op))
+    return overStrips(isolated.getInput(), repeat);
+  if (!isa<PointwiseOp>(op))
+    return overStrips(formula, repeat);
   repeat.inner *= cast<PointwiseOp>(op).getSize();
   return overColumns(repeat, [&] { return build(pointwise(1)); });
 }
 
+Value SumBuilder::lowerFactor(const Factor &factor) {
+  const auto &[kind, input, output, mergesBackwards] = factor;
+  llvm::SaveAndRestore enter(element, input.element);
+  auto type = OperatorType::get(input, output);
+  if (const auto *stage = std::get_if<Stage>(&kind))
+    return lowerStage(*stage);
+  if (const auto *table = std::get_if<Table>(&kind))
+    return DiagonalOp::create(builder, loc, type, *table, flattener.scope);
+
+  const auto *permutation = std::get_if<Permutation>(&kind);
+  Reshape moves =
+      permutation ? Reshape{{permutation->source}, Move{permutation->target}}
+                  : std::get<Reshape>(kind);
+  if (mergesBackwards && moves.scatter)
+    return ScatterOp::create(builder, loc, type, *moves.scatter,
+                             flattener.scope);
+  return GatherOp::create(builder, loc, type, moves.gather, flattener.scope);
+}
+
 Value SumBuilder::lower(Value formula, Repeat repeat) {
   llvm::SaveAndRestore here(loc, LocationAttr(formula.getLoc()));
-  element = typeOf(formula).getElementType();
-  SmallVector<Value> factors;
-  // A permutation merges into the stage after it, or at the very end, where
-  // there is none, into the stage before.
-  bool isAtEnd = true;
-  for (const auto &[kind, size] :
-       flattener.flatten(formula, repeat, inKernel)) {
-    auto type = OperatorType::get(element, size, size);
-    const IndexScope &scope = flattener.scope;
-    if (const auto *stage = std::get_if<Stage>(&kind)) {
-      factors.push_back(lowerStage(*stage));
-      isAtEnd = false;
-    } else if (const auto *table = std::get_if<Table>(&kind)) {
-      factors.push_back(DiagonalOp::create(builder, loc, type, *table, scope));
-    } else if (const auto &move = std::get<Permutation>(kind); isAtEnd) {
-      factors.push_back(
-          ScatterOp::create(builder, loc, type, move.target, scope));
-    } else {
-      factors.push_back(
-          GatherOp::create(builder, loc, type, move.source, scope));
-    }
-  }
+  llvm::SaveAndRestore enter(element, typeOf(formula).getElementType());
+  auto factors = llvm::map_to_vector(
+      flattener.flatten(formula, repeat, inKernel),
+      [&](const Factor &factor) { return lowerFactor(factor); });
   if (factors.empty())
     return build(I(rowsOf(formula) * repeat.inner));
   return builder.createOrFold<ComposeOp>(loc, factors);
@@ -263,10 +308,13 @@ struct OLToSigmaPass : spiral::impl::OLToSigmaBase<OLToSigmaPass> {
       Value formula = root->get();
       if (failed(checkLowerable(formula)))
         return signalPassFailure();
+      if (auto table = dyn_cast<TableOp>(root->getOwner());
+          table && !table.isFilled())
+        continue;
       OpBuilder builder(root->getOwner());
       bool isKernel = isa<RunOp>(root->getOwner());
       SumBuilder sums(builder, std::min<int64_t>(unroll, UnrolledOp::maxSize),
-                      isKernel);
+                      isKernel, isAppliedInPlace(*root));
       root->set(isKernel || containsOp(formula, isSigmaOp)
                     ? sums.lowerRemainder(formula)
                     : sums.lower(formula, {}));

@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 
+#include <map>
 #include <set>
 
 namespace spiral {
@@ -38,6 +39,9 @@ struct Access {
   SmallVector<size_t> members;
   /// The addresses that are not padding.
   std::set<Address> requested;
+  /// For some of those, the bases and the least values that they must have for
+  /// the address to be used.
+  std::map<Address, SmallVector<std::pair<unsigned, int64_t>, 1>> guards;
 };
 
 /// Splits `vectors` into accesses with `width` lanes. Three complex numbers in

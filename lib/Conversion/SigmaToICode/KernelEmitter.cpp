@@ -37,24 +37,48 @@ Index KernelEmitter::bindSums(const Index &index) const {
 Elements KernelEmitter::getEntries(DiagonalOp op) {
   Table table = op.getTable(scope).mapIndices(
       [&](const Index &index) { return bindSums(index); });
+  if (Value array = op.getArray()) {
+    auto source = array.getDefiningOp<TableOp>();
+    if (!source)
+      return loadStoredTable(builder, memory, table, rowsOf(op));
+    auto [contents, isNew] = tables.try_emplace(array);
+    if (isNew)
+      contents->second = computeTable(source);
+    table = Table::list(contents->second, table.indices.front());
+  }
   return loadTable(builder, memory, table, rowsOf(op),
                    op.getType().getRealType());
 }
 
 LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
                                             Ports &y) {
-  auto move = cast<IndexedOpInterface>(op);
-  Index index = bindSums(scope.load(move).front());
-  if (llvm::any_of(index.variables(),
-                   [](Variable variable) { return variable.id != positionId; }))
+  auto gather = dyn_cast<GatherOp>(op);
+  Move move =
+      (gather ? gather.getMove(scope) : cast<ScatterOp>(op).getMove(scope))
+          .map([&](const Index &f) { return bindSums(f); });
+  Index index = move.getRealIndex();
+  auto usesLoop = [](const Index &f) {
+    return llvm::any_of(f.variables(),
+                        [](Variable v) { return v.id >= firstLoopId; });
+  };
+  if (usesLoop(index) || llvm::any_of(move.guards, usesLoop))
     return op->emitOpError("inside a kernel cannot depend on a loop around it");
+
+  auto [size, parts] = cast<IndexedOpInterface>(op).getDomain(0);
   for (auto [from, to] : llvm::zip_equal(x, y)) {
-    for (int64_t i = 0; i < move.getDomain(0).first; ++i) {
-      if (isa<GatherOp>(op))
-        addTo(to[i], from[index.evaluate(i)]);
-      else
-        addTo(to[index.evaluate(i)], from[i]);
-    }
+    forEachPoint(
+        {positionIn(size), {partId, parts}}, [&](ArrayRef<int64_t> point) {
+          if (!move.holds(point))
+            return;
+          auto near = [&](auto &port) -> auto & {
+            return port[point[positionId]].part(point[partId]);
+          };
+          auto far = [&, real = index.evaluate(point)](auto &port) -> auto & {
+            return port[real / move.longParts].part(real % move.longParts);
+          };
+          icode::Scaled &sum = gather ? near(to) : far(to);
+          sum = arithmetic.add(sum, gather ? far(from) : near(from));
+        });
   }
   return success();
 }
@@ -125,7 +149,7 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
 }
 
 FailureOr<Ports> KernelEmitter::apply(Value formula, const Ports &inputs) {
-  if (rowsOf(formula) > UnrolledOp::maxSize)
+  if (rowsOf(formula) > 2 * UnrolledOp::maxSize)
     return emitError(formula.getLoc(), "an operator with ")
            << rowsOf(formula) << " outputs exceeds the limit of "
            << UnrolledOp::maxSize << " for straight-line code";

@@ -14,20 +14,27 @@ namespace spiral {
 
 /// A complex value, or a real one with `im` zero.
 struct Element {
+  icode::Scaled &part(int64_t n) { return n == 0 ? re : im; }
+  const icode::Scaled &part(int64_t n) const { return n == 0 ? re : im; }
+
   icode::Scaled re, im;
 };
 using Elements = std::vector<Element>;
 /// The elements of each port.
 using Ports = SmallVector<Elements, 1>;
 
+/// The entries of each `ol.table` that has been computed.
+using TableContents = DenseMap<Value, Constants>;
+
 /// Runs a Σ-OL formula on symbolic values. Its sums unroll and its gathers and
 /// scatters become renamings, which leaves the arithmetic in recursive order.
 class KernelEmitter {
 public:
   KernelEmitter(ImplicitLocOpBuilder &builder, ol::IndexScope &scope,
-                Memory &memory, icode::Arithmetic &arithmetic)
-      : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic) {
-  }
+                Memory &memory, icode::Arithmetic &arithmetic,
+                TableContents &tables)
+      : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic),
+        tables(tables) {}
 
   FailureOr<Ports> apply(Value formula, const Ports &inputs);
 
@@ -45,6 +52,7 @@ private:
   ol::IndexScope &scope;
   Memory &memory;
   icode::Arithmetic &arithmetic;
+  TableContents &tables;
   /// The values of the variables of the sums that are being unrolled, by id.
   DenseMap<unsigned, int64_t> unrolled;
 };
@@ -54,6 +62,13 @@ private:
 /// the same in every iteration are constants.
 Elements loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
                    const Table &table, int64_t size, Type real);
+
+/// The same for a table in an array, which is read where it is.
+Elements loadStoredTable(ImplicitLocOpBuilder &builder, Memory &memory,
+                         const Table &table, int64_t size);
+
+/// The entries of a table that is not filled at run time.
+Constants computeTable(ol::TableOp table);
 
 } // namespace spiral
 

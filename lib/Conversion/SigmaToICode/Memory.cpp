@@ -21,84 +21,117 @@ using namespace spiral::icode;
 // Addresses
 //===----------------------------------------------------------------------===//
 
-Value Memory::buildLookup(const Index &function, ArrayRef<Variable> domain,
-                          Value rank) {
-  Index stored = function.substitute([&](Variable variable) -> Index {
-    unsigned axis = llvm::find(domain, variable) - domain.begin();
-    return Variable{ol::firstLoopId + axis, variable.extent};
-  });
-  auto extents =
-      llvm::map_to_vector(domain, [](Variable axis) { return axis.extent; });
-  return LookupOp::create(builder,
-                          ol::IndicesAttr::get(builder.getContext(), {stored}),
-                          extents, rank);
-}
-
-Value Memory::buildDigit(const Digit &digit) {
-  Value value = digit.isPlain() ? loops.at(scope.loopOf(digit.variable))
-                                : buildIndex(*digit.nested);
-  if (!digit.table.empty()) {
-    Variable position = ol::positionIn(digit.table.size());
-    value = buildLookup(Index::lookup(digit.table, position), position, value);
-  }
-  auto constant = [&](int64_t n) {
-    return arith::ConstantIndexOp::create(builder, n);
-  };
-  if (digit.divisor != 1)
-    value = arith::DivUIOp::create(builder, value, constant(digit.divisor));
-  if (digit.wraps())
-    value = arith::RemUIOp::create(builder, value, constant(digit.extent));
-  return value;
-}
-
-Value Memory::buildIndex(const Index &index) {
-  SmallVector<Value> summands;
-  Index remaining = index;
-  Index tangled = index.select([](const Digit &digit) {
-    return !digit.isPlain() || digit.divisor != 1 || digit.wraps();
-  });
-  SmallVector<Variable> domain = tangled.variables();
-  if (int64_t entries = countPoints(domain);
-      !domain.empty() && entries <= std::min(maxTabulated, tableBudget)) {
-    tableBudget -= entries;
-    tangled = tangled - tangled.lowerBound();
-    summands.push_back(
-        buildLookup(tangled, domain, buildIndex(linearize(domain))));
-    remaining = index - tangled;
-  }
-  for (const auto &[digit, stride] : remaining.terms())
-    summands.push_back(builder.createOrFold<arith::MulIOp>(
-        buildDigit(digit), arith::ConstantIndexOp::create(builder, stride)));
-  if (remaining.offset() != 0 || summands.empty())
-    summands.push_back(
-        arith::ConstantIndexOp::create(builder, remaining.offset()));
-  return llvm::accumulate(llvm::drop_begin(summands), summands.front(),
-                          [&](Value sum, Value summand) -> Value {
-                            return arith::AddIOp::create(builder, sum, summand);
-                          });
-}
-
 Lanes Memory::getLanes(const Index &address) {
   Lanes lanes;
   for (int64_t l = 0; l < lane.extent; ++l) {
-    Index full = address.substitute(lane.id, l);
-    Index base = full - full.offset();
-    auto *known = llvm::find_if(
-        bases, [&](const auto &entry) { return entry.first == base; });
-    if (known == bases.end())
-      known = &bases.emplace_back(base, base.isConstant() ? nullptr
-                                                          : buildIndex(base));
-    lanes.push_back(
-        {0, static_cast<unsigned>(known - bases.begin()), full.offset()});
+    auto [base, offset] = indices.split(address.substitute(lane.id, l));
+    lanes.push_back({0, base, offset});
   }
   return lanes;
 }
 
-SmallVector<Access, 1> Memory::getAccesses(ArrayRef<Index> addresses) {
-  return padAccesses(
-      llvm::map_to_vector<0>(
-          addresses, [&](const Index &address) { return getLanes(address); }),
-      getWidth());
+/// The accesses to the parts of one element, each with its own guards.
+SmallVector<Access, 1>
+Memory::getGuardedAccesses(ArrayRef<Index> addresses,
+                           ArrayRef<SmallVector<Index, 0>> guards) {
+  auto vectors = llvm::map_to_vector<0>(
+      addresses, [&](const Index &address) { return getLanes(address); });
+  // An unused address may be another lane's too. Rows tell them apart.
+  std::set<Address> distinct;
+  for (const Lanes &lanes : vectors)
+    distinct.insert(lanes.begin(), lanes.end());
+  if (std::ssize(distinct) != std::ssize(vectors) * lane.extent)
+    for (auto [part, lanes] : llvm::enumerate(vectors))
+      for (auto [l, address] : llvm::enumerate(lanes))
+        address.row = static_cast<int64_t>(l);
+
+  SmallVector<Access, 1> accesses = padAccesses(vectors, getWidth());
+  for (Access &access : accesses)
+    for (auto [member, lanes] : llvm::zip(access.members, access.vectors))
+      for (int64_t l = 0; l < lane.extent; ++l)
+        for (const Index &guard : guards[member])
+          if (Index own = guard.substitute(lane.id, l); own.lowerBound() < 0) {
+            auto [base, offset] = indices.split(own);
+            access.guards[lanes[l]].emplace_back(base, -offset);
+          }
+  return accesses;
+}
+
+/// The members of the accesses number the parts of all the elements.
+SmallVector<Access, 1> Memory::getAccesses(ol::Port port, const Index &address,
+                                           ArrayRef<Index> guards) {
+  int64_t size = port.size.value(), parts = port.parts();
+  Index function = indices.tabulate(
+      address, {ol::positionIn(size), {ol::partId, parts}, lane});
+
+  SmallVector<Access, 1> accesses;
+  auto append = [&](SmallVector<Access, 1> some, ArrayRef<size_t> numbers) {
+    for (Access &access : some) {
+      for (size_t &member : access.members)
+        member = numbers[member];
+      accesses.push_back(std::move(access));
+    }
+  };
+  SmallVector<Lanes, 0> unguarded;
+  SmallVector<size_t> unguardedNumbers;
+  for (int64_t i = 0; i < size; ++i) {
+    SmallVector<Index> addresses;
+    SmallVector<SmallVector<Index, 0>> open;
+    SmallVector<size_t> numbers;
+    for (int64_t part = 0; part < parts; ++part) {
+      auto here = [&](const Index &f) {
+        return f.substitute(ol::positionId, i).substitute(ol::partId, part);
+      };
+      auto own = llvm::map_to_vector<0>(guards, here);
+      llvm::erase_if(own, [](const Index &g) { return g.lowerBound() >= 0; });
+      if (own.empty()) {
+        unguarded.push_back(getLanes(here(function)));
+        unguardedNumbers.push_back(i * parts + part);
+      } else if (llvm::all_of(
+                     own, [](const Index &g) { return g.upperBound() >= 0; })) {
+        addresses.push_back(here(function));
+        open.push_back(std::move(own));
+        numbers.push_back(i * parts + part);
+      }
+    }
+    // Parts with different guards may have one address.
+    size_t group = llvm::all_equal(open) ? 2 : 1;
+    for (size_t n = 0; n < numbers.size(); n += group)
+      append(getGuardedAccesses(
+                 ArrayRef(addresses).drop_front(n).take_front(group),
+                 ArrayRef(open).drop_front(n)),
+             ArrayRef(numbers).drop_front(n));
+  }
+  if (!unguarded.empty())
+    append(padAccesses(unguarded, getWidth()), unguardedNumbers);
+  return accesses;
+}
+
+/// The guards and thresholds of the load or store of a run.
+std::pair<SmallVector<Value>, DenseI64ArrayAttr>
+Memory::getGuards(const Access &access, Address start, int64_t width) {
+  constexpr int64_t always = std::numeric_limits<int64_t>::min();
+  std::map<unsigned, SmallVector<int64_t>> byBase;
+  for (int64_t l = 0; l < width; ++l) {
+    auto guards = access.guards.find(start + l);
+    if (guards == access.guards.end())
+      continue;
+    for (auto [base, least] : guards->second) {
+      int64_t &threshold =
+          byBase.try_emplace(base, width, always).first->second[l];
+      threshold = std::max(threshold, least);
+    }
+  }
+  SmallVector<Value> values;
+  SmallVector<int64_t> thresholds;
+  for (const auto &[base, own] : byBase) {
+    Value value = indices.getBase(base);
+    values.push_back(value ? value
+                           : arith::ConstantIndexOp::create(builder, 0));
+    llvm::append_range(thresholds, own);
+  }
+  return {values,
+          values.empty() ? nullptr : builder.getDenseI64ArrayAttr(thresholds)};
 }
 
 //===----------------------------------------------------------------------===//
@@ -165,8 +198,10 @@ Value Memory::loadRun(Value array, const Access &access, Address start,
   if (begin == end)
     return ConstantOp::create(builder, type,
                               RealAttr::get(builder.getContext(), 0));
-  return LoadOp::create(builder, type, array, bases[start.base].second,
-                        start.offset, getMaskAttr(type, begin, end));
+  auto [guards, thresholds] = getGuards(access, start, width);
+  return LoadOp::create(builder, type, array, indices.getBase(start.base),
+                        start.offset, getMaskAttr(type, begin, end), guards,
+                        thresholds);
 }
 
 /// Concatenates runs to a vector of `lanes`, repeating some if they are too
@@ -229,12 +264,24 @@ SmallVector<Value> Memory::load(Value array, const Access &access) {
   return buildShuffles(builder, sources, targets);
 }
 
-SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
-  SmallVector<Value> values(addresses.size());
-  for (const Access &access : getAccesses(addresses))
+SmallVector<Value> Memory::load(Value array, ArrayRef<Access> accesses,
+                                size_t count) {
+  SmallVector<Value> values(count);
+  for (const Access &access : accesses)
     for (auto [member, value] : llvm::zip(access.members, load(array, access)))
       values[member] = value;
   return values;
+}
+
+SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
+  auto vectors = llvm::map_to_vector<0>(
+      addresses, [&](const Index &address) { return getLanes(address); });
+  return load(array, padAccesses(vectors, getWidth()), addresses.size());
+}
+
+SmallVector<Value> Memory::load(Value array, ol::Port port,
+                                const Index &address, ArrayRef<Index> guards) {
+  return load(array, getAccesses(port, address, guards), port.reals());
 }
 
 //===----------------------------------------------------------------------===//
@@ -244,9 +291,13 @@ SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
 void Memory::storeRun(Value array, const Access &access, Address start,
                       Value value) {
   auto [begin, end] = getRequested(access, start, lanesOf(value.getType()));
-  if (begin != end)
-    StoreOp::create(builder, value, array, bases[start.base].second,
-                    start.offset, getMaskAttr(value.getType(), begin, end));
+  if (begin == end)
+    return;
+  auto [guards, thresholds] =
+      getGuards(access, start, lanesOf(value.getType()));
+  StoreOp::create(builder, value, array, indices.getBase(start.base),
+                  start.offset, getMaskAttr(value.getType(), begin, end),
+                  guards, thresholds);
 }
 
 void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {
@@ -286,9 +337,9 @@ void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {
   }
 }
 
-void Memory::store(Value array, ArrayRef<Index> addresses,
-                   ArrayRef<Value> values) {
-  for (const Access &access : getAccesses(addresses)) {
+void Memory::store(Value array, ol::Port port, const Index &address,
+                   ArrayRef<Index> guards, ArrayRef<Value> values) {
+  for (const Access &access : getAccesses(port, address, guards)) {
     auto own = llvm::map_to_vector(
         access.members, [&](size_t member) { return values[member]; });
     own.resize(access.vectors.size(), Value(own.back()));

@@ -10,6 +10,7 @@
 #include "Access.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Dialect/OL/IR/IndexScope.h"
+#include "Indices.h"
 
 namespace spiral {
 
@@ -23,11 +24,17 @@ public:
   /// code. `loops` gives the run-time value of each other loop variable.
   Memory(ImplicitLocOpBuilder &builder, const ol::IndexScope &scope,
          const DenseMap<Value, Value> &loops, Variable lane)
-      : builder(builder), scope(scope), loops(loops), lane(lane) {}
+      : builder(builder), indices(builder, scope, loops), lane(lane) {}
 
   /// Loads one vector for each of `addresses`, which are functions of the lane.
   SmallVector<Value> load(Value array, ArrayRef<Index> addresses);
-  void store(Value array, ArrayRef<Index> addresses, ArrayRef<Value> values);
+  /// Loads or stores one vector for each part of each element of `port`, at
+  /// functions of `i` and `part` too. Lanes in which a guard is negative are
+  /// zero, or not stored. A vector that has only such lanes is null.
+  SmallVector<Value> load(Value array, ol::Port port, const Index &address,
+                          ArrayRef<Index> guards = {});
+  void store(Value array, ol::Port port, const Index &address,
+             ArrayRef<Index> guards, ArrayRef<Value> values);
 
   Variable getLane() const { return lane; }
   /// The lanes of a vector, of which the last may be unused.
@@ -36,9 +43,6 @@ public:
   }
 
 private:
-  /// Beyond this many entries, dividing is cheaper than a table of indices.
-  static constexpr int64_t maxTabulated = 1 << 14;
-
   /// Runs of `width` consecutive reals that tile some vectors' addresses, in
   /// groups that fill one vector.
   struct Tiling {
@@ -46,7 +50,14 @@ private:
     SmallVector<SmallVector<Address>, 0> groups;
   };
 
-  SmallVector<Access, 1> getAccesses(ArrayRef<Index> addresses);
+  SmallVector<Access, 1> getAccesses(ol::Port port, const Index &address,
+                                     ArrayRef<Index> guards);
+  SmallVector<Access, 1>
+  getGuardedAccesses(ArrayRef<Index> addresses,
+                     ArrayRef<SmallVector<Index, 0>> guards);
+  SmallVector<Value> load(Value array, ArrayRef<Access> accesses, size_t count);
+  std::pair<SmallVector<Value>, DenseI64ArrayAttr>
+  getGuards(const Access &access, Address start, int64_t width);
   Lanes getLanes(const Index &address);
   Tiling tile(ArrayRef<Lanes> vectors, int64_t widest) const;
   std::pair<int64_t, int64_t> getRequested(const Access &access, Address start,
@@ -59,19 +70,10 @@ private:
   SmallVector<Value> load(Value array, const Access &access);
   void storeRun(Value array, const Access &access, Address start, Value value);
   void store(Value array, const Access &access, ArrayRef<Value> values);
-  Value buildIndex(const Index &index);
-  Value buildDigit(const Digit &digit);
-  Value buildLookup(const Index &function, ArrayRef<Variable> domain,
-                    Value rank);
 
   ImplicitLocOpBuilder &builder;
-  const ol::IndexScope &scope;
-  const DenseMap<Value, Value> &loops;
+  IndexBuilder indices;
   Variable lane;
-  /// The parts of addresses that vary at run time, and their values.
-  SmallVector<std::pair<Index, Value>, 0> bases;
-  /// How many more indices may be tabulated: one table for each of 16 lanes.
-  int64_t tableBudget = 16 * maxTabulated;
 };
 
 } // namespace spiral

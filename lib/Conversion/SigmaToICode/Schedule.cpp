@@ -35,7 +35,7 @@ void spiral::scheduleAroundCore(Block &block, size_t coreBegin,
   };
   auto loadsData = [](Operation *op) {
     auto load = dyn_cast<LoadOp>(op);
-    return load && !load.getArray().getDefiningOp<TableOp>();
+    return load && !isTable(load.getArray());
   };
   for (Operation *op : ops)
     if (loadsData(op) || isa<StoreOp>(op) ||

@@ -31,17 +31,6 @@ static SmallVector<Value> getSteps(Value formula) {
   return llvm::to_vector(llvm::reverse(product.getFactors()));
 }
 
-/// The address of each part of each element.
-static SmallVector<Index, 0> expandAddress(const Index &address, int64_t size,
-                                           int64_t parts) {
-  SmallVector<Index, 0> addresses;
-  for (int64_t i = 0; i < size; ++i)
-    for (int64_t part = 0; part < parts; ++part)
-      addresses.push_back(
-          address.substitute(positionId, i).substitute(partId, part));
-  return addresses;
-}
-
 namespace {
 /// Lowers loops in two steps. First each serial loop gets an `scf.for` around
 /// it, and each run its code in front of it; then the old ops dissolve.
@@ -56,6 +45,7 @@ private:
   /// The induction variable for each serial loop's variable.
   DenseMap<Value, Value> loops;
   DenseMap<Value, Value> reals;
+  TableContents tables;
 };
 } // namespace
 
@@ -96,8 +86,8 @@ LogicalResult Lowering::emitRun(RunOp run) {
       lane = variable;
 
   OperatorType type = typeOf(run.getKernel());
-  int64_t parts = type.isComplex() ? 2 : 1;
-  SmallVector<Index, 2> addresses = scope.load(run);
+  SmallVector<Index, 2> indices = scope.load(run);
+  RunOp::Addresses addresses = run.getAddresses(indices);
   Block code;
   ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
   builder.setInsertionPointToEnd(&code);
@@ -105,19 +95,18 @@ LogicalResult Lowering::emitRun(RunOp run) {
   icode::Arithmetic arithmetic(
       builder, run.getLoc(),
       icode::withLanes(type.getRealType(), memory.getWidth()));
-  KernelEmitter emitter(builder, scope, memory, arithmetic);
+  KernelEmitter emitter(builder, scope, memory, arithmetic, tables);
 
   FailureOr<Ports> ports = Ports();
   for (auto [input, address] :
-       llvm::zip_equal(run.getInputs(), llvm::drop_begin(addresses))) {
-    SmallVector<Value> loaded =
-        memory.load(getReals(input),
-                    expandAddress(address, type.getColumns().value(), parts));
+       llvm::zip_equal(run.getInputs(), addresses.inputs)) {
+    SmallVector<Value> loaded = memory.load(getReals(input), type.getInput(),
+                                            address, addresses.loadGuards);
     Elements &elements = ports->emplace_back(type.getColumns().value());
-    for (auto [position, value] : llvm::enumerate(loaded)) {
-      Element &element = elements[position / parts];
-      (position % parts ? element.im : element.re) = value;
-    }
+    int64_t parts = type.getInput().parts();
+    for (int64_t n = 0; n < std::ssize(loaded); ++n)
+      if (loaded[n])
+        elements[n / parts].part(n % parts) = loaded[n];
   }
 
   // Diagonals at either end belong with the loads and stores.
@@ -136,11 +125,10 @@ LogicalResult Lowering::emitRun(RunOp run) {
 
   SmallVector<Value> results;
   for (const Element &element : ports->front())
-    for (int64_t part = 0; part < parts; ++part)
-      results.push_back(arithmetic.materialize(part ? element.im : element.re));
-  memory.store(getReals(run.getOutput()),
-               expandAddress(addresses.front(), type.getRows().value(), parts),
-               results);
+    for (int64_t part = 0; part < type.getOutput().parts(); ++part)
+      results.push_back(arithmetic.materialize(element.part(part)));
+  memory.store(getReals(run.getOutput()), type.getOutput(),
+               addresses.output.front(), addresses.storeGuards, results);
   scheduleAroundCore(code, coreBegin.value_or(coreEnd), coreEnd);
   icode::eraseDeadCode(code);
   run->getBlock()->getOperations().splice(run->getIterator(),

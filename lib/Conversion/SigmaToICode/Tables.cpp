@@ -133,3 +133,36 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
   }
   return entries;
 }
+
+Elements spiral::loadStoredTable(ImplicitLocOpBuilder &builder, Memory &memory,
+                                 const Table &table, int64_t size) {
+  Value array = arrayOf(table);
+  Port port{getElementTypeOrSelf(array), size};
+  Index address =
+      table.indices.front() * port.parts() + Variable{partId, port.parts()};
+  Elements entries(size);
+  for (auto [n, value] : llvm::enumerate(memory.load(
+           builder.createOrFold<icode::RealsOp>(array), port, address)))
+    entries[n / port.parts()].part(static_cast<int64_t>(n) % port.parts()) =
+        value;
+  return entries;
+}
+
+Constants spiral::computeTable(TableOp table) {
+  Evaluation evaluation;
+  std::vector<Constant> entries;
+  for (WideComplex entry : evaluation.getEntries(table).data()) {
+    // At least 56 bits of the larger part. Fractions of 64-bit integers
+    // simplify best, and noise in place of a zero vanishes.
+    int top = std::ilogb(
+        std::max({std::abs(entry.real()), std::abs(entry.imag()), 0x1p-1100L}));
+    int last = std::clamp(-62, top - 61, top - 55);
+    auto round = [&](long double x) -> Real {
+      return std::isfinite(x) ? Rational(std::llround(std::ldexp(x, -last))) *
+                                    Rational(2).pow(last)
+                              : 0;
+    };
+    entries.emplace_back(round(entry.real()), round(entry.imag()));
+  }
+  return entries;
+}

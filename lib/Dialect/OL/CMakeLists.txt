@@ -4,6 +4,7 @@ spiral_add_library(SpiralOL
   IR/Fourier.cpp
   IR/IndexScope.cpp
   IR/IndexSyntax.cpp
+  IR/Layout.cpp
   IR/OLDialect.cpp
   IR/OLFolds.cpp
   IR/OLOps.cpp
@@ -16,6 +17,8 @@ spiral_add_library(SpiralOLRules
   Rules/DFTRules.cpp
   Rules/Formula.cpp
   Rules/Identities.cpp
+  Rules/PrimeRules.cpp
+  Rules/RealRules.cpp
   Rules/Rule.cpp
   Rules/VectorRules.cpp
   LINK SpiralOL)

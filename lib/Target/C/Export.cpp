@@ -51,6 +51,7 @@ private:
   LogicalResult printBlock(Block &block);
   LogicalResult printOp(Operation *op);
   LogicalResult printLoop(scf::ForOp loop);
+  LogicalResult printOnce(OnceOp once);
   std::string getExpression(Operation *op);
   std::string getIndexExpression(Operation *op);
   std::string declareTable(Operation *op);
@@ -61,6 +62,8 @@ private:
   void printCopy(Value source, Value target);
   template <typename Access>
   std::string getElement(Access op, int64_t lane);
+  template <typename Access>
+  std::string getCondition(Access op, int64_t lane);
   template <typename Access>
   std::string getAccess(Access op, StringRef qualifier);
 
@@ -114,7 +117,10 @@ std::string Printer::getElement(Access op, int64_t lane) {
     index = offset == 0 ? names.at(op.getBase())
                         : formatv("{0} {1} {2}", names.at(op.getBase()),
                                   offset < 0 ? '-' : '+', std::abs(offset));
-  return formatv("{0}[{1}]", names.at(op.getArray()), index);
+  // A kernel that works in place may store to its input, which is `const`.
+  StringRef array = names.at(op.getArray());
+  return formatv("{0}[{1}]", isa<StoreOp>(op) && array == "in" ? "out" : array,
+                 index);
 }
 
 template <typename Access>
@@ -126,24 +132,44 @@ std::string Printer::getAccess(Access op, StringRef qualifier) {
                  getElement(op, 0));
 }
 
+/// When the guards let a lane touch memory, or nothing if they always do.
+template <typename Access>
+std::string Printer::getCondition(Access op, int64_t lane) {
+  SmallVector<std::string> tests;
+  for (auto [n, guard] : llvm::enumerate(op.getGuards()))
+    if (int64_t least = getThresholds(op, n)[lane]; least != INT64_MIN)
+      tests.push_back(formatv("{0} >= {1}", names.at(guard), least));
+  return llvm::join(tests, " && ");
+}
+
 // The vector extensions have no masks, so those go lane by lane.
 std::string Printer::getLoad(LoadOp load) {
-  if (!load.getMask())
+  if (!load.getMask() && load.getGuards().empty())
     return getAccess(load, "const ");
   SmallVector<std::string> lanes(lanesOf(load.getType()), "0");
-  for (int64_t lane : getActiveLanes(load))
+  for (int64_t lane : getActiveLanes(load)) {
     lanes[lane] = getElement(load, lane);
-  return "{" + llvm::join(lanes, ", ") + "}";
+    if (std::string condition = getCondition(load, lane); !condition.empty())
+      lanes[lane] = condition + " ? " + lanes[lane] + " : 0";
+  }
+  return isa<VectorType>(load.getType()) ? "{" + llvm::join(lanes, ", ") + "}"
+                                         : lanes.front();
 }
 
 void Printer::printStore(StoreOp store) {
   std::string value = getOperand(store.getValue());
-  if (!store.getMask()) {
+  if (!store.getMask() && store.getGuards().empty()) {
     os << getAccess(store, "") << " = " << value << ";\n";
     return;
   }
-  for (int64_t lane : getActiveLanes(store))
-    os << getElement(store, lane) << " = " << value << '[' << lane << "];\n";
+  for (int64_t lane : getActiveLanes(store)) {
+    if (std::string condition = getCondition(store, lane); !condition.empty())
+      os << "if (" << condition << ") ";
+    os << getElement(store, lane) << " = " << value;
+    if (isa<VectorType>(store.getValue().getType()))
+      os << '[' << lane << ']';
+    os << ";\n";
+  }
 }
 
 void Printer::printCopy(Value source, Value target) {
@@ -166,7 +192,7 @@ std::string Printer::declareTable(Operation *op) {
   if (auto table = dyn_cast<TableOp>(op)) {
     Type real = table.getType().getElementType();
     type = getCType(real);
-    for (long double entry : table.evaluate())
+    for (Field reals; long double entry : table.evaluate(reals))
       entries.push_back(getLiteral(entry, real));
   } else {
     for (uint32_t entry : cast<LookupOp>(op).evaluate())
@@ -272,6 +298,30 @@ LogicalResult Printer::printLoop(scf::ForOp loop) {
   return result;
 }
 
+LogicalResult Printer::printOnce(OnceOp once) {
+  Type real = once.getType().getElementType();
+  int64_t reals = once.getType().getNumElements();
+  if (auto complex = dyn_cast<ComplexType>(real))
+    std::tie(real, reals) = std::pair(complex.getElementType(), 2 * reals);
+  std::string name = formatv("{0}_filled{1}", interface.name, temporaries++);
+  names[once] = names[once.getBody()->getArgument(0)] = name;
+  tables +=
+      formatv("int sched_yield(void);\n"
+              "static {0} {1}[{2}] __attribute__((aligned(64)));\n"
+              "/* Bit 0: a thread has begun to fill it. Bit 1: it is full. */\n"
+              "static int {1}_state;\n\n",
+              getCType(real), name, reals);
+
+  os << formatv("if (!__atomic_fetch_or(&{0}_state, 1, __ATOMIC_ACQUIRE)) {{\n",
+                name);
+  LogicalResult result = printBlock(*once.getBody());
+  os << formatv("  __atomic_store_n(&{0}_state, 3, __ATOMIC_RELEASE);\n}\n"
+                "while (__atomic_load_n(&{0}_state, __ATOMIC_ACQUIRE) != 3)\n"
+                "  sched_yield();\n",
+                name);
+  return result;
+}
+
 LogicalResult Printer::printOp(Operation *op) {
   auto define = [&](const Twine &type, StringRef prefix, const Twine &text) {
     std::string name = formatv("{0}{1}", prefix, temporaries++);
@@ -281,13 +331,16 @@ LogicalResult Printer::printOp(Operation *op) {
   };
   if (auto loop = dyn_cast<scf::ForOp>(op))
     return printLoop(loop);
+  if (auto once = dyn_cast<OnceOp>(op))
+    return printOnce(once);
   if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
     return success();
   if (auto store = dyn_cast<StoreOp>(op)) {
     printStore(store);
     return success();
   }
-  if (isa<linalg::CopyOp>(op) && llvm::all_equal(op->getOperandTypes())) {
+  if (isa<linalg::CopyOp>(op) && llvm::all_equal(op->getOperandTypes()) &&
+      cast<MemRefType>(op->getOperand(0).getType()).getLayout().isIdentity()) {
     printCopy(op->getOperand(0), op->getOperand(1));
     return success();
   }
@@ -325,7 +378,8 @@ LogicalResult Printer::printBlock(Block &block) {
 LogicalResult Printer::print(raw_ostream &output) {
   if (!kernel.getBody().hasOneBlock())
     return kernel.emitOpError("has branches, which cannot be printed as C");
-  os << getCSignature(interface, interface.scratchBytes != 0, "__restrict ")
+  os << getCSignature(interface, interface.scratchBytes != 0,
+                      interface.isInPlace ? "" : "__restrict ")
      << " {\n";
   for (BlockArgument argument : kernel.getArguments()) {
     size_t n = argument.getArgNumber();

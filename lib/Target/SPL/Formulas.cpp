@@ -6,6 +6,7 @@
 
 #include "Formulas.h"
 
+#include "Blocks.h"
 #include "Numbers.h"
 #include "Support/Spelling.h"
 
@@ -30,11 +31,7 @@ public:
 
 private:
   using Result = FailureOr<Operator>;
-  struct Form {
-    StringRef name, usage;
-    size_t leastArguments, mostArguments;
-    Result (Translator::*translate)(const Node &);
-  };
+  using Form = spl::Form<Result (Translator::*)(const Node &)>;
   static const Form forms[];
 
   Result translateCall(const Node &node);
@@ -42,16 +39,10 @@ private:
   Result translateEntries(ArrayRef<Node> entries, Size size);
   Variables getVariables() const;
 
-  template <Formula (*make)(Size), int inputs = 1>
-  Result sized(const Node &node);
-  Result dft(const Node &node);
-  Result mddft(const Node &node);
-  Result butterfly(const Node &node);
-  Result stride(const Node &node);
-  Result twiddle(const Node &node);
+  template <bool isSplit>
+  Result onParts(const Node &node);
+  Result strided(const Node &node);
   Result diag(const Node &node);
-  Result mat(const Node &node);
-  Result perm(const Node &node);
   Result tensorOf(const Node &node);
   Result directSumOf(const Node &node);
   Result iterDirectSum(const Node &node);
@@ -66,18 +57,7 @@ private:
 constexpr size_t many = SIZE_MAX;
 
 constexpr Translator::Form Translator::forms[] = {
-    {"DFT", "DFT(n) or DFT(n, k)", 1, 2, &Translator::dft},
-    {"MDDFT", "MDDFT([n, ...]) or MDDFT([n, ...], k)", 1, 2,
-     &Translator::mddft},
-    {"I", "I(n)", 1, 1, &Translator::sized<I>},
-    {"J", "J(n)", 1, 1, &Translator::sized<J>},
-    {"F", "F(2)", 1, 1, &Translator::butterfly},
-    {"L", "L(n, k)", 2, 2, &Translator::stride},
-    {"T", "T(n, m) or T(n, m, k)", 2, 3, &Translator::twiddle},
     {"Diag", "Diag([...])", 1, 1, &Translator::diag},
-    {"Mat", "Mat([[...], ...])", 1, 1, &Translator::mat},
-    {"Perm", "Perm([...])", 1, 1, &Translator::perm},
-    {"Pointwise", "Pointwise(n)", 1, 1, &Translator::sized<pointwise, 2>},
     {"Tensor", "Tensor(A, B, ...)", 1, many, &Translator::tensorOf},
     {"DirectSum", "DirectSum(A, B, ...)", 1, many, &Translator::directSumOf},
     {"IterDirectSum", "IterDirectSum(j, count, A)", 3, 3,
@@ -85,105 +65,14 @@ constexpr Translator::Form Translator::forms[] = {
     {"Scale", "Scale(c, A)", 2, 2, &Translator::scaled},
     {"Transpose", "Transpose(A)", 1, 1, &Translator::transposed},
     {"Complex", "Complex(A)", 1, 1, &Translator::complex},
+    {"RC", "RC(A)", 1, 1, &Translator::onParts<false>},
+    {"Split", "Split(A)", 1, 1, &Translator::onParts<true>},
+    {"Strided", "", 0, many, &Translator::strided},
 };
 
 //===----------------------------------------------------------------------===//
-// Building blocks
+// Diagonals
 //===----------------------------------------------------------------------===//
-
-/// The optional argument k of DFT and T, at `position`.
-static FailureOr<int64_t> evaluateRoot(const Node &node, size_t position) {
-  return node.operands.size() > position
-             ? evaluateInteger(node.operands[position], {})
-             : -1;
-}
-
-/// The two sizes of L(n, k) and T(n, k), where k divides n.
-static FailureOr<std::pair<Size, Size>> evaluateDivisor(const Node &node,
-                                                        StringRef role) {
-  FailureOr<Size> n = evaluateSize(node.operands[0]);
-  FailureOr<Size> k = failed(n) ? n : evaluateSize(node.operands[1]);
-  if (failed(k))
-    return failure();
-  if (!k->divides(*n))
-    return emitError(node.operands[1].loc, role)
-           << " " << k->value() << " does not divide size " << n->value();
-  return std::pair(*n, *k);
-}
-
-static FailureOr<ArrayRef<Node>> getList(const Node &node) {
-  if (node.kind != Node::List || node.operands.empty())
-    return emitError(node.loc, "expected a list with at least one entry, such "
-                               "as [1, 0]");
-  return ArrayRef(node.operands);
-}
-
-template <Formula (*make)(Size), int inputs>
-Translator::Result Translator::sized(const Node &node) {
-  FailureOr<Size> n = evaluateSize(node.operands[0]);
-  if (failed(n))
-    return failure();
-  return Operator{make(*n), *n, *n, false, inputs};
-}
-
-Translator::Result Translator::dft(const Node &node) {
-  FailureOr<Size> n = evaluateSize(node.operands[0]);
-  if (failed(n))
-    return failure();
-  FailureOr<int64_t> root = evaluateRoot(node, 1);
-  if (failed(root))
-    return failure();
-  return Operator{DFT(*n, *root), *n, *n, true};
-}
-
-Translator::Result Translator::mddft(const Node &node) {
-  FailureOr<ArrayRef<Node>> dimensions = getList(node.operands[0]);
-  if (failed(dimensions))
-    return failure();
-  SmallVector<int64_t> sizes;
-  Size total;
-  for (const Node &dimension : *dimensions) {
-    FailureOr<Size> size = evaluateSize(dimension);
-    if (failed(size))
-      return failure();
-    sizes.push_back(size->value());
-    total = total * *size;
-  }
-  FailureOr<int64_t> root = evaluateRoot(node, 1);
-  if (failed(root))
-    return failure();
-  // The caller refuses a total that is too large.
-  return Operator{MDDFT(sizes, *root), total, total, true};
-}
-
-Translator::Result Translator::butterfly(const Node &node) {
-  FailureOr<Size> n = evaluateSize(node.operands[0]);
-  if (failed(n))
-    return failure();
-  if (*n != 2)
-    return emitError(node.operands[0].loc, "F has size 2 only; write DFT(")
-           << n->value() << ")";
-  return Operator{F2(), 2, 2};
-}
-
-Translator::Result Translator::stride(const Node &node) {
-  auto sizes = evaluateDivisor(node, "stride");
-  if (failed(sizes))
-    return failure();
-  auto [n, k] = *sizes;
-  return Operator{L(n, k), n, n};
-}
-
-Translator::Result Translator::twiddle(const Node &node) {
-  auto sizes = evaluateDivisor(node, "block");
-  if (failed(sizes))
-    return failure();
-  FailureOr<int64_t> root = evaluateRoot(node, 2);
-  if (failed(root))
-    return failure();
-  auto [n, m] = *sizes;
-  return Operator{T(n, m, *root), n, n, true};
-}
 
 static bool mentions(const Node &node, StringRef name) {
   return (node.kind == Node::Name && node.name.equals_insensitive(name)) ||
@@ -232,7 +121,7 @@ Translator::Result Translator::translateEntries(ArrayRef<Node> entries,
         used, [&](const Loop &loop) { return scope.variable(*loop.value); });
     return Table::list(table.values, linearize(axes) * length + i % length);
   };
-  return Operator{diagonal(size, place), size, size, !table.isReal()};
+  return withEntries(diagonal(size, place), size, size, !table.isReal());
 }
 
 Translator::Result Translator::diag(const Node &node) {
@@ -242,50 +131,17 @@ Translator::Result Translator::diag(const Node &node) {
   return translateEntries(*entries, std::ssize(*entries));
 }
 
-Translator::Result Translator::mat(const Node &node) {
-  FailureOr<ArrayRef<Node>> rows = getList(node.operands[0]);
-  if (failed(rows))
-    return failure();
-  int64_t columns = std::ssize(rows->front().operands);
-  std::vector<Constant> values;
-  for (const Node &row : *rows) {
-    FailureOr<ArrayRef<Node>> entries = getList(row);
-    if (failed(entries))
-      return failure();
-    if (std::ssize(*entries) != columns)
-      return emitError(row.loc, "this row has ")
-             << entries->size() << " entries, but the first has " << columns;
-    for (const Node &entry : *entries) {
-      FailureOr<Constant> value = evaluateNumber(entry, {});
-      if (failed(value))
-        return failure();
-      values.push_back(*value);
-    }
-  }
-  auto at = [&](int64_t r, int64_t c) { return values[r * columns + c]; };
-  return Operator{matrix(std::ssize(*rows), columns, at), columns,
-                  std::ssize(*rows),
-                  !llvm::all_of(values, std::mem_fn(&Constant::isReal))};
-}
-
-Translator::Result Translator::perm(const Node &node) {
-  FailureOr<ArrayRef<Node>> entries = getList(node.operands[0]);
-  if (failed(entries))
-    return failure();
-  SmallVector<int64_t> sources;
-  for (const Node &entry : *entries) {
-    FailureOr<int64_t> source = evaluateInteger(entry, {});
-    if (failed(source))
-      return failure();
-    sources.push_back(*source);
-  }
-  return Operator{permutation(sources), std::ssize(sources),
-                  std::ssize(sources)};
-}
-
 //===----------------------------------------------------------------------===//
 // Combinators
 //===----------------------------------------------------------------------===//
+
+void Operator::close(Elements elements) {
+  if (input != Elements::Open || elements == Elements::Open)
+    return;
+  formula =
+      elements == Elements::Real ? formula.onReals() : formula.onComplex();
+  input = output = elements;
+}
 
 static LogicalResult checkOneInput(const Node &node, const Operator &a,
                                    StringRef context) {
@@ -302,6 +158,66 @@ static LogicalResult checkSizes(const Node &node, const Operator &a) {
                                       << " exceeds the limit of 2^30 elements";
 }
 
+static StringRef describe(Elements elements) {
+  return elements == Elements::Real ? "reals" : "complex numbers";
+}
+
+/// a·b, whose sizes fit.
+static FailureOr<Operator> compose(const Node &node, Operator a, Operator b) {
+  a.close(b.output);
+  b.close(a.input);
+  if (a.input != b.output)
+    return emitError(node.loc, "this factor gives ")
+           << describe(b.output) << ", but the one to its left takes "
+           << describe(a.input);
+  return Operator{std::move(a.formula) * b.formula,
+                  b.columns,
+                  a.rows,
+                  b.input,
+                  a.output,
+                  b.inputs};
+}
+
+/// a ⊗ b
+static FailureOr<Operator> multiplyOut(const Node &node, Operator a,
+                                       Operator b) {
+  if (a.input == a.output && b.input == b.output) {
+    a.close(b.input);
+    b.close(a.input);
+    if (a.input == b.input)
+      return Operator{tensor(a.formula, b.formula),
+                      a.columns * b.columns,
+                      a.rows * b.rows,
+                      a.input,
+                      a.output,
+                      std::max(a.inputs, b.inputs)};
+  }
+  // One operand acts after the other, in the order in which the elements fit.
+  auto first = [&](Size count) {
+    return Operator{tensor(a.formula, I(count)),
+                    a.columns * count,
+                    a.rows * count,
+                    a.input,
+                    a.output,
+                    a.inputs};
+  };
+  auto second = [&](Size count) {
+    return Operator{tensor(I(count), b.formula),
+                    count * b.columns,
+                    count * b.rows,
+                    b.input,
+                    b.output,
+                    b.inputs};
+  };
+  bool isLeftLast = a.input == Elements::Open || b.input == Elements::Open ||
+                    a.input == b.output;
+  if (!isLeftLast && b.input != a.output)
+    return emitError(node.loc, "in this tensor product, neither operand takes "
+                               "the elements that the other gives");
+  return isLeftLast ? compose(node, first(b.rows), second(a.columns))
+                    : compose(node, second(a.rows), first(b.columns));
+}
+
 Translator::Result Translator::tensorOf(const Node &node) {
   Result product = translate(node.operands.front());
   for (const Node &operand : llvm::drop_begin(node.operands)) {
@@ -311,32 +227,39 @@ Translator::Result Translator::tensorOf(const Node &node) {
     if (failed(b))
       return failure();
     // A trivial factor would only deepen the formula.
-    bool isTrivial = operand.name.equals_insensitive("I") && b->rows == 1;
-    product = Operator{isTrivial ? product->formula
-                                 : tensor(product->formula, b->formula),
-                       product->columns * b->columns, product->rows * b->rows,
-                       product->isComplex || b->isComplex,
-                       std::max(product->inputs, b->inputs)};
-    if (failed(checkSizes(node, *product)))
+    if (operand.name.equals_insensitive("I") && b->rows == 1)
+      continue;
+    product = multiplyOut(operand, *product, *b);
+    if (failed(product) || failed(checkSizes(node, *product)))
       return failure();
   }
   return product;
 }
 
 Translator::Result Translator::directSumOf(const Node &node) {
-  std::vector<Formula> blocks;
+  std::vector<Operator> blocks;
   Operator sum{I(1), 0, 0};
   for (const Node &operand : node.operands) {
     Result block = translate(operand);
     if (failed(block) ||
         failed(checkOneInput(operand, *block, "in a DirectSum")))
       return failure();
-    blocks.push_back(block->formula);
+    blocks.push_back(*block);
     sum.columns = sum.columns + block->columns;
     sum.rows = sum.rows + block->rows;
-    sum.isComplex |= block->isComplex;
+    if (block->input != Elements::Open)
+      std::tie(sum.input, sum.output) = std::pair(block->input, block->output);
   }
-  sum.formula = directSum(blocks);
+  for (auto [operand, block] : llvm::zip_equal(node.operands, blocks)) {
+    block.close(sum.input);
+    if (block.input != sum.input || block.output != sum.output)
+      return emitError(operand.loc, "this block maps ")
+             << describe(block.input) << " to " << describe(block.output)
+             << ", but another maps " << describe(sum.input) << " to "
+             << describe(sum.output);
+  }
+  sum.formula =
+      directSum(llvm::map_to_vector(blocks, std::mem_fn(&Operator::formula)));
   return sum;
 }
 
@@ -369,13 +292,12 @@ Translator::Result Translator::scaled(const Node &node) {
   Result entries = failed(a) ? a : translateEntries(factor, a->rows);
   if (failed(entries))
     return failure();
-  a->isComplex |= entries->isComplex;
-  if (llvm::any_of(loops, [&](const Loop &loop) {
-        return mentions(factor, loop.name);
-      })) {
-    a->formula = entries->formula * a->formula;
-    return a;
-  }
+  a->close(entries->input);
+  if (a->output == Elements::Real && entries->input == Elements::Complex)
+    return emitError(factor.loc, "cannot scale reals by a complex number");
+  if (llvm::any_of(
+          loops, [&](const Loop &loop) { return mentions(factor, loop.name); }))
+    return compose(node, *entries, *a);
   FailureOr<Constant> constant = evaluateNumber(factor, {});
   if (failed(constant))
     return failure();
@@ -388,14 +310,46 @@ Translator::Result Translator::transposed(const Node &node) {
   if (failed(a) ||
       failed(checkOneInput(node.operands[0], *a, "in a Transpose")))
     return failure();
-  return Operator{transpose(a->formula), a->rows, a->columns, a->isComplex};
+  return Operator{transpose(a->formula), a->rows, a->columns, a->output,
+                  a->input};
 }
 
 Translator::Result Translator::complex(const Node &node) {
   Result a = translate(node.operands[0]);
-  if (succeeded(a))
-    a->isComplex = true;
+  if (failed(a))
+    return failure();
+  a->close(Elements::Complex);
+  if (a->input == Elements::Real || a->output == Elements::Real)
+    return emitError(node.operands[0].loc, "this formula works on reals only");
   return a;
+}
+
+template <bool isSplit>
+Translator::Result Translator::onParts(const Node &node) {
+  Result a = translate(node.operands[0]);
+  if (failed(a) ||
+      failed(checkOneInput(node.operands[0], *a, "in RC or Split")))
+    return failure();
+  a->close(Elements::Complex);
+  if (Size n = a->columns; a->input == Elements::Complex) {
+    a->columns = n * 2;
+    a->formula = a->formula * toComplex(n);
+    if (isSplit)
+      a->formula = a->formula * L(n * 2, n).onReals();
+  }
+  if (Size n = a->rows; a->output == Elements::Complex) {
+    a->rows = n * 2;
+    a->formula = toReals(n) * a->formula;
+    if (isSplit)
+      a->formula = L(n * 2, 2).onReals() * a->formula;
+  }
+  a->input = a->output = Elements::Real;
+  return a;
+}
+
+Translator::Result Translator::strided(const Node &node) {
+  return emitError(node.loc, "Strided describes the arrays of a kernel, and so "
+                             "must be the outermost name");
 }
 
 Translator::Result Translator::translateProduct(const Node &node) {
@@ -412,9 +366,7 @@ Translator::Result Translator::translateProduct(const Node &node) {
       return emitError(right.loc, "sizes do not match: this factor gives ")
              << b->rows.value() << " elements, but the one to its left takes "
              << product->columns.value();
-    product =
-        Operator{std::move(product->formula) * b->formula, b->columns,
-                 product->rows, product->isComplex || b->isComplex, b->inputs};
+    product = compose(right, std::move(*product), std::move(*b));
   }
   return product;
 }
@@ -431,15 +383,22 @@ Variables Translator::getVariables() const {
 }
 
 Translator::Result Translator::translateCall(const Node &node) {
-  for (const Form &form : forms) {
-    if (!form.name.equals_insensitive(node.name))
-      continue;
+  SmallVector<StringRef> names;
+  auto isCalled = [&](const auto &form) {
+    return names.emplace_back(form.name).equals_insensitive(node.name);
+  };
+  auto call = [&](const auto &form, auto... self) -> Result {
     if (failed(checkArguments(node, form.leastArguments, form.mostArguments,
                               form.usage)))
       return failure();
-    return (this->*form.translate)(node);
-  }
-  auto names = llvm::map_to_vector(forms, std::mem_fn(&Form::name));
+    return std::invoke(form.translate, self..., node);
+  };
+  for (const BlockForm &form : getBlockForms())
+    if (isCalled(form))
+      return call(form);
+  for (const Form &form : forms)
+    if (isCalled(form))
+      return call(form, this);
   return emitError(node.loc, "unknown name '")
          << node.name.take_front(32) << "'"
          << suggestSpelling(node.name, names);

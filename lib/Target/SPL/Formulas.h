@@ -12,12 +12,19 @@
 
 namespace spiral::spl {
 
-/// A formula whose element type is still open: a block with real entries takes
+/// What a vector holds. A block with real entries leaves it open, and takes
 /// that of its neighbours.
+enum class Elements : uint8_t { Open, Real, Complex };
+
+/// A formula, and the sizes and elements of its ports. They are either all open
+/// or none is.
 struct Operator {
+  /// Gives an open operator these elements.
+  void close(Elements elements);
+
   ol::Formula formula;
   Size columns, rows;
-  bool isComplex = false;
+  Elements input = Elements::Open, output = input;
   /// The number of input vectors.
   int inputs = 1;
 };

@@ -6,8 +6,10 @@
 
 #include "Target/SPL/Import.h"
 
+#include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Formulas.h"
+#include "Numbers.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
@@ -34,6 +36,44 @@ static void appendName(const Node &node, std::string &name) {
     appendName(operand, name);
 }
 
+/// The memref for `port` that a list of [extent, stride] describes. Its pointer
+/// is the lowest address.
+static FailureOr<MemRefType> translateLayout(const Node &node, ol::Port port) {
+  auto isPair = [](const Node &n) {
+    return n.kind == Node::List && n.operands.size() == 2;
+  };
+  if (node.kind != Node::List || node.operands.empty() ||
+      !llvm::all_of(node.operands, isPair))
+    return emitError(node.loc,
+                     "expected a list of [extent, stride], such as [[4, 2]]");
+
+  SmallVector<int64_t> extents, strides;
+  Size offset = 0;
+  for (const Node &dimension : node.operands) {
+    FailureOr<Size> extent = evaluateSize(dimension.operands[0]);
+    if (failed(extent))
+      return failure();
+    FailureOr<int64_t> stride = evaluateInteger(dimension.operands[1], {});
+    if (failed(stride))
+      return failure();
+    extents.push_back(extent->value());
+    strides.push_back(*stride);
+    offset =
+        offset + Size(std::max<int64_t>(-*stride, 0)) * (extent->value() - 1);
+  }
+  if (Size total = llvm::product_of(extents, Size()); total != port.size)
+    return emitError(node.loc, "these extents describe ")
+           << total.value() << " elements, but the formula has "
+           << port.size.value();
+
+  auto type = MemRefType::get(extents, port.element,
+                              StridedLayoutAttr::get(port.element.getContext(),
+                                                     offset.value(), strides));
+  if (!ol::getLayout(type))
+    return emitError(node.loc, "these strides reach beyond 2^48 elements");
+  return type;
+}
+
 OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
                                                   FloatType real) {
   MLIRContext *context = real.getContext();
@@ -41,26 +81,47 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
   FailureOr<Node> tree = parse(source, context);
   if (failed(tree))
     return nullptr;
-  FailureOr<Operator> op = translateFormula(*tree);
+  bool isStrided =
+      tree->kind == Node::Call && tree->name.equals_insensitive("Strided");
+  if (isStrided &&
+      failed(checkArguments(
+          *tree, 3, 3,
+          "Strided(A, [[extent, stride], ...], [[extent, stride], ...])")))
+    return nullptr;
+  FailureOr<Operator> op =
+      translateFormula(isStrided ? tree->operands[0] : *tree);
   if (failed(op))
     return nullptr;
 
-  Type element = op->isComplex ? Type(ComplexType::get(real)) : real;
-  SmallVector<Type> inputs(op->inputs,
-                           RankedTensorType::get(op->columns.value(), element));
-  Type output = RankedTensorType::get(op->rows.value(), element);
+  auto getArray = [&](Elements elements, Size size, size_t layout) -> Type {
+    Type element =
+        elements == Elements::Complex ? Type(ComplexType::get(real)) : real;
+    if (isStrided)
+      return translateLayout(tree->operands[layout], {element, size})
+          .value_or(nullptr);
+    return RankedTensorType::get(size.value(), element);
+  };
+  Type input = getArray(op->input, op->columns, 1);
+  Type output = input ? getArray(op->output, op->rows, 2) : nullptr;
+  if (!output)
+    return nullptr;
+  // A memref is written, and a tensor returned.
+  SmallVector<Type> arguments(op->inputs, input), results;
+  (isStrided ? arguments : results).push_back(output);
   std::string name;
   appendName(*tree, name);
 
   Location loc = tree->loc;
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   auto builder = OpBuilder::atBlockEnd(module->getBody());
-  auto function = func::FuncOp::create(builder, loc, name,
-                                       builder.getFunctionType(inputs, output));
+  auto function = func::FuncOp::create(
+      builder, loc, name, builder.getFunctionType(arguments, results));
   builder.setInsertionPointToEnd(function.addEntryBlock());
-  Value formula = op->formula.build({builder, loc, element});
-  auto apply = ol::ApplyOp::create(builder, loc, output, formula,
-                                   function.getArguments(), ValueRange());
+  Value formula = op->formula.build({builder, loc, real});
+  ValueRange arrays = function.getArguments();
+  auto apply = ol::ApplyOp::create(builder, loc, results, formula,
+                                   arrays.take_front(op->inputs),
+                                   arrays.drop_front(op->inputs));
   func::ReturnOp::create(builder, loc, apply.getResults());
   ol::eraseUnusedFormulas(function);
   if (failed(verify(*module)))

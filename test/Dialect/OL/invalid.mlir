@@ -82,7 +82,7 @@
 // -----
 
 // expected-error @+1 {{expected a constant operand}}
-%0 = ol.diagonal [1] at [i * i] : !ol.op<f64, 2 -> 2>
+%0 = ol.diagonal [1] at [i mod i] : !ol.op<f64, 2 -> 2>
 
 // -----
 

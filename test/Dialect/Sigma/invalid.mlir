@@ -49,7 +49,7 @@ sigma.loop lane %j < 2 { }
 
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
 %x = memref.alloc() : memref<2xf32>
-// expected-error @+1 {{needs contiguous buffers of 'f64' or its complex numbers, but has 'memref<2xf32>'}}
+// expected-error @+1 {{needs buffers with static strides of 'f64' or its complex numbers, but has 'memref<2xf32>'}}
 sigma.run %x[i] = %f(%x[i]) : !ol.op<f64, 2 -> 2>, memref<2xf32>, memref<2xf32>
 
 // -----

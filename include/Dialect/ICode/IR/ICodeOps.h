@@ -7,6 +7,7 @@
 #ifndef SPIRAL_DIALECT_ICODE_IR_ICODEOPS_H
 #define SPIRAL_DIALECT_ICODE_IR_ICODEOPS_H
 
+#include "Algebra/Field.h"
 #include "Dialect/OL/IR/OLDialect.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
@@ -43,6 +44,20 @@ auto getActiveLanes(Access op) {
   DenseI64ArrayAttr mask = op.getMaskAttr();
   return mask ? llvm::seq(mask[0], mask[1])
               : llvm::seq(lanesOf(op.getValue().getType()));
+}
+
+/// The value that guard `n` of a load or store must reach, for each lane.
+template <typename Access>
+ArrayRef<int64_t> getThresholds(Access op, size_t n) {
+  size_t lanes = lanesOf(op.getValue().getType());
+  return op.getThresholdsAttr().asArrayRef().slice(n * lanes, lanes);
+}
+
+/// Whether `array` holds constants.
+inline bool isTable(Value array) {
+  if (auto view = array.getDefiningOp<RealsOp>())
+    array = view.getViewSource();
+  return isa_and_present<TableOp, OnceOp>(array.getDefiningOp());
 }
 
 /// The mask for the lanes [begin, end) of `type`, or null if those are all.

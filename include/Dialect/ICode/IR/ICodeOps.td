@@ -156,11 +156,13 @@ def ICode_ExtractOp : ICode_Op<"extract", [Pure,
 // Memory
 //===----------------------------------------------------------------------===//
 
-def ICode_LoadOp : ICode_Op<"load"> {
+def ICode_LoadOp : ICode_Op<"load", [AttrSizedOperandSegments]> {
   let summary = "loads consecutive reals, at any alignment";
   let description = [{
     With `mask [b, e]`, only the lanes from b to before e touch memory, and the
-    others are zero.
+    others are zero. Guards do the same at run time: with `if %g >= [...]`, a
+    lane touches memory only if %g reaches its threshold. Several guards have
+    their thresholds one after the other.
 
     ```mlir
     %v = icode.load %x[%base + 16] : memref<64xf64>, vector<8xf64>
@@ -169,21 +171,24 @@ def ICode_LoadOp : ICode_Op<"load"> {
   }];
   let arguments = (ins Arg<ICode_Array, "", [MemRead]>:$array,
                        Optional<Index>:$base, OL_Int:$offset,
-                       OptionalAttr<DenseI64ArrayAttr>:$mask);
+                       OptionalAttr<DenseI64ArrayAttr>:$mask,
+                       Variadic<Index>:$guards,
+                       OptionalAttr<DenseI64ArrayAttr>:$thresholds);
   let results = (outs ICode_Value:$value);
   let assemblyFormat = [{
     $array `` custom<Address>($base, $offset) (`mask` $mask^)?
-    attr-dict `:` type($array) `,`
-    type($value)
+    (`if` $guards^ `>` `` `=` $thresholds)?
+    attr-dict `:` type($array) `,` type($value)
   }];
   let hasVerifier = 1;
   let hasCanonicalizeMethod = 1;
 }
 
-def ICode_StoreOp : ICode_Op<"store"> {
+def ICode_StoreOp : ICode_Op<"store", [AttrSizedOperandSegments]> {
   let summary = "stores consecutive reals, at any alignment";
   let description = [{
-    With `mask [b, e]`, only the lanes from b to before e are stored.
+    With `mask [b, e]`, only the lanes from b to before e are stored. Guards
+    are those of `icode.load`.
 
     ```mlir
     icode.store %v, %y[16] : memref<64xf64>, vector<8xf64>
@@ -192,19 +197,23 @@ def ICode_StoreOp : ICode_Op<"store"> {
   let arguments = (ins ICode_Value:$value,
                        Arg<ICode_Array, "", [MemWrite]>:$array,
                        Optional<Index>:$base, OL_Int:$offset,
-                       OptionalAttr<DenseI64ArrayAttr>:$mask);
+                       OptionalAttr<DenseI64ArrayAttr>:$mask,
+                       Variadic<Index>:$guards,
+                       OptionalAttr<DenseI64ArrayAttr>:$thresholds);
   let assemblyFormat = [{
     $value `,` $array `` custom<Address>($base, $offset) (`mask` $mask^)?
-    attr-dict `:` type($array)
-    `,` type($value)
+    (`if` $guards^ `>` `` `=` $thresholds)?
+    attr-dict `:` type($array) `,` type($value)
   }];
   let hasVerifier = 1;
   let hasCanonicalizeMethod = 1;
 }
 
 def ICode_RealsOp : ICode_Op<"reals", [Pure, ViewLikeOpInterface]> {
-  let summary = "views a contiguous array as a flat array of reals";
+  let summary = "views an array as a flat array of reals";
   let description = [{
+    The view begins at the base pointer, and covers the offset and any gaps of a
+    static strided layout.
     ```mlir
     %r = icode.reals %x : memref<8xcomplex<f64>> to memref<16xf64>
     ```
@@ -239,12 +248,32 @@ def ICode_TableOp : ICode_Op<"table", [Pure]> {
   let results = (outs ICode_Array:$result);
   let extraClassDeclaration = [{
     /// The entries in order, before they are rounded to the element type.
-    std::vector<long double> evaluate();
+    std::vector<long double> evaluate(Field &field);
   }];
   let assemblyFormat = [{
     custom<TableKind>($values, $order, $root) `at` $indices `over` $extents
     `lanes` $lanes attr-dict `:` type($result)
   }];
+  let hasVerifier = 1;
+}
+
+def ICode_OnceOp : ICode_Op<"once", [Pure, SingleBlock, NoTerminator]> {
+  let summary = "a constant array that its body fills at the first use";
+  let description = [{
+    The body's argument is the array, and it writes nothing else that outlives
+    it. One thread runs it, while any others wait.
+
+    ```mlir
+    %t = icode.once : memref<1xf64> {
+    ^bb0(%array: memref<1xf64>):
+      %c = icode.constant <sqrt(2)> : f64
+      icode.store %c, %array[0] : memref<1xf64>, f64
+    }
+    ```
+  }];
+  let results = (outs AnyStaticShapeMemRef:$result);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "attr-dict `:` type($result) $region";
   let hasVerifier = 1;
 }
 

@@ -7,12 +7,13 @@
 #ifndef SPIRAL_DIALECT_OL_IR_EVALUATION_H
 #define SPIRAL_DIALECT_OL_IR_EVALUATION_H
 
-#include "Algebra/NumberTheory.h"
+#include "Algebra/Field.h"
 #include "Dialect/OL/IR/OLDialect.h"
 
 #include "mlir/IR/Value.h"
 #include "llvm/ADT/DenseMap.h"
 
+#include <map>
 #include <vector>
 
 namespace spiral::ol {
@@ -38,9 +39,13 @@ public:
   /// Reads the same elements as a matrix with `batch` columns.
   void reshape(int64_t batch) { vectorCount = batch; }
   /// Adds `factor` times `source` to row `i`.
-  void accumulate(int64_t i, WideComplex factor, ArrayRef<WideComplex> source);
+  void accumulate(const Field &field, int64_t i, WideComplex factor,
+                  ArrayRef<WideComplex> source);
   /// The signal of `length` rows whose row i is this one's row `source(i)`.
   Signal gather(int64_t length, function_ref<int64_t(int64_t)> source) const;
+  /// Real and imaginary parts as alternate rows, and the reverse.
+  Signal asReals() const;
+  Signal asComplex() const;
 
 private:
   int64_t vectorCount;
@@ -58,7 +63,7 @@ Signals makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch = 1);
 /// zero; and infinity if a value is not finite.
 double relativeError(const Signal &actual, const Signal &expected);
 
-/// The state of a reference computation in `long double`.
+/// The state of a reference computation.
 struct Evaluation {
   /// Applies `formula`, which is made of operator ops only.
   Signals apply(Value formula, Signals inputs);
@@ -66,6 +71,11 @@ struct Evaluation {
   /// Applies `nonTerminal` by way of `expansion`, as `definitionBudget` says.
   Signals applyExpansion(Value expansion, Value nonTerminal, Signals inputs);
 
+  /// The entries of `array`, which are NaN unless it is an `ol.table`.
+  const Signal &getEntries(Value array);
+
+  Field field;
+  std::map<const void *, Signal> tables;
   /// The current values of the enclosing loops' variables.
   DenseMap<Value, int64_t> loops;
   /// A derived formula computes its expansion. If this is positive, outputs

@@ -46,6 +46,9 @@ private:
   SetVector<Value> loops;
 };
 
+/// In place of a bound, allows every integer.
+constexpr int64_t anyIndex = -1;
+
 /// Checks that `index` stays in [0, bound), and its lookups in their tables.
 LogicalResult verifyRange(Operation *op, const Index &index, int64_t bound);
 

@@ -62,9 +62,15 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
                                         "Size":$columns, "Size":$rows), [{
       return $_get(element.getContext(), Port{element, columns},
                    Port{element, rows});
+    }]>,
+    TypeBuilderWithInferredContext<(ins "Port":$input, "Port":$output), [{
+      return $_get(input.element.getContext(), input, output);
     }]>
   ];
   let extraClassDeclaration = [{
+    /// The first input and the first output.
+    Port getInput() const { return getInputs().front(); }
+    Port getOutput() const { return getOutputs().front(); }
     /// The element type and size of the first input, and the first output's.
     ::mlir::Type getElementType() const { return getInputs().front().element; }
     Size getColumns() const { return getInputs().front().size; }
@@ -73,8 +79,12 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
     bool isComplex() const;
     /// The type of the elements' real parts.
     ::mlir::FloatType getRealType() const;
-    /// Whether there is one output, the inputs have one size, and all ports
-    /// have one element type.
+    /// Whether the inputs are alike, and there is one output of their
+    /// precision. Only such operators can be lowered.
+    bool isRepeatable() const;
+    /// Whether the type is repeatable and has one input.
+    bool isUnary() const { return isRepeatable() && getInputs().size() == 1; }
+    /// Whether the type is repeatable and all ports have one element type.
     bool isUniform() const;
     /// Whether the type is uniform and has one input.
     bool isMatrix() const { return isUniform() && getInputs().size() == 1; }
@@ -116,8 +126,10 @@ def OL_IndicesAttr : OL_Attr<"Indices", "indices"> {
   let description = [{
     Sums of multiples of `i`, the position in a vector; `part`, which is 1 for
     an imaginary part; and `j0`, `j1`, ..., the op's loop operands. `floordiv`
-    and `mod` take a constant, and `table[...](x)` looks `x` up. Ops print
-    their loop operands in place of `j0`, `j1`, ....
+    and `mod` take a constant, and the factors of a product are not negative.
+    `table[...](x)` looks `x` up. `pow[g, p](x)` is g^x mod p for x from 1 to
+    p - 1, and 0 for 0; `log[g, p](x)` is its inverse. Ops print their loop
+    operands in place of `j0`, `j1`, ....
 
     ```mlir
     #ol.indices<[4 * (i mod 2) + i floordiv 2 + 8 * j0, table[2, 0, 1](i)]>

@@ -22,6 +22,10 @@ struct Port {
   Type element;
   Size size;
 
+  /// The reals in one element, and in the whole vector.
+  int64_t parts() const { return isa<ComplexType>(element) ? 2 : 1; }
+  int64_t reals() const { return size.value() * parts(); }
+
   friend bool operator==(const Port &, const Port &) = default;
   friend llvm::hash_code hash_value(const Port &port) {
     return llvm::hash_combine(port.element, port.size);

@@ -37,7 +37,7 @@ def OL_NonTerminalOpInterface : OL_OpInterface<"NonTerminalOpInterface"> {
       "void", "define",
       (ins "::llvm::ArrayRef<int64_t>":$rows,
            "::llvm::ArrayRef<::spiral::ol::Signal>":$inputs,
-           "::spiral::ol::Signal &":$output)>
+           "::spiral::ol::Signal &":$output, "::spiral::Field &":$field)>
   ];
 }
 

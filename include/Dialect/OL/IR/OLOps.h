@@ -32,6 +32,11 @@ inline int64_t columnsOf(Value formula) {
   return typeOf(formula).getColumns().value();
 }
 
+/// The complex numbers in the DFT of a real array of these sizes.
+inline Size halfSpectrumSize(ArrayRef<int64_t> sizes) {
+  return llvm::product_of(sizes.drop_back(), Size(sizes.back() / 2 + 1));
+}
+
 /// Names the argument of a loop's body j, k, l, ... by its depth.
 void nameLoopVariable(Region &body, OpAsmSetValueNameFn setName);
 
@@ -46,6 +51,17 @@ inline bool isIdentity(Value formula) {
   return formula.getDefiningOp<IdentityOp>();
 }
 
+/// The array that the entries of `table` are in, or null.
+inline Value arrayOf(const Table &table) {
+  return table.array ? Value::getFromOpaquePointer(table.array) : Value();
+}
+
+/// Whether `root` is the formula of an `ol.apply` that works in place.
+inline bool isAppliedInPlace(OpOperand &root) {
+  auto apply = dyn_cast<ApplyOp>(root.getOwner());
+  return apply && apply.getInPlace();
+}
+
 /// Whether `a` and `b` are L(km, k) and L(km, m).
 bool areInverseStrides(Value a, Value b);
 
@@ -58,8 +74,13 @@ inline Value getYielded(Operation *sum) {
 /// ends in `ol.yield` if it has a result.
 LogicalResult verifyLoop(CountedOpInterface op);
 
-/// For the permutations J, L, P and Good's, the input position that goes to
-/// output `position`; with `inverse`, the output position of input `position`.
+inline bool isPermutation(Operation *op) {
+  return isa<ReverseOp, StrideOp, PermutationOp, GoodMapOp, RaderMapOp,
+             ZigzagOp>(op);
+}
+
+/// For a permutation, the input position that goes to output `position`; with
+/// `inverse`, the output position of input `position`.
 Index permute(Operation *op, const Index &position, bool inverse);
 
 } // namespace spiral::ol

@@ -86,6 +86,34 @@ def OL_MDDFTOp : OL_LeafOp<"mddft", "mddft", "$sizes (`root` $root^)?",
   let extraClassDeclaration = "static constexpr size_t maxRank = 64;";
 }
 
+def OL_PRDFTOp : OL_LeafOp<"prdft", "prdft", "$sizes",
+    [DeclareOpInterfaceMethods<OL_NonTerminalOpInterface>]> {
+  let summary = "discrete Fourier transform of real data";
+  let description = [{
+    The DFT along each dimension of a real array. Of the n outputs along the
+    last one it keeps the first n/2 + 1; the rest are conjugates of those.
+
+    ```mlir
+    %f = ol.prdft [8] : !ol.op<f64, 8 -> 5 : complex<f64>>
+    ```
+  }];
+  let arguments = (ins DenseI64ArrayAttr:$sizes);
+}
+
+def OL_IPRDFTOp : OL_LeafOp<"iprdft", "iprdft", "$sizes",
+    [DeclareOpInterfaceMethods<OL_NonTerminalOpInterface>]> {
+  let summary = "the unscaled inverse of ol.prdft";
+  let description = [{
+    Transforms the last dimension last, and there ignores the imaginary parts of
+    inputs 0 and, for even n, n/2.
+
+    ```mlir
+    %f = ol.iprdft [8] : !ol.op<complex<f64>, 5 -> 8 : f64>
+    ```
+  }];
+  let arguments = (ins DenseI64ArrayAttr:$sizes);
+}
+
 //===----------------------------------------------------------------------===//
 // Building blocks
 //===----------------------------------------------------------------------===//
@@ -147,6 +175,60 @@ def OL_GoodMapOp : OL_LeafOp<"good_map", "good",
   let arguments = (ins OL_Int:$outer, OL_Int:$inner, UnitAttr:$inverse);
 }
 
+def OL_RaderMapOp : OL_LeafOp<"rader_map", "rader",
+                              "$prime `,` $generator (`inverse` $inverse^)?"> {
+  let summary = "the permutation of Rader's algorithm";
+  let description = [{
+    y[0] = x[0] and y[i] = x[g^i mod p], for a prime p below 2^22 and a
+    generator g; or with `inverse`, the other way round.
+
+    ```mlir
+    // (a b c d e) -> (a c e d b)
+    %p = ol.rader_map 5, 2 : !ol.op<f64, 5 -> 5>
+    ```
+  }];
+  let arguments = (ins OL_Int:$prime, OL_Int:$generator, UnitAttr:$inverse);
+}
+
+def OL_ZigzagOp : OL_LeafOp<"zigzag", "zigzag", "$size (`inverse` $inverse^)?"> {
+  let summary = "reads from both ends in turn";
+  let description = [{
+    y[2k] = x[k] and y[2k + 1] = x[size - 1 - k]; or with `inverse`, the other
+    way round.
+
+    ```mlir
+    // (a b c d e) -> (a e b d c)
+    %p = ol.zigzag 5 : !ol.op<f64, 5 -> 5>
+    ```
+  }];
+  let arguments = (ins OL_Int:$size, UnitAttr:$inverse);
+}
+
+def OL_ResizeOp : OL_LeafOp<"resize", "resize", ""> {
+  let summary = "pads with zeros, or truncates";
+  let description = [{
+    The rectangular identity. The loop next to it neither loads the zeros nor
+    computes what is cut off.
+
+    ```mlir
+    // (a b c) -> (a b c 0 0)
+    %p = ol.resize : !ol.op<f64, 3 -> 5>
+    ```
+  }];
+}
+
+def OL_ViewOp : OL_LeafOp<"view", "view", ""> {
+  let summary = "views n complex numbers as 2n reals, or the reverse";
+  let description = [{
+    Real and imaginary parts alternate. Between two views, real matrices say
+    what is not linear over the complex numbers, such as conjugation.
+
+    ```mlir
+    %v = ol.view : !ol.op<complex<f64>, 4 -> 8 : f64>
+    ```
+  }];
+}
+
 def OL_TwiddleOp
     : OL_LeafOp<"twiddle", "T", "$size `,` $block (`root` $root^)?"> {
   let summary = "the twiddle factors T(n, m)";
@@ -166,18 +248,20 @@ def OL_TwiddleOp
   }];
 }
 
-def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D",
-    [DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
+def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D", [AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
   let summary = "a diagonal matrix";
   let description = [{
-    y[i] = d(i) · x[i], where d is an entry of a list or a power of a root of
-    unity. It may depend on the variables of enclosing sums.
+    y[i] = d(i) · x[i], where d is an entry of a list or of an `ol.table`, or a
+    power of a root of unity. It may depend on the variables of enclosing sums.
 
     ```mlir
     // d = 1, -1/2
     ol.diagonal [1, -1/2] : !ol.op<f64, 2 -> 2>
     // Entry 2j + i of the list.
     ol.diagonal [1, 2, 3, 4] at [2 * %j + i] : !ol.op<f64, 2 -> 2>
+    // Entry i of a table.
+    ol.diagonal %t : memref<2xf64> at [i] : !ol.op<f64, 2 -> 2>
     // ω(8, -1) to the product of the indices, i·(2j + 1).
     ol.diagonal omega(8, -1) at [i, 2 * %j + 1] : !ol.op<complex<f64>, 2 -> 2>
     ```
@@ -185,6 +269,7 @@ def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D",
   let arguments = (ins OptionalAttr<OL_ConstantsAttr>:$values,
                        DefaultValuedAttr<OL_Int, "1">:$order,
                        DefaultValuedAttr<OL_Int, "0">:$root,
+                       Optional<AnyStaticShapeMemRef>:$array,
                        OL_IndicesAttr:$indices, Variadic<Index>:$loops);
   let builders = [
     OpBuilder<(ins "OperatorType":$type, "const Table &":$table,
@@ -195,8 +280,8 @@ def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D",
     Table getTable(IndexScope &scope);
   }];
   let assemblyFormat = [{
-    `` custom<Entries>($values, $order, $root, $indices, $loops) attr-dict `:`
-    qualified(type($result))
+    `` custom<Entries>($values, $order, $root, $array, type($array), $indices,
+                       $loops) attr-dict `:` qualified(type($result))
   }];
 }
 
@@ -214,6 +299,7 @@ def OL_MatrixOp : OL_LeafOp<"matrix", "M", "$entries"> {
     static constexpr int64_t maxColumns = 1024;
     const Constant &at(int64_t row, int64_t column);
   }];
+  let hasCanonicalizeMethod = 1;
 }
 
 def OL_PointwiseOp : OL_LeafOp<"pointwise", "product", "$size"> {
@@ -237,7 +323,8 @@ def OL_ComposeOp : OL_OperatorOp<"compose", "compose"> {
   let description = [{
     A·B·...: the last factor acts first. Here and in the other combinators, an
     operand whose sizes differ from the result's states them: `<columns ->
-    rows>`, or `<n>` if it is square.
+    rows>`, or `<n>` if it is square. A size is followed by its element type if
+    that differs too.
 
     ```mlir
     %c = ol.compose %a, %b : !ol.op<f64, 8 -> 8>
@@ -257,7 +344,7 @@ def OL_TensorOp : OL_OperatorOp<"tensor", "tensor"> {
   let description = [{
     A ⊗ B replaces each entry a of A by the block a·B. So I(m) ⊗ B applies B to
     m consecutive blocks, and A ⊗ I(m) applies A to m interleaved vectors. An
-    operator with several inputs pairs with an identity only.
+    operator with several inputs or element types pairs with an identity only.
 
     ```mlir
     %t = ol.tensor %f<2>, %i<4> : !ol.op<f64, 8 -> 8>
@@ -412,6 +499,15 @@ def OL_UnrolledOp : OL_WrapperOp<"unrolled", "unrolled"> {
   let extraClassDeclaration = "static constexpr int64_t maxSize = 1024;";
 }
 
+def OL_IsolatedOp : OL_WrapperOp<"isolated", "isolated"> {
+  let summary = "a formula that is one stage of a product";
+  let description = [{
+    Its permutations do not merge into its neighbours' loops, and in A ⊗ I(m) it
+    finishes one vector of columns before it begins the next.
+  }];
+  let arguments = (ins OL_OperatorType:$input);
+}
+
 def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {
   let summary = "A ⊗ I(m), computed by the code of A on SIMD vectors";
   let description = [{
@@ -429,10 +525,10 @@ def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {
 }
 
 def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
-  let summary = "a diagonal or a small permutation done on whole vectors";
+  let summary = "a formula that is done on whole vectors as it stands";
   let description = [{
     A diagonal becomes lane-wise products, and L(ν², ν) a transposition in
-    registers.
+    registers. An indexed sum of kernels has one of them in each lane.
 
     ```mlir
     %s = ol.simd 4, %l : !ol.op<f64, 16 -> 16>
@@ -445,6 +541,33 @@ def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
 // Data
 //===----------------------------------------------------------------------===//
 
+def OL_TableOp : Op<OL_Dialect, "table", [Pure]> {
+  let summary = "a constant array: a formula applied to a vector of ones";
+  let description = [{
+    Up to 2^14 entries are computed in `long double` and become constants. A
+    larger table, or one marked `lazy`, is filled once at run time, by code made
+    from the formula.
+
+    ```mlir
+    // The DFT of the entries of the diagonal %d.
+    %f = ol.compose %dft, %d : !ol.op<complex<f64>, 8 -> 8>
+    %t = ol.table %f : !ol.op<complex<f64>, 8 -> 8> -> memref<8xcomplex<f64>>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$formula, UnitAttr:$lazy);
+  let results = (outs AnyStaticShapeMemRef:$result);
+  let builders = [OpBuilder<(ins "::mlir::Value":$formula)>];
+  let extraClassDeclaration = [{
+    /// Whether it is filled at run time.
+    bool isFilled();
+  }];
+  let assemblyFormat = [{
+    (`lazy` $lazy^)? $formula attr-dict `:` qualified(type($formula)) `->`
+    type($result)
+  }];
+  let hasVerifier = 1;
+}
+
 defvar OL_Array = AnyTypeOf<[AnyRankedTensor, AnyMemRef]>;
 
 def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
@@ -452,7 +575,8 @@ def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
   let summary = "applies an operator to tensors or memrefs";
   let description = [{
     Arrays have static shapes and are read as vectors in row-major order. A
-    memref that is written overlaps no other operand.
+    memref that is written overlaps no other operand, except that with
+    `in_place` it may begin where the first input does.
 
     ```mlir
     %y = ol.apply %f(%x) : (tensor<8xf64>) -> tensor<8xf64>
@@ -461,7 +585,7 @@ def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
   }];
   let arguments = (ins OL_OperatorType:$formula,
                        Variadic<OL_Array>:$inputs,
-                       Variadic<AnyMemRef>:$outputs);
+                       Variadic<AnyMemRef>:$outputs, UnitAttr:$inPlace);
   let results = (outs Variadic<AnyRankedTensor>:$results);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;

@@ -50,7 +50,7 @@ private:
   FailureOr<Index> parseSum();
   FailureOr<Index> parseProduct();
   FailureOr<Index> parsePrimary();
-  FailureOr<Index> parseLookup();
+  FailureOr<Index> parseLookup(StringRef kind);
   FailureOr<Index> parseVariable();
   FailureOr<Index> parseBracketed();
 
@@ -79,6 +79,12 @@ void printTableKind(AsmPrinter &printer, ConstantsAttr values,
 //===----------------------------------------------------------------------===//
 // Operands and regions
 //===----------------------------------------------------------------------===//
+
+/// A size, or a list of them in round brackets. Each may be followed by `:` and
+/// an element type other than `element`.
+ParseResult parsePorts(AsmParser &parser, Type element,
+                       SmallVectorImpl<Port> &ports);
+void printPorts(AsmPrinter &printer, Type element, ArrayRef<Port> ports);
 
 /// `%a<columns -> rows>, %b<size>, %c` attr-dict `:` type
 ParseResult parseFactors(OpAsmParser &parser, SmallVectorImpl<Operand> &factors,

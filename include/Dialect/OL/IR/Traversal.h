@@ -32,7 +32,7 @@ inline bool isVectorized(Value formula) {
 
 /// Checks that each formula in `scope` is made of operator ops only, and is
 /// small enough to recurse over: at most 1000 ops deep, and at most 100,000 ops
-/// with a shared operand counted at each use.
+/// with a shared operand counted at each use. Only matrices may be transposed.
 LogicalResult checkFormulas(Operation *scope);
 
 /// Gives a new sum its loop variable, and a body that yields `body(variable)`,

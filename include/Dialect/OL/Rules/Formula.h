@@ -35,9 +35,17 @@ public:
   /// Builds the formula with the location and element type of `op`.
   Value buildLike(OpBuilder &builder, Operation *op) const;
 
+  /// The formula with this element type, or with real or complex elements,
+  /// whatever its site says. Only ops of two element types need none.
+  Formula on(Type element) const;
+  Formula onReals() const;
+  Formula onComplex() const;
+
   friend Formula operator*(Formula a, const Formula &b);
 
 private:
+  Formula changeElement(const std::function<Type(Type)> &change) const;
+
   /// The factors of a product.
   SmallVector<Recipe, 1> recipes;
 };
@@ -47,6 +55,8 @@ Formula operator*(Formula a, const Formula &b);
 // NOLINTBEGIN(readability-identifier-naming): these are the usual symbols.
 Formula DFT(Size n, int64_t root = -1);
 Formula MDDFT(ArrayRef<int64_t> sizes, int64_t root = -1);
+Formula PRDFT(ArrayRef<int64_t> sizes);
+Formula IPRDFT(ArrayRef<int64_t> sizes);
 Formula I(Size n);
 Formula J(Size n);
 Formula F2();
@@ -56,7 +66,18 @@ Formula T(Size n, Size block, int64_t root = -1);
 
 Formula permutation(ArrayRef<int64_t> sources);
 Formula goodMap(Size k, Size m, bool inverse = false);
+Formula raderMap(int64_t p, int64_t generator, bool inverse = false);
+Formula zigzag(Size n, bool inverse = false);
+/// Pads `from` elements with zeros, or truncates them.
+Formula resize(Size from, Size to);
+/// n complex numbers as 2n reals, and the reverse.
+Formula toReals(Size n);
+Formula toComplex(Size n);
 Formula diagonal(const Constants &entries);
+/// `use(t)`, where t is the `ol.table` of `entries` applied to ones.
+Formula withTable(Formula entries, std::function<Formula(Value t)> use);
+/// The diagonal with the entries of an `ol.table`.
+Formula diagonalOf(Value table);
 /// The diagonal whose entries are a function of the position `i` and of loop
 /// variables, which it finds in `scope`.
 Formula diagonal(Size n, std::function<Table(Index i, IndexScope &)> entries);
@@ -74,6 +95,7 @@ Formula transpose(Formula a);
 
 Formula tagged(ArrayAttr tags, Formula a);
 Formula unrolled(Formula a);
+Formula isolated(Formula a);
 /// A ⊗ I(count), on SIMD vectors.
 Formula vectorTensor(Formula a, Size count, int64_t lanes);
 Formula simd(Formula a, int64_t lanes);

@@ -21,6 +21,10 @@ struct Situation {
   bool unrolled = false;
   /// The lanes of its vec tag.
   int64_t lanes = 1;
+  /// Whether its output replaces its input.
+  bool inPlace = false;
+
+  friend auto operator<=>(Situation, Situation) = default;
 };
 
 /// An equation, read from left to right.
@@ -80,7 +84,7 @@ struct RuleSet {
     return llvm::concat<const Rule>(breakdowns, identities, tagRules);
   }
 
-  /// Rules for non-terminals. Each right side has smaller non-terminals, except
+  /// Rules for non-terminals. Each right side has simpler non-terminals, except
   /// that of `unroll`. Where costs tie, the earlier rule wins.
   std::vector<Rule> breakdowns;
   /// Equivalent data flows. They apply only on request.
@@ -95,10 +99,16 @@ struct RuleSet {
 std::pair<const Rule *, Value> applyFirstRule(OpBuilder &builder, Operation *op,
                                               ArrayRef<Rule> rules);
 
+/// Shortlists that several families of rules share.
+bool anywhere(Operation *, const Choice &, Situation);
+bool inKernels(Operation *, const Choice &, Situation situation);
+
 /// The pairs (k, m) with km = n and k, m > 1.
 Choices factorPairs(Size n);
 
 void addDFTRules(RuleSet &rules);
+void addPrimeRules(RuleSet &rules);
+void addRealRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
 void addVectorRules(RuleSet &rules);
 

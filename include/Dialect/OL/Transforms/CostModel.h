@@ -33,6 +33,8 @@ public:
     bool unrolled = false;
     /// Whether it reads the input, where later passes work in place.
     bool isFirst = true;
+    /// Whether it works on the whole array of an application in place.
+    bool inPlace = false;
     friend auto operator<=>(const Context &, const Context &) = default;
   };
 
@@ -65,14 +67,14 @@ private:
                           Plan &trees);
   Derivation choose(Operation *op, ArrayAttr tags, Context context);
   ArrayRef<Candidate> getCandidates(const Problem &problem, Operation *op,
-                                    ArrayAttr tags, bool unrolled);
+                                    ArrayAttr tags, Context context);
   OpOperand &hold(Value formula);
 
   ChosenBy metric;
   const RuleSet &rules;
   /// The right sides that are priced.
   Block scratch;
-  std::map<std::pair<Problem, bool>, std::vector<Candidate>> candidates;
+  std::map<std::pair<Problem, Situation>, std::vector<Candidate>> candidates;
   std::map<std::pair<Problem, Context>, Derivation> best;
   DenseMap<Operation *, OpOperand *> untagged;
   /// The values of the variables of enclosing indexed sums.

@@ -9,6 +9,7 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/OLOps.h"
+#include "Dialect/Sigma/IR/Move.h"
 
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 

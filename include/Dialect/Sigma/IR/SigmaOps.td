@@ -76,17 +76,17 @@ class Sigma_MoveOp<string mnemonic, string name>
         [DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
   let arguments = (ins OL_IndicesAttr:$indices, Variadic<Index>:$loops);
   let builders = [
-    OpBuilder<(ins "::spiral::ol::OperatorType":$type, "const Index &":$index,
+    OpBuilder<(ins "::spiral::ol::OperatorType":$type, "const Move &":$move,
                    "const ::spiral::ol::IndexScope &":$scope), [{
-      auto [indices, loops] = scope.pack($_builder.getContext(), index);
+      ::llvm::SmallVector<Index> functions = {move.index};
+      ::llvm::append_range(functions, move.guards);
+      auto [indices, loops] = scope.pack($_builder.getContext(), functions);
       build($_builder, $_state, type, indices, loops);
     }]>
   ];
   let extraClassDeclaration = [{
-    /// The index function, in the variables of `scope`.
-    Index getIndex(::spiral::ol::IndexScope &scope) {
-      return scope.load(*this).front();
-    }
+    /// The index function and the guards, in the variables of `scope`.
+    Move getMove(::spiral::ol::IndexScope &scope);
   }];
   let assemblyFormat = [{
     custom<IndexList>($indices, $loops) attr-dict `:` qualified(type($result))
@@ -96,10 +96,14 @@ class Sigma_MoveOp<string mnemonic, string name>
 def Sigma_GatherOp : Sigma_MoveOp<"gather", "G"> {
   let summary = "reads some elements of a vector";
   let description = [{
-    y[i] = x[f(i)], on each of its ports.
+    y[i] = x[f(i)], on each of its ports. Any further functions are guards:
+    where one is negative y is zero, and only elsewhere must f be in range. If
+    the element types differ or `part` occurs, f counts the reals of x.
 
     ```mlir
     %G = sigma.gather [4 * i + %j] : !ol.op<f64, 8 -> 2>
+    // Three reals as complex numbers, and a zero.
+    %H = sigma.gather [i, -part, 2 - i] : !ol.op<f64, 3 -> 4 : complex<f64>>
     ```
   }];
 }
@@ -107,7 +111,8 @@ def Sigma_GatherOp : Sigma_MoveOp<"gather", "G"> {
 def Sigma_ScatterOp : Sigma_MoveOp<"scatter", "S"> {
   let summary = "writes a vector into a longer one";
   let description = [{
-    y[f(i)] = x[i], and y is zero elsewhere: the transpose of a gather.
+    y[f(i)] = x[i], and y is zero elsewhere: the transpose of a gather. What
+    a guard excludes is dropped.
 
     ```mlir
     %S = sigma.scatter [4 * i + %j] : !ol.op<f64, 2 -> 8>
@@ -161,7 +166,8 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     Loads the kernel's inputs, applies it and stores its output. Addresses count
     reals, and so give the storage format: `2 * i + part` is interleaved, and
     `16 * i + 8 * part + %l` has blocks of 8 real and 8 imaginary parts. Every
-    load precedes every store, so the buffers may be the same.
+    load precedes every store, so the buffers may be the same. Guards after `if`
+    restrict the stores or the loads, as those of a scatter or a gather do.
 
     ```mlir
     sigma.run %out[2 * i + part] = %kernel(%in[8 * i + 2 * %j + part])
@@ -171,7 +177,15 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
   let arguments = (ins OL_OperatorType:$kernel,
                        Arg<Sigma_Array, "", [MemWrite]>:$output,
                        Arg<Variadic<Sigma_Array>, "", [MemRead]>:$inputs,
-                       OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+                       OL_IndicesAttr:$indices, Variadic<Index>:$loops,
+                       DefaultValuedAttr<OL_Int, "0">:$storeGuards);
+  let extraClassDeclaration = [{
+    /// The index functions by role, in the order in which they are stored.
+    struct Addresses {
+      ::llvm::ArrayRef<Index> output, storeGuards, inputs, loadGuards;
+    };
+    Addresses getAddresses(::llvm::ArrayRef<Index> indices);
+  }];
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }

@@ -40,9 +40,12 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
     Turns each `ol.apply` on memrefs into `sigma.loop` and `sigma.run`. Where it
     can, a vector is laid out so that the pass that reads it runs in place,
     which usually needs no memory but the output. Scratch buffers of up to 64
-    KiB in all are on the stack, and larger ones on the heap.
+    KiB in all are on the stack, and larger ones on the heap. Static strides
+    become part of the addresses; arrays with dynamic ones are copied. A large
+    `ol.table` becomes an `icode.once`.
   }];
-  let dependentDialects = ["::mlir::linalg::LinalgDialect",
+  let dependentDialects = ["::spiral::icode::ICodeDialect",
+                           "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",
                            "::spiral::sigma::SigmaDialect"];
 }

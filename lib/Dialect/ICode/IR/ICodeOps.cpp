@@ -7,6 +7,7 @@
 #include "Dialect/ICode/IR/ICodeOps.h"
 
 #include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Syntax.h"
 #include "Support/Inlining.h"
 
@@ -163,10 +164,16 @@ static LogicalResult verifyAccess(Access op) {
                mask[0] >= mask[1] || mask[1] > lanesOf(value)))
     return op.emitOpError("needs a mask that is a range of the lanes of ")
            << value;
+  DenseI64ArrayAttr thresholds = op.getThresholdsAttr();
+  if ((thresholds ? thresholds.size() : 0) !=
+      std::ssize(op.getGuards()) * lanesOf(value))
+    return op.emitOpError("needs a threshold for each guard and lane");
+
   auto lanes = getActiveLanes(op);
   int64_t offset = op.getOffset() + *lanes.begin(),
           size = array.getNumElements();
-  if (!op.getBase() && (offset < 0 || offset > size - std::ssize(lanes)))
+  if (!op.getBase() && op.getGuards().empty() &&
+      (offset < 0 || offset > size - std::ssize(lanes)))
     return op.emitOpError("accesses ")
            << lanes.size() << " elements from offset " << offset
            << " in an array of " << size;
@@ -203,10 +210,10 @@ LogicalResult StoreOp::canonicalize(StoreOp op, PatternRewriter &rewriter) {
 }
 
 static MemRefType asReals(MemRefType array) {
+  int64_t span = *ol::getSpan(array);
   if (auto complex = dyn_cast<ComplexType>(array.getElementType()))
-    return MemRefType::get(2 * array.getNumElements(),
-                           complex.getElementType());
-  return MemRefType::get(array.getNumElements(), array.getElementType());
+    return MemRefType::get(2 * span, complex.getElementType());
+  return MemRefType::get(span, array.getElementType());
 }
 
 void RealsOp::build(OpBuilder &builder, OperationState &state, Value source) {
@@ -215,8 +222,7 @@ void RealsOp::build(OpBuilder &builder, OperationState &state, Value source) {
 
 LogicalResult RealsOp::verify() {
   MemRefType source = getViewSource().getType();
-  if (!source.getLayout().isIdentity() || source.getMemorySpace() ||
-      asReals(source) != getType())
+  if (!ol::getSpan(source) || asReals(source) != getType())
     return emitOpError("cannot view ") << source << " as " << getType();
   return success();
 }
@@ -287,7 +293,7 @@ LogicalResult TableOp::verify() {
   return success();
 }
 
-std::vector<long double> TableOp::evaluate() {
+std::vector<long double> TableOp::evaluate(Field &field) {
   Table table = Table::powers(getOrder(), getRoot(), getIndices().getIndices());
   if (getValuesAttr())
     table.values = getValuesAttr().getValues();
@@ -296,7 +302,7 @@ std::vector<long double> TableOp::evaluate() {
   int64_t parts = std::ssize(reals) / countPoints(axes), lanes = getLanes();
   int64_t rank = 0;
   forEachPoint(axes, [&](ArrayRef<int64_t> point) {
-    WideComplex entry = table.evaluate(point);
+    WideComplex entry = field.valueOf(table, point);
     int64_t position = rank / lanes * lanes * parts + rank % lanes;
     reals[position] = entry.real();
     if (parts == 2)
@@ -304,6 +310,19 @@ std::vector<long double> TableOp::evaluate() {
     ++rank;
   });
   return reals;
+}
+
+LogicalResult OnceOp::verify() {
+  Type element = getType().getElementType();
+  auto complex = dyn_cast<ComplexType>(element);
+  if (getType() != MemRefType::get(getType().getNumElements(), element) ||
+      !isa<Float32Type, Float64Type>(complex ? complex.getElementType()
+                                             : element) ||
+      !llvm::equal(getBody()->getArgumentTypes(),
+                   getOperation()->getResultTypes()))
+    return emitOpError("needs a flat array of reals or complex numbers, which "
+                       "is also the argument of its body");
+  return success();
 }
 
 LogicalResult LookupOp::verify() {

@@ -74,7 +74,7 @@ Value StoreTracker::forward(LoadOp load) {
   const DenseMap<int64_t, Cell> &cells =
       known[{load.getArray(), load.getBase()}];
   // The lanes that a mask leaves out would have to be zero.
-  if (load.getMask())
+  if (load.getMask() || !load.getGuards().empty())
     return nullptr;
   SmallVector<Value> elements;
   SmallVector<int64_t> mask;
@@ -105,7 +105,7 @@ Value StoreTracker::forward(LoadOp load) {
 }
 
 void StoreTracker::visit(LoadOp load) {
-  if (load.getArray().getDefiningOp<TableOp>())
+  if (isTable(load.getArray()))
     return;
   if (Value stored = forward(load)) {
     load.replaceAllUsesWith(stored);
@@ -144,7 +144,8 @@ void StoreTracker::run(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
     if (auto load = dyn_cast<LoadOp>(op))
       visit(load);
-    else if (auto store = dyn_cast<StoreOp>(op))
+    else if (auto store = dyn_cast<StoreOp>(op);
+             store && store.getGuards().empty())
       visit(store);
     else if (!isMemoryEffectFree(&op))
       known.clear();

@@ -9,6 +9,7 @@
 #include "Dialect/ICode/IR/ICodeOps.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace spiral;
 using namespace spiral::icode;
@@ -16,17 +17,20 @@ using namespace spiral::icode;
 static int64_t getTableBytes(Operation *op) {
   if (auto lookup = dyn_cast<LookupOp>(op))
     return llvm::product_of(lookup.getExtents(), int64_t{sizeof(uint32_t)});
-  MemRefType type = cast<TableOp>(op).getType();
-  return type.getNumElements() * type.getElementTypeBitWidth() / 8;
+  auto type = cast<MemRefType>(op->getResult(0).getType());
+  return type.getNumElements() *
+         DataLayout().getTypeSize(type.getElementType());
 }
 
 FailureOr<Statistics> Statistics::count(Operation *code) {
   Statistics total;
   DenseSet<Attribute> tables;
   WalkResult result = code->walk([&](Operation *op) -> WalkResult {
-    if (isa<TableOp, LookupOp>(op) && tables.insert(getContentsKey(op)).second)
+    if (isa<OnceOp>(op) || (isa<TableOp, LookupOp>(op) &&
+                            tables.insert(getContentsKey(op)).second))
       total.tableBytes += getTableBytes(op);
-    if (!isa<AddOp, SubOp, MulOp, FmaOp, StoreOp>(op))
+    if (!isa<AddOp, SubOp, MulOp, FmaOp, StoreOp>(op) ||
+        op->getParentOfType<OnceOp>())
       return WalkResult::advance();
 
     int64_t count = lanesOf(op->getOperand(0).getType());

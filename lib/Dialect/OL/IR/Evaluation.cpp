@@ -14,10 +14,10 @@
 using namespace spiral;
 using namespace spiral::ol;
 
-void Signal::accumulate(int64_t i, WideComplex factor,
+void Signal::accumulate(const Field &field, int64_t i, WideComplex factor,
                         ArrayRef<WideComplex> source) {
   for (auto [sum, x] : llvm::zip_equal(row(i), source))
-    sum += factor * x;
+    sum = field.add(sum, field.multiply(factor, x));
 }
 
 Signal Signal::gather(int64_t length,
@@ -26,6 +26,24 @@ Signal Signal::gather(int64_t length,
   for (int64_t i = 0; i < length; ++i)
     llvm::copy(row(source(i)), result.row(i).begin());
   return result;
+}
+
+Signal Signal::asReals() const {
+  Signal reals(2 * length(), batch());
+  for (int64_t i = 0; i < length(); ++i)
+    for (auto [z, re, im] :
+         llvm::zip_equal(row(i), reals.row(2 * i), reals.row(2 * i + 1)))
+      std::tie(re, im) = std::pair(z.real(), z.imag());
+  return reals;
+}
+
+Signal Signal::asComplex() const {
+  Signal pairs(length() / 2, batch());
+  for (int64_t i = 0; i < pairs.length(); ++i)
+    for (auto [z, re, im] :
+         llvm::zip_equal(pairs.row(i), row(2 * i), row(2 * i + 1)))
+      z = {re.real(), im.real()};
+  return pairs;
 }
 
 Signals ol::makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch) {
@@ -67,13 +85,34 @@ Signal Evaluation::apply(Value formula, Signal input) {
   return apply(formula, std::move(inputs)).pop_back_val();
 }
 
+const Signal &Evaluation::getEntries(Value array) {
+  if (auto known = tables.find(array.getAsOpaquePointer());
+      known != tables.end())
+    return known->second;
+  auto table = array.getDefiningOp<TableOp>();
+  Signal entries(table ? columnsOf(table.getFormula())
+                       : cast<MemRefType>(array.getType()).getNumElements(),
+                 1);
+  llvm::fill(entries.data(),
+             table ? 1 : std::numeric_limits<long double>::quiet_NaN());
+  if (table)
+    entries = apply(table.getFormula(), std::move(entries));
+  return tables.emplace(array.getAsOpaquePointer(), std::move(entries))
+      .first->second;
+}
+
 static Signals multiplyRows(Signals x, const Table &table,
-                            SmallVector<int64_t> point) {
+                            SmallVector<int64_t> point,
+                            Evaluation &evaluation) {
+  const Signal *stored =
+      table.array ? &evaluation.getEntries(arrayOf(table)) : nullptr;
   for (int64_t i = 0; i < x[0].length(); ++i) {
     point[positionId] = i;
-    WideComplex factor = table.evaluate(point);
+    WideComplex factor = stored
+                             ? stored->row(table.indices[0].evaluate(point))[0]
+                             : evaluation.field.valueOf(table, point);
     for (WideComplex &element : x[0].row(i))
-      element *= factor;
+      element = evaluation.field.multiply(element, factor);
   }
   return x;
 }
@@ -126,7 +165,8 @@ Signals Evaluation::applyExpansion(Value expansion, Value nonTerminal,
   SmallVector<int64_t> sample(affordable);
   for (int64_t &row : sample)
     row = static_cast<int64_t>(random() % rows);
-  nonTerminal.getDefiningOp<NonTerminalOpInterface>().define(sample, x, y[0]);
+  nonTerminal.getDefiningOp<NonTerminalOpInterface>().define(sample, x, y[0],
+                                                             field);
   return y;
 }
 
@@ -153,44 +193,77 @@ Signals PermutationOp::evaluate(Signals x, Evaluation &) {
       x[0].gather(rowsOf(*this), [&](int64_t i) { return getSources()[i]; })};
 }
 
-Signals GoodMapOp::evaluate(Signals x, Evaluation &) {
-  int64_t k = getOuter(), m = getInner();
-  Signal y(k * m, x[0].batch());
-  for (int64_t i = 0; i < k * m; ++i) {
-    int64_t j = (i / m * m + i % m * k) % (k * m);
-    llvm::copy(x[0].row(getInverse() ? i : j),
-               y.row(getInverse() ? j : i).begin());
+/// y[i] = x[source(i)], or with `inverse`, y[source(i)] = x[i].
+static Signals permuteRows(const Signal &x, bool inverse,
+                           function_ref<int64_t(int64_t)> source) {
+  Signal y(x.length(), x.batch());
+  for (int64_t i = 0; i < x.length(); ++i) {
+    int64_t j = source(i);
+    llvm::copy(x.row(inverse ? i : j), y.row(inverse ? j : i).begin());
   }
   return {y};
 }
 
-Signals ButterflyOp::evaluate(Signals x, Evaluation &) {
+Signals GoodMapOp::evaluate(Signals x, Evaluation &) {
+  int64_t k = getOuter(), m = getInner();
+  return permuteRows(x[0], getInverse(), [&](int64_t i) {
+    return (i / m * m + i % m * k) % (k * m);
+  });
+}
+
+Signals RaderMapOp::evaluate(Signals x, Evaluation &) {
+  return permuteRows(x[0], getInverse(), [&](int64_t i) {
+    return i == 0 ? 0 : powerMod(getGenerator(), i, getPrime());
+  });
+}
+
+Signals ZigzagOp::evaluate(Signals x, Evaluation &) {
+  return permuteRows(x[0], getInverse(), [&](int64_t i) {
+    return i % 2 == 0 ? i / 2 : getSize() - 1 - i / 2;
+  });
+}
+
+Signals ResizeOp::evaluate(Signals x, Evaluation &) {
+  Signal y(rowsOf(*this), x[0].batch());
+  llvm::copy(x[0].data().take_front(y.data().size()), y.data().begin());
+  return {y};
+}
+
+Signals ViewOp::evaluate(Signals x, Evaluation &) {
+  return {getType().isComplex() ? x[0].asReals() : x[0].asComplex()};
+}
+
+Signals ButterflyOp::evaluate(Signals x, Evaluation &evaluation) {
+  const Field &field = evaluation.field;
   for (auto [a, b] : llvm::zip_equal(x[0].row(0), x[0].row(1)))
-    std::tie(a, b) = std::pair(a + b, a - b);
+    std::tie(a, b) = std::pair(field.add(a, b), field.subtract(a, b));
   return x;
 }
 
-Signals TwiddleOp::evaluate(Signals x, Evaluation &) {
-  return multiplyRows(std::move(x), getTable(positionIn(getSize())), {0});
+Signals TwiddleOp::evaluate(Signals x, Evaluation &evaluation) {
+  return multiplyRows(std::move(x), getTable(positionIn(getSize())), {0},
+                      evaluation);
 }
 
 Signals DiagonalOp::evaluate(Signals x, Evaluation &evaluation) {
   IndexScope scope;
   Table table = getTable(scope);
-  return multiplyRows(std::move(x), table, scope.point(evaluation.loops));
+  return multiplyRows(std::move(x), table, scope.point(evaluation.loops),
+                      evaluation);
 }
 
-Signals MatrixOp::evaluate(Signals x, Evaluation &) {
+Signals MatrixOp::evaluate(Signals x, Evaluation &evaluation) {
+  Field &field = evaluation.field;
   Signal y(rowsOf(*this), x[0].batch());
   for (int64_t r = 0; r < y.length(); ++r)
     for (int64_t c = 0; c < x[0].length(); ++c)
-      y.accumulate(r, at(r, c).value(), x[0].row(c));
+      y.accumulate(field, r, field.valueOf(at(r, c)), x[0].row(c));
   return {y};
 }
 
-Signals PointwiseOp::evaluate(Signals x, Evaluation &) {
+Signals PointwiseOp::evaluate(Signals x, Evaluation &evaluation) {
   for (auto [a, b] : llvm::zip_equal(x[0].data(), x[1].data()))
-    a *= b;
+    a = evaluation.field.multiply(a, b);
   x.pop_back();
   return x;
 }
@@ -245,9 +318,9 @@ Signals IndexedSumOp::evaluate(Signals x, Evaluation &evaluation) {
 
 Signals ScaleOp::evaluate(Signals x, Evaluation &evaluation) {
   x = evaluation.apply(getInput(), std::move(x));
-  WideComplex factor = getConstant().value();
+  WideComplex factor = evaluation.field.valueOf(getConstant());
   for (WideComplex &element : x[0].data())
-    element *= factor;
+    element = evaluation.field.multiply(element, factor);
   return x;
 }
 
@@ -260,7 +333,7 @@ Signals TransposeOp::evaluate(Signals x, Evaluation &evaluation) {
   Signal matrix = evaluation.apply(getInput(), std::move(basis));
   for (int64_t r = 0; r < rows; ++r)
     for (int64_t c = 0; c < x[0].length(); ++c)
-      y.accumulate(r, matrix.row(c)[r], x[0].row(c));
+      y.accumulate(evaluation.field, r, matrix.row(c)[r], x[0].row(c));
   return {y};
 }
 
@@ -273,6 +346,10 @@ Signals TaggedOp::evaluate(Signals x, Evaluation &evaluation) {
 }
 
 Signals UnrolledOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.apply(getInput(), std::move(x));
+}
+
+Signals IsolatedOp::evaluate(Signals x, Evaluation &evaluation) {
   return evaluation.apply(getInput(), std::move(x));
 }
 

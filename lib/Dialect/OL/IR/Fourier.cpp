@@ -13,11 +13,12 @@ using namespace spiral::ol;
 
 /// y[r] = Σ ω^(Σ r(d)·c(d)·n/n(d)) · x[c], over the dimensions d of `sizes`.
 static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
-                      ArrayRef<int64_t> rows, const Signal &x, Signal &y) {
+                      ArrayRef<int64_t> rows, const Signal &x, Signal &y,
+                      Field &field) {
   int64_t n = x.length();
   std::vector<WideComplex> roots(n);
   for (int64_t k = 0; k < n; ++k)
-    roots[k] = rootOfUnity(n, mulMod(k, root, n));
+    roots[k] = field.root(n, mulMod(k, root, n));
 
   for (int64_t r : rows) {
     // Each step of c(d) adds this to the exponent, and n(d) of them nothing.
@@ -28,7 +29,7 @@ static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
     }
     llvm::fill(y.row(r), 0);
     for (int64_t c = 0, exponent = 0; c < n; ++c) {
-      y.accumulate(r, roots[exponent], x.row(c));
+      y.accumulate(field, r, roots[exponent], x.row(c));
       for (auto [digit, size, step] :
            llvm::zip_equal(digits, llvm::reverse(sizes), steps)) {
         exponent = (exponent + step) % n;
@@ -40,10 +41,11 @@ static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
   }
 }
 
-static Signals evaluateAllRows(NonTerminalOpInterface op, ArrayRef<Signal> x) {
+static Signals evaluateAllRows(NonTerminalOpInterface op, ArrayRef<Signal> x,
+                               Field &field) {
   int64_t rows = rowsOf(op->getResult(0));
   Signal y(rows, x.front().batch());
-  op.define(llvm::to_vector(llvm::seq(rows)), x, y);
+  op.define(llvm::to_vector(llvm::seq(rows)), x, y, field);
   return {y};
 }
 
@@ -51,36 +53,47 @@ static std::string describeRoot(int64_t root) {
   return root == -1 ? "" : ", " + std::to_string(root);
 }
 
-static std::string describeLargestFactor(int64_t size) {
-  return llvm::formatv("its size has the prime factor {0}, and the rules cover "
-                       "prime factors up to 31",
-                       primeFactors(size).back());
+static std::string describeRealTransform(StringRef prefix,
+                                         ArrayRef<int64_t> sizes) {
+  return llvm::formatv(sizes.size() == 1 ? "{0}PRDFT({1})"
+                                         : "{0}MDPRDFT([{1}])",
+                       prefix, llvm::iterator_range(sizes));
 }
 
-void DFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y) {
-  defineDFT(getSize(), getRoot(), rows, x.front(), y);
+constexpr StringLiteral convolutionLimit =
+    "a size with a large prime factor needs a convolution of twice its length, "
+    "which exceeds the limit of 2^30 elements";
+
+/// Where element `i` of a half spectrum lies in the whole one, whose rows have
+/// `n` elements.
+static int64_t inWholeSpectrum(int64_t i, int64_t n) {
+  return i / (n / 2 + 1) * n + i % (n / 2 + 1);
+}
+
+void DFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
+                   Field &field) {
+  defineDFT(getSize(), getRoot(), rows, x.front(), y, field);
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
-Signals DFTOp::evaluate(Signals x, Evaluation &) {
-  return evaluateAllRows(*this, x);
+Signals DFTOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluateAllRows(*this, x, evaluation.field);
 }
 
 std::string DFTOp::describe() {
   return llvm::formatv("DFT({0}{1})", getSize(), describeRoot(getRoot()));
 }
 
-std::string DFTOp::describeCoverage() {
-  return describeLargestFactor(getSize());
-}
+std::string DFTOp::describeCoverage() { return convolutionLimit.str(); }
 
-void MDDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y) {
-  defineDFT(getSizes(), getRoot(), rows, x.front(), y);
+void MDDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
+                     Field &field) {
+  defineDFT(getSizes(), getRoot(), rows, x.front(), y, field);
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
-Signals MDDFTOp::evaluate(Signals x, Evaluation &) {
-  return evaluateAllRows(*this, x);
+Signals MDDFTOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluateAllRows(*this, x, evaluation.field);
 }
 
 std::string MDDFTOp::describe() {
@@ -88,6 +101,53 @@ std::string MDDFTOp::describe() {
                        describeRoot(getRoot()));
 }
 
-std::string MDDFTOp::describeCoverage() {
-  return describeLargestFactor(rowsOf(*this));
+std::string MDDFTOp::describeCoverage() { return convolutionLimit.str(); }
+
+void PRDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
+                     Field &field) {
+  auto wholeRows = llvm::map_to_vector(
+      rows, [&](int64_t r) { return inWholeSpectrum(r, getSizes().back()); });
+  Signal whole(columnsOf(*this), y.batch());
+  defineDFT(getSizes(), -1, wholeRows, x.front(), whole, field);
+  for (auto [r, wholeRow] : llvm::zip_equal(rows, wholeRows))
+    llvm::copy(whole.row(wholeRow), y.row(r).begin());
 }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+Signals PRDFTOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluateAllRows(*this, x, evaluation.field);
+}
+
+std::string PRDFTOp::describe() {
+  return describeRealTransform("", getSizes());
+}
+
+std::string PRDFTOp::describeCoverage() { return convolutionLimit.str(); }
+
+// The real part of the DFT, in which an input that also stands for its
+// conjugate counts twice.
+void IPRDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
+                      Field &field) {
+  int64_t n = getSizes().back();
+  Signal whole(rowsOf(*this), y.batch());
+  for (int64_t i = 0; i < columnsOf(*this); ++i) {
+    int64_t position = inWholeSpectrum(i, n);
+    whole.accumulate(field, position, 2 * position % n == 0 ? 1 : 2,
+                     x.front().row(i));
+  }
+  defineDFT(getSizes(), 1, rows, whole, y, field);
+  for (int64_t r : rows)
+    for (WideComplex &element : y.row(r))
+      element.imag(0);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+Signals IPRDFTOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluateAllRows(*this, x, evaluation.field);
+}
+
+std::string IPRDFTOp::describe() {
+  return describeRealTransform("I", getSizes());
+}
+
+std::string IPRDFTOp::describeCoverage() { return convolutionLimit.str(); }

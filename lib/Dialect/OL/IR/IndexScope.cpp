@@ -73,16 +73,16 @@ LogicalResult ol::verifyRange(Operation *op, const Index &index,
   for (const auto &[digit, stride] : index.terms()) {
     if (digit.isPlain())
       continue;
-    if (digit.table.empty()) {
-      // Any sum may be divided; only the lookups within it need checking.
-      for (const auto &inner : digit.nested->terms())
-        if (failed(verifyRange(op, inner.digit, INT64_MAX)))
-          return failure();
-    } else if (failed(verifyRange(op, *digit.nested, digit.table.size()))) {
+    // Any sum may be divided.
+    int64_t inner = digit.isOfSum()  ? anyIndex
+                    : digit.cofactor ? Index::maxFactor
+                                     : digit.table.size();
+    if (failed(verifyRange(op, *digit.nested, inner)) ||
+        (digit.cofactor && failed(verifyRange(op, *digit.cofactor, inner))))
       return failure();
-    }
   }
-  if (index.lowerBound() >= 0 && index.upperBound() < bound)
+  if (bound == anyIndex ||
+      (index.lowerBound() >= 0 && index.upperBound() < bound))
     return success();
   return op->emitOpError("has an index that ranges from ")
          << index.lowerBound() << " to " << index.upperBound()

@@ -60,13 +60,12 @@ FailureOr<Index> IndexParser::parseProduct() {
     FailureOr<Index> rhs = parsePrimary();
     if (failed(rhs))
       return failure();
-    if (division.empty() && result->isConstant())
-      std::swap(*result, *rhs);
-    if (!rhs->isConstant())
+
+    if (!division.empty() && !rhs->isConstant())
       return parser.emitError(loc, "expected a constant operand");
     if (!division.empty() && rhs->offset() <= 0)
       return parser.emitError(loc, "expected a positive divisor");
-    result = division.empty() ? *result * rhs->offset()
+    result = division.empty() ? Index::product(*result, *rhs)
              : division == "mod"
                  ? Index::deferDigit(*result, 1, rhs->offset())
                  : Index::deferDigit(*result, rhs->offset(), Digit::unbounded);
@@ -92,8 +91,9 @@ FailureOr<Index> IndexParser::parsePrimary() {
   SMLoc loc = parser.getCurrentLocation();
   if (succeeded(parser.parseOptionalLParen()))
     return parseBracketed();
-  if (succeeded(parser.parseOptionalKeyword("table")))
-    return parseLookup();
+  if (StringRef kind;
+      succeeded(parser.parseOptionalKeyword(&kind, {"table", "pow", "log"})))
+    return parseLookup(kind);
   int64_t value;
   OptionalParseResult integer = parser.parseOptionalInteger(value);
   if (!integer.has_value())
@@ -103,7 +103,7 @@ FailureOr<Index> IndexParser::parsePrimary() {
   return Index(value);
 }
 
-FailureOr<Index> IndexParser::parseLookup() {
+FailureOr<Index> IndexParser::parseLookup(StringRef kind) {
   SMLoc loc = parser.getCurrentLocation();
   std::vector<int64_t> table;
   if (parser.parseCommaSeparatedList(
@@ -114,10 +114,17 @@ FailureOr<Index> IndexParser::parseLookup() {
   if (table.empty() ||
       !llvm::all_of(table, [](int64_t n) { return n >= 0 && n < largest; }))
     return parser.emitError(loc, "expected entries from 0 to 2^31 - 1");
+  if (kind != "table" &&
+      (table.size() != 2 || table[1] > IndexTable::maxPrime ||
+       !isPrime(table[1]) || !isGenerator(table[0], table[1])))
+    return parser.emitError(loc, "expected a generator and a prime below 2^22");
   FailureOr<Index> position = parseBracketed();
   if (failed(position))
     return failure();
-  return Index::lookup(std::move(table), *position);
+  return Index::lookup(
+      kind == "table" ? IndexTable(std::move(table))
+                      : IndexTable::powers(table[0], table[1], kind == "log"),
+      *position);
 }
 
 FailureOr<Index> IndexParser::parseVariable() {

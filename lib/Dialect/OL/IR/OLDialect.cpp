@@ -92,9 +92,13 @@ FloatType OperatorType::getRealType() const {
   return cast<FloatType>(realTypeOf(getElementType()));
 }
 
-bool OperatorType::isUniform() const {
+bool OperatorType::isRepeatable() const {
   return llvm::all_equal(getInputs()) && getOutputs().size() == 1 &&
-         getOutputs().front().element == getElementType();
+         realTypeOf(getOutput().element) == getRealType();
+}
+
+bool OperatorType::isUniform() const {
+  return isRepeatable() && getOutput().element == getElementType();
 }
 
 OperatorType OperatorType::withSizes(Size columns, Size rows) const {
@@ -110,8 +114,8 @@ OperatorType OperatorType::withOutputs(ArrayRef<Port> outputs) const {
   return get(getContext(), getInputs(), outputs);
 }
 
-static ParseResult parsePorts(AsmParser &parser, Type element,
-                              SmallVectorImpl<Port> &ports) {
+ParseResult ol::parsePorts(AsmParser &parser, Type element,
+                           SmallVectorImpl<Port> &ports) {
   auto parsePort = [&]() -> ParseResult {
     int64_t size = 0;
     Type own = element;
@@ -139,20 +143,21 @@ Type OperatorType::parse(AsmParser &parser) {
                                          ArrayRef(inputs), ArrayRef(outputs));
 }
 
+void ol::printPorts(AsmPrinter &printer, Type element, ArrayRef<Port> ports) {
+  printer << (ports.size() > 1 ? "(" : "");
+  llvm::interleaveComma(ports, printer, [&](Port port) {
+    printer << port.size.value();
+    if (port.element != element)
+      printer << " : " << port.element;
+  });
+  printer << (ports.size() > 1 ? ")" : "");
+}
+
 void OperatorType::print(AsmPrinter &printer) const {
-  auto printPorts = [&](ArrayRef<Port> ports) {
-    printer << (ports.size() > 1 ? "(" : "");
-    llvm::interleaveComma(ports, printer, [&](Port port) {
-      printer << port.size.value();
-      if (port.element != getElementType())
-        printer << " : " << port.element;
-    });
-    printer << (ports.size() > 1 ? ")" : "");
-  };
   printer << '<' << getElementType() << ", ";
-  printPorts(getInputs());
+  printPorts(printer, getElementType(), getInputs());
   printer << " -> ";
-  printPorts(getOutputs());
+  printPorts(printer, getElementType(), getOutputs());
   printer << '>';
 }
 

@@ -76,6 +76,46 @@ LogicalResult TensorOp::canonicalize(TensorOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+// A matrix that only picks inputs and places them among zeros is
+// P·pad·truncate·Q, which prunes its neighbours.
+LogicalResult MatrixOp::canonicalize(MatrixOp op, PatternRewriter &rewriter) {
+  int64_t rows = rowsOf(op), columns = columnsOf(op);
+  SetVector<int64_t> picked, placed;
+  for (auto [position, entry] : llvm::enumerate(op.getEntries().getValues()))
+    if (auto n = static_cast<int64_t>(position);
+        entry != 0 && (entry != 1 || !picked.insert(n % columns) ||
+                       !placed.insert(n / columns)))
+      return failure();
+  int64_t kept = std::ssize(picked);
+  if (kept == 0 || rows == columns)
+    return failure();
+
+  picked.insert_range(llvm::seq(columns));
+  placed.insert_range(llvm::seq(rows));
+  SmallVector<int64_t> sources(rows);
+  for (auto [position, row] : llvm::enumerate(placed))
+    sources[row] = static_cast<int64_t>(position);
+
+  SmallVector<Value> factors;
+  auto permute = [&](ArrayRef<int64_t> order) {
+    Size n = std::ssize(order);
+    if (!llvm::is_sorted(order))
+      factors.push_back(PermutationOp::create(
+          rewriter, op.getLoc(), op.getType().withSizes(n, n), order));
+  };
+  auto resize = [&](int64_t from, int64_t to) {
+    if (from != to)
+      factors.push_back(ResizeOp::create(rewriter, op.getLoc(),
+                                         op.getType().withSizes(from, to)));
+  };
+  permute(sources);
+  resize(kept, rows);
+  resize(columns, kept);
+  permute(picked.getArrayRef());
+  rewriter.replaceOpWithNewOp<ComposeOp>(op, factors);
+  return success();
+}
+
 // ⊕(A) -> A
 OpFoldResult DirectSumOp::fold(FoldAdaptor) {
   return getBlocks().size() == 1 ? getBlocks().front() : Value();
@@ -103,8 +143,8 @@ LogicalResult ApplyOp::canonicalize(ApplyOp op, PatternRewriter &rewriter) {
     return failure();
   auto inner = op.getInputs().front().getDefiningOp<ApplyOp>();
   if (!inner || inner->getBlock() != op->getBlock() ||
-      !typeOf(inner.getFormula()).isUniform() ||
-      !typeOf(op.getFormula()).isUniform())
+      !typeOf(inner.getFormula()).isRepeatable() ||
+      !typeOf(op.getFormula()).isRepeatable() || op.getInPlace())
     return failure();
   Value product = ComposeOp::create(
       rewriter, op.getLoc(), ValueRange{op.getFormula(), inner.getFormula()});

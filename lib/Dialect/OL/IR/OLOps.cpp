@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/Syntax.h"
+#include "Dialect/OL/IR/Traversal.h"
 
 using namespace spiral;
 using namespace spiral::ol;
@@ -70,9 +71,15 @@ static void printFactor(OpAsmPrinter &printer, Operation *,
 /// The entries of a diagonal. A list without `at` is indexed by `i`.
 static ParseResult parseEntries(OpAsmParser &parser, ConstantsAttr &values,
                                 IntegerAttr &order, IntegerAttr &root,
+                                std::optional<Operand> &array, Type &arrayType,
                                 IndicesAttr &indices,
                                 SmallVectorImpl<Operand> &loops) {
-  if (parseTableKind(parser, values, order, root))
+  Operand operand;
+  OptionalParseResult hasArray = parser.parseOptionalOperand(operand);
+  if (hasArray.has_value())
+    array = operand;
+  if (array ? *hasArray || parser.parseColonType(arrayType)
+            : failed(parseTableKind(parser, values, order, root)))
     return failure();
   if (succeeded(parser.parseOptionalKeyword("at")))
     return parseIndexList(parser, indices, loops);
@@ -90,10 +97,13 @@ static bool isPlainList(DiagonalOp op) {
 
 static void printEntries(OpAsmPrinter &printer, DiagonalOp op,
                          ConstantsAttr values, IntegerAttr order,
-                         IntegerAttr root, IndicesAttr indices,
-                         ValueRange loops) {
+                         IntegerAttr root, Value array, Type arrayType,
+                         IndicesAttr indices, ValueRange loops) {
   printer << ' ';
-  printTableKind(printer, values, order, root);
+  if (array)
+    printer << array << " : " << arrayType;
+  else
+    printTableKind(printer, values, order, root);
   if (isPlainList(op))
     return;
   printer << " at ";
@@ -125,6 +135,22 @@ Index ol::permute(Operation *op, const Index &position, bool inverse) {
     return position % k * inverseMod(m, k) % k * m +
            position % m * inverseMod(k, m) % m;
   }
+  if (auto map = dyn_cast<RaderMapOp>(op))
+    return Index::lookup(IndexTable::powers(map.getGenerator(), map.getPrime(),
+                                            inverse != map.getInverse()),
+                         position);
+  if (auto zigzag = dyn_cast<ZigzagOp>(op)) {
+    // Linear on each side. The `mod` only tells the range.
+    int64_t n = zigzag.getSize();
+    if (inverse == zigzag.getInverse()) {
+      Index side = position % 2, k = position / 2;
+      return (k + side * (n - 1) - Index::product(side, k) * 2) % n;
+    }
+    Index side = position / ((n + 1) / 2);
+    return (position * 2 + side * (2 * n - 1) -
+            Index::product(side, position) * 4) %
+           n;
+  }
   auto permutation = cast<PermutationOp>(op);
   std::vector<int64_t> table = permutation.getSources();
   if (inverse)
@@ -145,10 +171,12 @@ void DiagonalOp::build(OpBuilder &builder, OperationState &state,
   auto [indices, loops] = scope.pack(context, table.indices);
   build(builder, state, type,
         table.isList() ? ConstantsAttr::get(context, table.values) : nullptr,
-        table.order, table.root, indices, loops);
+        table.order, table.root, arrayOf(table), indices, loops);
 }
 
 Table DiagonalOp::getTable(IndexScope &scope) {
+  if (Value array = getArray())
+    return Table::stored(array.getAsOpaquePointer(), scope.load(*this).front());
   if (ConstantsAttr values = getValuesAttr())
     return Table::list(values.getValues(), scope.load(*this).front());
   return Table::powers(getOrder(), getRoot(), scope.load(*this));
@@ -178,7 +206,7 @@ void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
                      Value rhs) {
   OperatorType a = typeOf(lhs), b = typeOf(rhs);
   build(builder, state,
-        (a.isMatrix() ? b : a)
+        (isIdentity(rhs) || !a.isMatrix() ? a : b)
             .withSizes(a.getColumns() * b.getColumns(),
                        a.getRows() * b.getRows()),
         lhs, rhs);
@@ -193,6 +221,29 @@ void DirectSumOp::build(OpBuilder &builder, OperationState &state,
   }
   build(builder, state, typeOf(blocks.front()).withSizes(columns, rows),
         blocks);
+}
+
+//===----------------------------------------------------------------------===//
+// TableOp
+//===----------------------------------------------------------------------===//
+
+void TableOp::build(OpBuilder &builder, OperationState &state, Value formula) {
+  build(builder, state,
+        MemRefType::get(rowsOf(formula), typeOf(formula).getOutput().element),
+        formula);
+}
+
+bool TableOp::isFilled() {
+  constexpr int64_t maxConstantEntries = 1 << 14;
+  return getLazy() || containsOp(getFormula(), [](Operation *op) {
+           auto diagonal = dyn_cast<DiagonalOp>(op);
+           if (Value array = diagonal ? diagonal.getArray() : nullptr)
+             if (auto source = array.getDefiningOp<TableOp>();
+                 !source || source.isFilled())
+               return true;
+           return rowsOf(op->getResult(0)) > maxConstantEntries ||
+                  !isa<OLDialect>(op->getDialect());
+         });
 }
 
 //===----------------------------------------------------------------------===//
@@ -219,6 +270,9 @@ static ParseResult getPorts(OpAsmParser &parser, SMLoc loc, TypeRange arrays,
 ParseResult ApplyOp::parse(OpAsmParser &parser, OperationState &state) {
   Operand formula;
   SmallVector<Operand> inputs, outputs;
+  if (succeeded(parser.parseOptionalKeyword("in_place")))
+    state.getOrAddProperties<Properties>().inPlace =
+        parser.getBuilder().getUnitAttr();
   if (parser.parseOperand(formula) ||
       parser.parseOperandList(inputs, AsmParser::Delimiter::Paren) ||
       (succeeded(parser.parseOptionalKeyword("into")) &&
@@ -250,7 +304,8 @@ ParseResult ApplyOp::parse(OpAsmParser &parser, OperationState &state) {
 }
 
 void ApplyOp::print(OpAsmPrinter &printer) {
-  printer << ' ' << getFormula() << '(' << getInputs() << ')';
+  printer << (getInPlace() ? " in_place " : " ") << getFormula() << '('
+          << getInputs() << ')';
   if (!getOutputs().empty())
     printer << " into " << getOutputs();
   printer.printOptionalAttrDict(

@@ -18,6 +18,16 @@ static OperatorType resultType(Operation *op) {
   return typeOf(op->getResult(0));
 }
 
+static LogicalResult verifyExtents(Operation *op, Size columns, Size rows) {
+  OperatorType type = resultType(op);
+  if (type.getColumns() == columns && type.getRows() == rows)
+    return success();
+  return op->emitOpError("maps ")
+         << columns.value() << " -> " << rows.value()
+         << " elements, but its type says " << type.getColumns().value()
+         << " -> " << type.getRows().value();
+}
+
 /// Checks that the result maps `inputs` vectors of `columns` to one of `rows`.
 static LogicalResult verifySizes(Operation *op, Size columns, Size rows,
                                  size_t inputs = 1) {
@@ -26,12 +36,7 @@ static LogicalResult verifySizes(Operation *op, Size columns, Size rows,
     return op->emitOpError("needs ")
            << inputs << (inputs == 1 ? " input" : " equal inputs")
            << " and one output of one element type, but has type " << type;
-  if (type.getColumns() != columns || type.getRows() != rows)
-    return op->emitOpError("maps ")
-           << columns.value() << " -> " << rows.value()
-           << " elements, but its type says " << type.getColumns().value()
-           << " -> " << type.getRows().value();
-  return success();
+  return verifyExtents(op, columns, rows);
 }
 
 static LogicalResult verifySquare(Operation *op, int64_t size,
@@ -42,10 +47,11 @@ static LogicalResult verifySquare(Operation *op, int64_t size,
 }
 
 static LogicalResult verifyComplex(Operation *op) {
-  if (resultType(op).isComplex())
+  Type element = resultType(op).getOutput().element;
+  if (isa<ComplexType>(element))
     return success();
   return op->emitOpError("has complex entries, but its element type is ")
-         << resultType(op).getElementType();
+         << element;
 }
 
 static LogicalResult verifyDivides(Operation *op, StringRef name,
@@ -71,35 +77,44 @@ static LogicalResult verifyEntries(Operation *op, const Constants &entries) {
   return success();
 }
 
-/// Checks that an operand has one element type, that of the result.
+/// Checks that an operand has the element types of the result.
 static LogicalResult verifyElements(Operation *op, Value operand) {
-  OperatorType type = typeOf(operand);
-  Type element = resultType(op).getElementType();
-  auto matches = [&](Port port) { return port.element == element; };
-  if (llvm::all_of(type.getInputs(), matches) &&
-      llvm::all_of(type.getOutputs(), matches))
+  OperatorType type = typeOf(operand), result = resultType(op);
+  if (type.getInput().element == result.getInput().element &&
+      type.getOutput().element == result.getOutput().element)
     return success();
   return op->emitOpError("has elements of type ")
-         << element << ", but an operand of type " << type;
+         << result.getElementType() << ", but an operand of type " << type;
 }
 
 static LogicalResult verifyIsMatrix(Operation *op, Value operand) {
   if (!typeOf(operand).isMatrix())
-    return op->emitOpError("needs an operand with one input and one output, "
+    return op->emitOpError("needs an operand with one input and one output "
+                           "of one element type, "
                            "but has one of type ")
            << operand.getType();
   return verifyElements(op, operand);
 }
 
+/// Checks that the result has the ports of `operand`, with these sizes.
+static LogicalResult verifyResized(Operation *op, Value operand, Size columns,
+                                   Size rows) {
+  OperatorType type = resultType(op);
+  if (failed(verifyElements(op, operand)))
+    return failure();
+  if (type != typeOf(operand).withSizes(type.getColumns(), type.getRows()))
+    return op->emitOpError("has type ")
+           << type << ", but an operand of type " << operand.getType();
+  return verifyExtents(op, columns, rows);
+}
+
 /// Checks that the result is `count` copies of `operand`, side by side.
 static LogicalResult verifyRepeats(Operation *op, Value operand, Size count) {
   OperatorType type = typeOf(operand);
-  if (!type.isUniform())
+  if (!type.isRepeatable())
     return op->emitOpError("cannot repeat an operator of type ") << type;
-  return failure(
-      failed(verifyElements(op, operand)) ||
-      failed(verifySizes(op, type.getColumns() * count, type.getRows() * count,
-                         type.getInputs().size())));
+  return verifyResized(op, operand, type.getColumns() * count,
+                       type.getRows() * count);
 }
 
 static LogicalResult verifyNonTerminal(Operation *op, Value operand) {
@@ -138,18 +153,72 @@ LogicalResult DFTOp::verify() {
                  failed(verifyComplex(*this)));
 }
 
-LogicalResult MDDFTOp::verify() {
-  if (getSizes().empty() || getSizes().size() > maxRank)
-    return emitOpError("has ")
-           << getSizes().size() << " dimensions, but needs 1 to " << maxRank;
-  Size total;
-  for (int64_t size : getSizes()) {
+static LogicalResult verifyDimensions(Operation *op, ArrayRef<int64_t> sizes) {
+  if (sizes.empty() || sizes.size() > MDDFTOp::maxRank)
+    return op->emitOpError("has ")
+           << sizes.size() << " dimensions, but needs 1 to "
+           << MDDFTOp::maxRank;
+  for (int64_t size : sizes)
     if (size < 1)
-      return emitOpError("size ") << size << " is not positive";
-    total = total * size;
-  }
-  return failure(failed(verifySquare(*this, total.value())) ||
+      return op->emitOpError("size ") << size << " is not positive";
+  return success();
+}
+
+LogicalResult MDDFTOp::verify() {
+  return failure(failed(verifyDimensions(*this, getSizes())) ||
+                 failed(verifySquare(
+                     *this, llvm::product_of(getSizes(), Size()).value())) ||
                  failed(verifyComplex(*this)));
+}
+
+/// Checks that the result takes reals to complex numbers, or the reverse.
+static LogicalResult verifyConverts(Operation *op, bool fromComplex) {
+  OperatorType type = resultType(op);
+  if (type.isUnary() && !type.isUniform() && type.isComplex() == fromComplex)
+    return success();
+  return op->emitOpError(fromComplex ? "maps complex numbers to reals"
+                                     : "maps reals to complex numbers")
+         << ", but has type " << type;
+}
+
+LogicalResult PRDFTOp::verify() {
+  return failure(
+      failed(verifyDimensions(*this, getSizes())) ||
+      failed(verifyConverts(*this, /*fromComplex=*/false)) ||
+      failed(verifyExtents(*this, llvm::product_of(getSizes(), Size()),
+                           halfSpectrumSize(getSizes()))));
+}
+
+LogicalResult IPRDFTOp::verify() {
+  return failure(failed(verifyDimensions(*this, getSizes())) ||
+                 failed(verifyConverts(*this, /*fromComplex=*/true)) ||
+                 failed(verifyExtents(*this, halfSpectrumSize(getSizes()),
+                                      llvm::product_of(getSizes(), Size()))));
+}
+
+LogicalResult ViewOp::verify() {
+  Port input = getType().getInput(), output = getType().getOutput();
+  if (failed(verifyConverts(*this, getType().isComplex())))
+    return failure();
+  if (input.reals() != output.reals())
+    return emitOpError("cannot view ")
+           << input.reals() << " reals as " << output.reals();
+  return success();
+}
+
+LogicalResult ResizeOp::verify() {
+  return verifySizes(*this, columnsOf(*this), rowsOf(*this));
+}
+
+LogicalResult ZigzagOp::verify() { return verifySquare(*this, getSize()); }
+
+LogicalResult RaderMapOp::verify() {
+  int64_t p = getPrime(), g = getGenerator();
+  if (p > IndexTable::maxPrime || !isPrime(p))
+    return emitOpError("size ") << p << " is not a prime below 2^22";
+  if (g < 1 || g >= p || !isGenerator(g, p))
+    return emitOpError("has ") << g << ", which is no generator mod " << p;
+  return verifySquare(*this, p);
 }
 
 LogicalResult GoodMapOp::verify() {
@@ -196,6 +265,13 @@ LogicalResult TwiddleOp::verify() {
 LogicalResult DiagonalOp::verify() {
   if (failed(verifySquare(*this, rowsOf(*this))))
     return failure();
+  if (TypedValue<MemRefType> array = getArray()) {
+    int64_t size = array.getType().getNumElements();
+    if (getValues() ||
+        array.getType() != MemRefType::get(size, getType().getElementType()))
+      return emitOpError("cannot take its entries from ") << array.getType();
+    return verifyIndices(*this, {size});
+  }
   if (!getValues()) {
     if (getOrder() < 1 || getOrder() > Real::maxArgument / 2)
       return emitOpError("order ")
@@ -242,12 +318,14 @@ LogicalResult ComposeOp::verify() {
   if (factors.empty())
     return emitOpError("needs a factor");
   for (auto [n, factor] : llvm::enumerate(factors)) {
-    if (failed(verifyElements(*this, factor)))
-      return failure();
     if (n == 0)
       continue;
     ArrayRef<Port> taken = typeOf(factors[n - 1]).getInputs();
     ArrayRef<Port> given = typeOf(factor).getOutputs();
+    if (taken.front().element != given.front().element)
+      return emitOpError("factor ")
+             << n << " takes " << taken.front().element << ", but factor "
+             << n + 1 << " gives " << given.front().element;
     if (taken != given)
       return emitOpError("factor ") << n << " takes " << describePorts(taken)
                                     << " elements, but factor " << n + 1
@@ -263,8 +341,6 @@ LogicalResult ComposeOp::verify() {
 
 LogicalResult TensorOp::verify() {
   Value lhs = getLhs(), rhs = getRhs();
-  if (failed(verifyElements(*this, lhs)) || failed(verifyElements(*this, rhs)))
-    return failure();
   if (isIdentity(lhs))
     return verifyRepeats(*this, rhs, rowsOf(lhs));
   if (isIdentity(rhs))
@@ -278,12 +354,18 @@ LogicalResult TensorOp::verify() {
 LogicalResult DirectSumOp::verify() {
   Size columns = 0, rows = 0;
   for (Value block : getBlocks()) {
-    if (failed(verifyIsMatrix(*this, block)))
+    if (!typeOf(block).isUnary())
+      return emitOpError("needs an operand with one input and one output, but "
+                         "has one of type ")
+             << block.getType();
+    if (failed(verifyElements(*this, block)))
       return failure();
     columns = columns + columnsOf(block);
     rows = rows + rowsOf(block);
   }
-  return verifySizes(*this, columns, rows);
+  if (getBlocks().empty())
+    return emitOpError("needs a block");
+  return verifyResized(*this, getBlocks().front(), columns, rows);
 }
 
 LogicalResult IndexedSumOp::verify() {
@@ -300,6 +382,7 @@ LogicalResult ScaleOp::verify() {
 }
 
 LogicalResult TransposeOp::verify() {
+
   return failure(
       failed(verifyIsMatrix(*this, getInput())) ||
       failed(verifySizes(*this, rowsOf(getInput()), columnsOf(getInput()))));
@@ -339,6 +422,20 @@ LogicalResult VectorTensorOp::verify() {
                  failed(verifyRepeats(*this, getInput(), getCount())));
 }
 
+LogicalResult IsolatedOp::verify() {
+  return verifyRepeats(*this, getInput(), 1);
+}
+
+LogicalResult TableOp::verify() {
+  OperatorType type = typeOf(getFormula());
+  if (!type.isUnary() || getType() != MemRefType::get(type.getRows().value(),
+                                                      type.getOutput().element))
+    return emitOpError("cannot make ") << getType() << " with " << type;
+  if ((*this)->getParentOfType<CountedOpInterface>())
+    return emitOpError("cannot stand in a sum or loop");
+  return success();
+}
+
 LogicalResult SimdOp::verify() { return ::verifyLanes(*this, getLanes()); }
 
 //===----------------------------------------------------------------------===//
@@ -370,7 +467,7 @@ LogicalResult ApplyOp::verify() {
     return emitOpError("works either on tensors alone, or on memrefs 'into' "
                        "memrefs");
   for (Value output : getOutputs())
-    if (llvm::count(getOperands(), output) > 1)
+    if (llvm::count(getOperands().drop_front(getInPlace() ? 2 : 1), output) > 1)
       return emitOpError("writes a memref that is also another operand");
   OperatorType type = typeOf(getFormula());
   ValueRange outputs =

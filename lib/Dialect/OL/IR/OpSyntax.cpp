@@ -14,29 +14,19 @@ namespace {
 /// The sizes after an operand. No ports means that they were left out.
 struct Shape {
   SMLoc loc;
-  SmallVector<int64_t, 1> inputs, outputs;
+  SmallVector<Port, 1> inputs, outputs;
 };
 } // namespace
-
-/// size | `(` size, ... `)`
-static ParseResult parseSizes(AsmParser &parser,
-                              SmallVectorImpl<int64_t> &sizes) {
-  auto parseSize = [&] { return parser.parseInteger(sizes.emplace_back()); };
-  if (parser.parseOptionalLParen())
-    return parseSize();
-  return failure(parser.parseCommaSeparatedList(parseSize) ||
-                 parser.parseRParen());
-}
 
 static ParseResult parseOptionalShape(AsmParser &parser, Shape &shape) {
   shape.loc = parser.getCurrentLocation();
   if (parser.parseOptionalLess())
     return success();
-  if (parseSizes(parser, shape.inputs))
+  if (parsePorts(parser, nullptr, shape.inputs))
     return failure();
   if (parser.parseOptionalArrow())
     shape.outputs = shape.inputs;
-  else if (parseSizes(parser, shape.outputs))
+  else if (parsePorts(parser, nullptr, shape.outputs))
     return failure();
   return parser.parseGreater();
 }
@@ -55,28 +45,19 @@ ParseResult ol::parseFactors(OpAsmParser &parser,
     return failure();
   result = type;
 
-  auto toPorts = [&](ArrayRef<int64_t> sizes) {
-    return llvm::map_to_vector(
-        sizes, [&](int64_t size) { return Port{type.getElementType(), size}; });
-  };
-  for (const Shape &shape : shapes) {
-    SmallVector<Port> inputs = toPorts(shape.inputs);
-    SmallVector<Port> outputs = toPorts(shape.outputs);
+  for (Shape &shape : shapes) {
+    auto &[loc, inputs, outputs] = shape;
+    for (Port &port : llvm::concat<Port>(inputs, outputs))
+      if (!port.element)
+        port.element = type.getElementType();
     types.push_back(inputs.empty() ? type
                                    : parser.getChecked<OperatorType>(
-                                         shape.loc, parser.getContext(),
+                                         loc, parser.getContext(),
                                          ArrayRef(inputs), ArrayRef(outputs)));
     if (!types.back())
       return failure();
   }
   return success();
-}
-
-static void printSizes(AsmPrinter &printer, ArrayRef<Port> ports) {
-  printer << (ports.size() > 1 ? "(" : "");
-  llvm::interleaveComma(ports, printer,
-                        [&](Port port) { printer << port.size.value(); });
-  printer << (ports.size() > 1 ? ")" : "");
 }
 
 void ol::printFactors(OpAsmPrinter &printer, Operation *op, ValueRange factors,
@@ -87,10 +68,11 @@ void ol::printFactors(OpAsmPrinter &printer, Operation *op, ValueRange factors,
     if (type == result)
       return;
     printer << '<';
-    printSizes(printer, type.getInputs());
+    Type element = cast<OperatorType>(result).getElementType();
+    printPorts(printer, element, type.getInputs());
     if (type.getInputs() != type.getOutputs()) {
       printer << " -> ";
-      printSizes(printer, type.getOutputs());
+      printPorts(printer, element, type.getOutputs());
     }
     printer << '>';
   });

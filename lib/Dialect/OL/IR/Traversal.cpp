@@ -53,6 +53,7 @@ LogicalResult ol::checkFormulas(Operation *scope) {
   constexpr int64_t maxDepth = 1000, maxOps = 100'000;
   struct Extent {
     int64_t depth = 1, ops = 1;
+    bool convertsElements = false;
   };
   // An operand precedes its user, so one sweep needs no recursion.
   DenseMap<Value, Extent> extents;
@@ -61,14 +62,24 @@ LogicalResult ol::checkFormulas(Operation *scope) {
         "uses an operator that is not defined by a formula in this function");
   };
   WalkResult result = scope->walk([&](OperatorOpInterface op) -> WalkResult {
-    Extent extent;
+    Extent extent{.convertsElements = !typeOf(op->getResult(0)).isUniform()};
+    auto diagonal = dyn_cast<DiagonalOp>(*op);
+    if (Value array = diagonal ? diagonal.getArray() : nullptr)
+      if (auto table = array.getDefiningOp<TableOp>()) {
+        extent.depth += extents.lookup(table.getFormula()).depth;
+        extent.ops += extents.lookup(table.getFormula()).ops;
+      }
     for (OpOperand &use : getSubformulas(op)) {
       auto operand = extents.find(use.get());
       if (operand == extents.end())
         return reportUnknown(use);
       extent.depth = std::max(extent.depth, operand->second.depth + 1);
       extent.ops += operand->second.ops;
+      extent.convertsElements |= operand->second.convertsElements;
     }
+    if (extent.convertsElements && isa<TransposeOp>(op))
+      return op.emitError("cannot transpose a formula that converts between "
+                          "real and complex numbers");
     if (extent.depth > maxDepth)
       return op.emitError("formula is nested more than ")
              << maxDepth << " deep";
@@ -97,8 +108,8 @@ Value ol::buildLoopBody(OpBuilder &builder, Operation *loop,
 }
 
 void ol::eraseUnusedFormulas(Operation *scope) {
-  scope->walk<WalkOrder::PreOrder, ReverseIterator>([](OperatorOpInterface op) {
-    if (!op->use_empty())
+  scope->walk<WalkOrder::PreOrder, ReverseIterator>([](Operation *op) {
+    if (!isa<OperatorOpInterface, TableOp>(op) || !op->use_empty())
       return WalkResult::advance();
     op->erase();
     return WalkResult::skip();

@@ -67,6 +67,28 @@ static Formula cooleyTukey(DFTOp op, const Choice &factors) {
   return form(op.getSize(), factors[0], factors[1], op.getRoot());
 }
 
+/// The pairs (k, m) with k²m = n.
+static Choices squareFactors(DFTOp op) {
+  Choices pairs;
+  for (int64_t k : divisors(op.getSize()))
+    if (k > 1 && op.getSize() % (k * k) == 0)
+      pairs.push_back({k, op.getSize() / (k * k)});
+  return pairs;
+}
+
+/// Decimation in time for n = k·m·k, whose stages each overwrite their input
+/// piece by piece. Of L(n, k), the exchange of the first and last digits is a
+/// transposition of k × k tiles, and the rest stays within the rows.
+static Formula swapDigits(DFTOp op, const Choice &factors) {
+  Size k = factors[0], m = factors[1], n = op.getSize();
+  int64_t r = op.getRoot();
+  Formula transposition = isolated(L(k * k, k)) * isolated(I(k * k));
+  Formula swap = tensor(L(k * m, k), I(k)) * tensor(I(m), transposition) *
+                 tensor(L(k * m, m), I(k));
+  return tensor(DFT(k, r), I(k * m)) * T(n, k * m, r) *
+         tensor(I(k), DFT(k * m, r) * L(k * m, k)) * isolated(swap);
+}
+
 //===----------------------------------------------------------------------===//
 // Good-Thomas
 //===----------------------------------------------------------------------===//
@@ -158,28 +180,6 @@ static std::optional<Formula> ones(DFTOp op) {
   return std::nullopt;
 }
 
-/// For an odd prime n = 2h + 1, sums x[c] + x[n-c] meet only cosines and
-/// differences x[c] - x[n-c] only sines, which quarters the multiplications.
-static std::optional<Formula> directPrime(DFTOp op) {
-  constexpr int64_t largestPrime = 31;
-  int64_t n = op.getSize(), h = n / 2;
-  if (n == 2 || n > largestPrime || !isPrime(n))
-    return std::nullopt;
-  auto omega = [&](int64_t power) {
-    return Constant::root(n, mulMod(op.getRoot(), power, n));
-  };
-  Formula cosines = matrix(h + 1, h + 1, [&](int64_t row, int64_t column) {
-    return omega(row * column).re;
-  });
-  Formula sines = matrix(h, h, [&](int64_t row, int64_t column) {
-    return Constant(0, omega((row + 1) * (column + 1)).im);
-  });
-  Formula butterflies = tensor(F2(), I(h)), mirror = directSum({I(h), J(h)});
-  return unrolled(directSum({I(1), mirror * butterflies}) *
-                  directSum({cosines, sines}) *
-                  directSum({I(1), butterflies * mirror}));
-}
-
 static std::optional<Formula> unroll(DFTOp op) {
   if (op.getSize() > UnrolledOp::maxSize)
     return std::nullopt;
@@ -194,10 +194,22 @@ static std::optional<Formula> unroll(DFTOp op) {
 constexpr int64_t largestRadix = 64;
 constexpr int64_t largestUnrolled = 128;
 
-static bool anywhere(Operation *, const Choice &, Situation) { return true; }
+/// The k with which `swapDigits` needs the least scratch, max(k², n/k), or 1 if
+/// the transform is not in place or that saves little.
+static int64_t chooseSwap(Operation *op, Situation situation) {
+  int64_t n = cast<DFTOp>(op).getSize(), best = 1;
+  if (!situation.inPlace || n < 1024)
+    return best;
+  auto scratch = [&](int64_t k) { return std::max(k * k, n / k); };
+  for (const Choice &factors : squareFactors(cast<DFTOp>(op)))
+    if (factors[0] >= 3 && scratch(factors[0]) < scratch(best))
+      best = factors[0];
+  return best;
+}
 
-static bool inKernels(Operation *, const Choice &, Situation situation) {
-  return situation.unrolled;
+static bool forLeastScratch(Operation *op, const Choice &factors,
+                            Situation situation) {
+  return factors[0] == chooseSwap(op, situation);
 }
 
 static bool asKernel(Operation *op, const Choice &, Situation situation) {
@@ -209,26 +221,28 @@ static bool bySlabs(Operation *, const Choice &leading, Situation) {
   return leading[0] == 1;
 }
 
-static bool asScalarStep(Operation *, const Choice &factors,
+static bool asScalarStep(Operation *op, const Choice &factors,
                          Situation situation) {
-  return situation.lanes == 1 && factors[0] <= largestRadix;
+  return situation.lanes == 1 && factors[0] <= largestRadix &&
+         chooseSwap(op, situation) == 1;
 }
 
 /// The second step has registers to spare for the twiddle factors. But it works
 /// in cache-sized pieces, which a large table streaming past would evict.
 template <bool isLarge>
-static bool asVectorStep(Operation *, const Choice &factors,
+static bool asVectorStep(Operation *op, const Choice &factors,
                          Situation situation) {
   constexpr int64_t largestInCache = 2048;
   return situation.lanes > 1 && factors[1] <= largestRadix &&
-         (factors[0] * factors[1] > largestInCache) == isLarge;
+         (factors[0] * factors[1] > largestInCache) == isLarge &&
+         chooseSwap(op, situation) == 1;
 }
 
 void ol::addDFTRules(RuleSet &rules) {
   const Rule dftRules[] = {
       {"butterfly", butterfly, anywhere},
       {"ones", ones, anywhere},
-      {"prime", directPrime, anywhere},
+
       {"unroll", unroll, asKernel},
       {"dit", factorizations, cooleyTukey<decimationInTime>, asScalarStep},
       {"dif", factorizations, cooleyTukey<decimationInFrequency>},
@@ -238,6 +252,7 @@ void ol::addDFTRules(RuleSet &rules) {
        asVectorStep<false>},
       {"short_vector_dif", kernelFactorizations, cooleyTukey<shortVectorDif>,
        asVectorStep<true>},
+      {"swap_digits", squareFactors, swapDigits, forLeastScratch},
       {"split_radix", splitRadix, inKernels},
       {"good_thomas", coprimeFactorizations, goodThomas, inKernels},
       {"row_column", leadingDimensions, rowColumn, bySlabs},

@@ -33,6 +33,31 @@ Value Formula::buildLike(OpBuilder &builder, Operation *op) const {
       {builder, op->getLoc(), typeOf(op->getResult(0)).getElementType()});
 }
 
+static Type realOf(Type element) {
+  auto complex = dyn_cast<ComplexType>(element);
+  return complex ? complex.getElementType() : element;
+}
+
+static Type complexOf(Type element) {
+  return ComplexType::get(realOf(element));
+}
+
+Formula Formula::changeElement(const std::function<Type(Type)> &change) const {
+  Formula changed = *this;
+  for (Recipe &recipe : changed.recipes)
+    recipe = [=](const Site &site) {
+      return recipe({site.builder, site.loc, change(site.element)});
+    };
+  return changed;
+}
+
+Formula Formula::on(Type element) const {
+  return changeElement([=](Type) { return element; });
+}
+
+Formula Formula::onReals() const { return changeElement(realOf); }
+Formula Formula::onComplex() const { return changeElement(complexOf); }
+
 Formula ol::operator*(Formula a, const Formula &b) {
   llvm::append_range(a.recipes, b.recipes);
   return a;
@@ -44,6 +69,19 @@ static Formula square(Size n, const Arguments &...arguments) {
   return Formula([=](const Site &site) -> Value {
     return Op::create(site.builder, site.loc,
                       OperatorType::get(site.element, n, n), arguments...);
+  });
+}
+
+/// An op between real and complex vectors of these sizes, in either direction.
+template <typename Op, typename... Arguments>
+static Formula converting(Size reals, Size complexes, bool fromReals,
+                          const Arguments &...arguments) {
+  return Formula([=](const Site &site) -> Value {
+    Port a{realOf(site.element), reals}, b{complexOf(site.element), complexes};
+    return Op::create(site.builder, site.loc,
+                      fromReals ? OperatorType::get(a, b)
+                                : OperatorType::get(b, a),
+                      arguments...);
   });
 }
 
@@ -64,6 +102,18 @@ Formula ol::MDDFT(ArrayRef<int64_t> sizes, int64_t root) {
   return square<MDDFTOp>(llvm::product_of(sizes, Size()),
                          llvm::to_vector(sizes), root);
 }
+Formula ol::PRDFT(ArrayRef<int64_t> sizes) {
+  return converting<PRDFTOp>(llvm::product_of(sizes, Size()),
+                             halfSpectrumSize(sizes), true,
+                             llvm::to_vector(sizes));
+}
+
+Formula ol::IPRDFT(ArrayRef<int64_t> sizes) {
+  return converting<IPRDFTOp>(llvm::product_of(sizes, Size()),
+                              halfSpectrumSize(sizes), false,
+                              llvm::to_vector(sizes));
+}
+
 Formula ol::I(Size n) { return square<IdentityOp>(n, n.value()); }
 Formula ol::J(Size n) { return square<ReverseOp>(n, n.value()); }
 Formula ol::F2() { return square<ButterflyOp>(2); }
@@ -80,6 +130,45 @@ Formula ol::permutation(ArrayRef<int64_t> sources) {
 
 Formula ol::goodMap(Size k, Size m, bool inverse) {
   return square<GoodMapOp>(k * m, k.value(), m.value(), inverse);
+}
+
+Formula ol::raderMap(int64_t p, int64_t generator, bool inverse) {
+  return square<RaderMapOp>(p, p, generator, inverse);
+}
+
+Formula ol::zigzag(Size n, bool inverse) {
+  return square<ZigzagOp>(n, n.value(), inverse);
+}
+
+Formula ol::resize(Size from, Size to) {
+  if (from == to)
+    return I(from);
+  return Formula([=](const Site &site) -> Value {
+    return ResizeOp::create(site.builder, site.loc,
+                            OperatorType::get(site.element, from, to));
+  });
+}
+
+Formula ol::toReals(Size n) { return converting<ViewOp>(n * 2, n, false); }
+Formula ol::toComplex(Size n) { return converting<ViewOp>(n * 2, n, true); }
+
+Formula ol::withTable(Formula entries, std::function<Formula(Value)> use) {
+  return Formula([entries = std::move(entries),
+                  use = std::move(use)](const Site &site) {
+    OpBuilder outside = site.builder;
+    while (
+        isa_and_present<CountedOpInterface>(outside.getBlock()->getParentOp()))
+      outside.setInsertionPoint(outside.getBlock()->getParentOp());
+    Value formula = entries.build({outside, site.loc, site.element});
+    return use(TableOp::create(outside, site.loc, formula)).build(site);
+  });
+}
+
+Formula ol::diagonalOf(Value table) {
+  return diagonal(cast<MemRefType>(table.getType()).getNumElements(),
+                  [=](const Index &i, IndexScope &) {
+                    return Table::stored(table.getAsOpaquePointer(), i);
+                  });
 }
 
 Formula ol::diagonal(const Constants &entries) {
@@ -172,6 +261,8 @@ Formula ol::tagged(ArrayAttr tags, Formula a) {
 }
 
 Formula ol::unrolled(Formula a) { return wrap<UnrolledOp>(std::move(a)); }
+
+Formula ol::isolated(Formula a) { return wrap<IsolatedOp>(std::move(a)); }
 
 Formula ol::vectorTensor(Formula a, Size count, int64_t lanes) {
   return Formula([=, a = std::move(a)](const Site &site) -> Value {

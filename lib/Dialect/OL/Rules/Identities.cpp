@@ -174,12 +174,17 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
       .Case([](GoodMapOp map) {
         return goodMap(map.getOuter(), map.getInner(), !map.getInverse());
       })
+      .Case([](RaderMapOp map) {
+        return raderMap(map.getPrime(), map.getGenerator(), !map.getInverse());
+      })
+      .Case([](ZigzagOp z) { return zigzag(z.getSize(), !z.getInverse()); })
+      .Case([](ResizeOp r) { return resize(rowsOf(r), columnsOf(r)); })
       .Case(transposePermutation)
       .Case(transposeProduct)
       .Case<DerivedOp, SimdOp>(
           [](auto wrapper) { return transpose(wrapper.getInput()); })
       .Case<TensorOp, DirectSumOp, IndexedSumOp, ScaleOp, TaggedOp, UnrolledOp,
-            VectorTensorOp>(transposeOperands)
+            IsolatedOp, VectorTensorOp>(transposeOperands)
       .Default(std::nullopt);
 }
 

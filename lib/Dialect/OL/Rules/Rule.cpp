@@ -13,6 +13,8 @@ const RuleSet &RuleSet::builtin() {
   static const RuleSet rules = [] {
     RuleSet rules;
     addDFTRules(rules);
+    addPrimeRules(rules);
+    addRealRules(rules);
     addIdentities(rules);
     addVectorRules(rules);
     return rules;
@@ -33,6 +35,12 @@ ol::applyFirstRule(OpBuilder &builder, Operation *op, ArrayRef<Rule> rules) {
     if (Choices choices = rule.getChoices(op); !choices.empty())
       return {&rule, rule.apply(builder, op, choices.front())};
   return {};
+}
+
+bool ol::anywhere(Operation *, const Choice &, Situation) { return true; }
+
+bool ol::inKernels(Operation *, const Choice &, Situation situation) {
+  return situation.unrolled;
 }
 
 Choices ol::factorPairs(Size n) {

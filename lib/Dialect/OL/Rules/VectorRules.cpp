@@ -26,10 +26,20 @@ static Formula retag(TaggedOp op, Formula a) {
   return tagged(op.getTags(), std::move(a));
 }
 
+/// vec(A(0) ⊕ A(1) ⊕ ...) has one kernel A(j) in each lane.
+static std::optional<Formula> vectorizeBlocks(TaggedOp op) {
+  auto sum = op.getInput().getDefiningOp<IndexedSumOp>();
+  if (!sum || !sum.getYielded().getDefiningOp<UnrolledOp>() ||
+      lanesFor(op, sum.getCount()) == 1)
+    return std::nullopt;
+  return simd(sum.getResult(), lanesFor(op, sum.getCount()));
+}
+
 /// vec(A·B) = vec(A)·vec(B), and likewise for sums, scaling and derivations.
 static std::optional<Formula> distribute(TaggedOp op) {
   Operation *input = op.getInput().getDefiningOp();
-  if (!isa<ComposeOp, DirectSumOp, IndexedSumOp, ScaleOp, DerivedOp>(input))
+  if (!isa<ComposeOp, DirectSumOp, IndexedSumOp, ScaleOp, DerivedOp,
+           IsolatedOp>(input))
     return std::nullopt;
   return mapSubformulas(input, [=](Value a) { return retag(op, a); });
 }
@@ -53,7 +63,7 @@ static int64_t ownLanes(TaggedOp op, Value a) {
   auto product = a.getDefiningOp<TensorOp>();
   if (product && isIdentity(product.getRhs()))
     return lanesFor(op, rowsOf(product.getRhs()));
-  int64_t n = rowsOf(a), nu = lanesFor(op, n);
+  int64_t n = std::min(rowsOf(a), columnsOf(a)), nu = lanesFor(op, n);
   // From here on, idle lanes cost less than one spilling kernel in each lane.
   if (n > 64 || (n >= 32 && n % 8 == 0))
     return nu;
@@ -66,7 +76,7 @@ static int64_t ownLanes(TaggedOp op, Value a) {
 /// It pays when A is too small to fill the lanes by itself.
 static std::optional<Formula> vectorizeAcross(TaggedOp op) {
   auto product = op.getInput().getDefiningOp<TensorOp>();
-  if (!product || !isIdentity(product.getLhs()) || !op.getType().isMatrix())
+  if (!product || !isIdentity(product.getLhs()) || !op.getType().isUnary())
     return std::nullopt;
   Value a = product.getRhs();
   int64_t m = rowsOf(product.getLhs()), nu = lanesFor(op, m);
@@ -74,8 +84,8 @@ static std::optional<Formula> vectorizeAcross(TaggedOp op) {
     return std::nullopt;
   Size rows = rowsOf(a), columns = columnsOf(a);
   auto across = [&](int64_t count) {
-    return retag(op, L(rows * count, count)) * vectorTensor(a, count, nu) *
-           retag(op, L(columns * count, columns));
+    return retag(op, L(rows * count, count)).on(typeOf(a).getOutput().element) *
+           vectorTensor(a, count, nu) * retag(op, L(columns * count, columns));
   };
   if (m < nu)
     return across(m);
@@ -120,10 +130,10 @@ static std::optional<Formula> vectorizeStride(TaggedOp op) {
   return tensor(I(n / nu), inRegisters) * vectorTensor(L(n, n / nu), nu, nu);
 }
 
-/// Diagonals, copies and reversals work on whole vectors as they are.
+/// Diagonals, copies, padding and reversals work on whole vectors as they are.
 static std::optional<Formula> vectorizeDiagonal(TaggedOp op) {
   int64_t nu = lanesFor(op, rowsOf(op));
-  if (nu == 1 || !isa<TwiddleOp, DiagonalOp, IdentityOp, ReverseOp>(
+  if (nu == 1 || !isa<TwiddleOp, DiagonalOp, IdentityOp, ReverseOp, ResizeOp>(
                      op.getInput().getDefiningOp()))
     return std::nullopt;
   return simd(op.getInput(), nu);
@@ -154,6 +164,7 @@ static std::optional<Formula> replaceTag(TaggedOp op) {
 
 void ol::addVectorRules(RuleSet &rules) {
   const Rule vectorRules[] = {
+      {"vec_blocks", vectorizeBlocks},
       {"vec_distribute", distribute},
       {"vec_columns", vectorizeColumns},
       {"vec_across", vectorizeAcross},

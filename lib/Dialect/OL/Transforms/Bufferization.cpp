@@ -62,7 +62,7 @@ struct ApplyModel
     if (is_contained(inputs, nullptr) || is_contained(outputs, nullptr))
       return failure();
     ApplyOp::create(rewriter, op->getLoc(), TypeRange(), apply.getFormula(),
-                    inputs, outputs);
+                    inputs, outputs, apply.getInPlace());
     replaceOpWithBufferizedValues(rewriter, op, outputs);
     return success();
   }

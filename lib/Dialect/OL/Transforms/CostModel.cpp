@@ -24,6 +24,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
   auto repeated = [&](OpOperand &operand, int64_t count, int64_t stride,
                       int64_t lanes) {
     Context inner = context;
+    inner.inPlace &= count == 1;
     if (!context.unrolled) {
       inner.stride *= stride;
       inner.lanes = lanes;
@@ -88,6 +89,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         Table table = op.getTable(scope);
         return prices.diagonal(table, scope.point(loops));
       })
+      .Case([&](RaderMapOp) { return prices.scatteredAccess(); })
       .Case([&](ButterflyOp) { return prices.kernel(prices.butterfly()); })
       .Case([&](MatrixOp op) { return prices.kernel(prices.matrix(op)); })
       .Default([&](Operation *op) {
@@ -132,13 +134,13 @@ OpOperand &CostModel::hold(Value formula) {
 ArrayRef<CostModel::Candidate> CostModel::getCandidates(const Problem &problem,
                                                         Operation *op,
                                                         ArrayAttr tags,
-                                                        bool unrolled) {
-  auto [entry, isNew] = candidates.try_emplace({problem, unrolled});
-  if (!isNew)
-    return entry->second;
-  Situation situation{.unrolled = unrolled};
+                                                        Context context) {
+  Situation situation{.unrolled = context.unrolled, .inPlace = context.inPlace};
   if (auto vec = tags ? dyn_cast<VecAttr>(tags.getValue().back()) : nullptr)
     situation.lanes = vec.getLanes();
+  auto [entry, isNew] = candidates.try_emplace({problem, situation});
+  if (!isNew)
+    return entry->second;
 
   OpBuilder builder(op->getContext());
   builder.setInsertionPointToEnd(&scratch);
@@ -172,8 +174,7 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
     return entry->second;
 
   Derivation cheapest = entry->second;
-  for (const Candidate &candidate :
-       getCandidates(problem, op, tags, context.unrolled)) {
+  for (const Candidate &candidate : getCandidates(problem, op, tags, context)) {
     Plan trees;
     double cost = price(*candidate.rightSide, context, trees);
     // The margin keeps rounding from breaking ties.
@@ -195,7 +196,7 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
 }
 
 LogicalResult CostModel::plan(OpOperand &root, Plan &trees) {
-  price(root, {}, trees);
+  price(root, {.inPlace = isAppliedInPlace(root)}, trees);
   for (auto [use, tree] : trees) {
     if (tree)
       continue;

@@ -45,6 +45,31 @@ findRule(NonTerminalOpInterface op, RuleTreeAttr tree, const RuleSet &rules) {
          << step.str() << " does not apply to " << op.describe();
 }
 
+/// Expands the formulas of the tables that a rule has put in `formula`. They
+/// run at most once, so rule trees do not describe them.
+static LogicalResult expandTables(Value formula, const RuleSet &rules) {
+  SetVector<TableOp> tables;
+  walkFormula(formula, [&](Operation *op) {
+    if (auto diagonal = dyn_cast<DiagonalOp>(op);
+        diagonal && diagonal.getArray())
+      tables.insert(diagonal.getArray().getDefiningOp<TableOp>());
+  });
+  CostModel model(ChosenBy::Time, rules);
+  CostModel::Plan plan;
+  for (TableOp table : tables)
+    if (failed(model.plan(table.getFormulaMutable(), plan)))
+      return failure();
+  for (auto [use, tree] : plan) {
+    Operation *nonTerminal = use->get().getDefiningOp();
+    OpBuilder builder(nonTerminal);
+    FailureOr<Value> expansion = replay(builder, nonTerminal, tree, rules);
+    if (failed(expansion))
+      return failure();
+    use->set(*expansion);
+  }
+  return success();
+}
+
 FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
                             RuleTreeAttr tree, const RuleSet &rules,
                             RewriteChecker *checker) {
@@ -54,6 +79,8 @@ FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
     return failure();
   Value formula =
       (*rule)->apply(builder, nonTerminal, Choice(tree.getChoice()));
+  if (failed(expandTables(formula, rules)))
+    return failure();
   SmallVector<Operation *> children = getNonTerminals(formula);
   if (children.size() != tree.getChildren().size())
     return transform.emitError("rule ")

@@ -42,7 +42,7 @@ double Prices::matrix(MatrixOp op) const {
 }
 
 double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
-  if (!context.unrolled) {
+  if (!context.unrolled || table.array) {
     // Two products and two multiply-adds for each element.
     return size * (countsFlops ? 6 : 4 / static_cast<double>(context.lanes));
   }
@@ -80,6 +80,12 @@ double Prices::kernel(double arithmetic) const {
   if (context.isFirst && spanBytes >= 4 * cacheWays * wayBytes)
     instructions += 16 * lanes;
   return instructions / lanes;
+}
+
+double Prices::scatteredAccess() const {
+  if (countsFlops || context.unrolled)
+    return 0;
+  return 3 * size / static_cast<double>(context.lanes);
 }
 
 /// Also stands for the shuffles that split and interleave complex numbers.

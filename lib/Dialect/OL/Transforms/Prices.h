@@ -23,6 +23,8 @@ public:
   double diagonal(const Table &table, SmallVector<int64_t> point) const;
   /// Loading, running and storing a kernel, unless it is part of another.
   double kernel(double arithmetic) const;
+  /// Loading or storing each element at an address from a table.
+  double scatteredAccess() const;
   /// The shuffles of L(ν², ν).
   double transposition(int64_t lanes) const;
   /// By what factor `count` instances cost more for not filling whole vectors.

@@ -6,6 +6,8 @@
 
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
+#include "Dialect/OL/IR/Layout.h"
+
 #include "Dialect/OL/IR/Syntax.h"
 #include "Support/Inlining.h"
 
@@ -76,14 +78,14 @@ LogicalResult SumOp::verify() {
   return success();
 }
 
-static void accumulate(Signals &sum, Signals term) {
+static void addTerm(const Field &field, Signals &sum, Signals term) {
   if (sum.empty()) {
     sum = std::move(term);
     return;
   }
   for (auto [total, port] : llvm::zip_equal(sum, term))
     for (auto [a, b] : llvm::zip_equal(total.data(), port.data()))
-      a += b;
+      a = field.add(a, b);
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
@@ -91,7 +93,7 @@ Signals SumOp::evaluate(Signals x, Evaluation &evaluation) {
   Signals sum;
   for (int64_t j = 0; j < getCount(); ++j) {
     evaluation.loops[getVariable()] = j;
-    accumulate(sum, evaluation.apply(getYielded(), x));
+    addTerm(evaluation.field, sum, evaluation.apply(getYielded(), x));
   }
   return sum;
 }
@@ -100,7 +102,7 @@ Signals SumOp::evaluate(Signals x, Evaluation &evaluation) {
 Signals AddOp::evaluate(Signals x, Evaluation &evaluation) {
   Signals sum;
   for (Value term : getTerms())
-    accumulate(sum, evaluation.apply(term, x));
+    addTerm(evaluation.field, sum, evaluation.apply(term, x));
   return sum;
 }
 
@@ -116,53 +118,98 @@ Signals KernelOp::evaluate(Signals x, Evaluation &evaluation) {
 // Gather and scatter
 //===----------------------------------------------------------------------===//
 
-/// The index function of `op`, at the current values of its loops.
+/// The move of `op`, between the vectors of these ports.
+static Move loadMove(IndexedOpInterface op, IndexScope &scope, Port longPort,
+                     Port shortPort) {
+  SmallVector<Index, 2> indices = scope.load(op);
+  return {
+      indices.front(), llvm::to_vector<0>(llvm::drop_begin(indices)),
+      longPort.element != shortPort.element ||
+          llvm::any_of(indices, [](const Index &f) { return f.uses(partId); }),
+      longPort.parts(), shortPort.parts()};
+}
+
 template <typename Op>
-static auto bindIndex(Op op, const Evaluation &evaluation) {
+static LogicalResult verifyMove(Op op, Port longPort) {
+  SmallVector<int64_t> bounds(
+      std::max<size_t>(op.getIndices().getIndices().size(), 1), anyIndex);
+  if (failed(verifyIndices(op, bounds)))
+    return failure();
   IndexScope scope;
-  Index index = op.getIndex(scope);
-  return [index, point = scope.point(evaluation.loops)](int64_t i) mutable {
-    point[positionId] = i;
-    return index.evaluate(point);
-  };
+  Move move = op.getMove(scope);
+  if (!move.guards.empty())
+    return success();
+  return verifyRange(op, move.index,
+                     move.countsReals ? longPort.reals()
+                                      : longPort.size.value());
+}
+
+/// Applies a gather or a scatter, at the current values of its loops.
+template <typename Op>
+static Signals evaluateMove(Op op, Signals x, const Evaluation &evaluation) {
+  constexpr bool gathers = std::is_same_v<Op, GatherOp>;
+  IndexScope scope;
+  Move move = op.getMove(scope);
+  SmallVector<int64_t> point = scope.point(evaluation.loops);
+  Port input = op.getType().getInput(), output = op.getType().getOutput();
+  auto unitsIn = [&](Port port) { return move.countsReals ? port.parts() : 1; };
+
+  int64_t parts = unitsIn(gathers ? output : input);
+  for (Signal &port : x) {
+    Signal from = unitsIn(input) == 2 ? port.asReals() : std::move(port);
+    Signal to(output.size.value() * unitsIn(output), from.batch());
+    for (int64_t k = 0; k < (gathers ? to : from).length(); ++k) {
+      point[positionId] = k / parts;
+      point[partId] = k % parts;
+      if (!move.holds(point))
+        continue;
+      int64_t far = move.index.evaluate(point);
+      to.accumulate(evaluation.field, gathers ? k : far, 1,
+                    from.row(gathers ? far : k));
+    }
+    port = unitsIn(output) == 2 ? to.asComplex() : std::move(to);
+  }
+  return x;
+}
+
+Move GatherOp::getMove(IndexScope &scope) {
+  return loadMove(*this, scope, getType().getInput(), getType().getOutput());
 }
 
 std::pair<int64_t, int64_t> GatherOp::getDomain(unsigned) {
-  return {rowsOf(*this), 1};
+  return {rowsOf(*this), getType().getOutput().parts()};
 }
 
 LogicalResult GatherOp::verify() {
   OperatorType type = getType();
-  if (type != getGatherType(type, type.getColumns(), type.getRows()))
+  if (!type.isUnary() &&
+      type != getGatherType(type, type.getColumns(), type.getRows()))
     return emitOpError("needs one output like each input, but has type ")
            << type;
-  return verifyIndices(*this, {columnsOf(*this)});
+  return verifyMove(*this, type.getInput());
 }
 
 Signals GatherOp::evaluate(Signals x, Evaluation &evaluation) {
-  auto source = bindIndex(*this, evaluation);
-  for (Signal &port : x)
-    port = port.gather(rowsOf(*this), source);
-  return x;
+  return evaluateMove(*this, std::move(x), evaluation);
+}
+
+Move ScatterOp::getMove(IndexScope &scope) {
+  return loadMove(*this, scope, getType().getOutput(), getType().getInput());
 }
 
 std::pair<int64_t, int64_t> ScatterOp::getDomain(unsigned) {
-  return {columnsOf(*this), 1};
+  return {columnsOf(*this), getType().getInput().parts()};
 }
 
 LogicalResult ScatterOp::verify() {
-  if (!getType().isMatrix())
+  if (!getType().isUnary())
     return emitOpError("needs one input and one output, but has type ")
            << getType();
-  return verifyIndices(*this, {rowsOf(*this)});
+  return verifyMove(*this, getType().getOutput());
 }
 
 Signals ScatterOp::evaluate(Signals x, Evaluation &evaluation) {
-  auto target = bindIndex(*this, evaluation);
-  Signal y(rowsOf(*this), x[0].batch());
-  for (int64_t i = 0; i < x[0].length(); ++i)
-    y.accumulate(target(i), 1, x[0].row(i));
-  return {y};
+  return evaluateMove(*this, std::move(x), evaluation);
 }
 
 //===----------------------------------------------------------------------===//
@@ -198,15 +245,22 @@ LogicalResult LoopOp::verify() {
 // RunOp
 //===----------------------------------------------------------------------===//
 
-// The first index function is the output's, and the inputs' follow.
+RunOp::Addresses RunOp::getAddresses(ArrayRef<Index> indices) {
+  ArrayRef<Index> loads = indices.drop_front(1 + getStoreGuards());
+  return {indices.take_front(), indices.slice(1, getStoreGuards()),
+          loads.take_front(getInputs().size()),
+          loads.drop_front(getInputs().size())};
+}
+
 std::pair<int64_t, int64_t> RunOp::getDomain(unsigned n) {
-  return {n == 0 ? rowsOf(getKernel()) : columnsOf(getKernel()),
-          typeOf(getKernel()).isComplex() ? 2 : 1};
+  OperatorType type = typeOf(getKernel());
+  Port port = n <= getStoreGuards() ? type.getOutput() : type.getInput();
+  return {port.size.value(), port.parts()};
 }
 
 LogicalResult RunOp::verify() {
   OperatorType type = typeOf(getKernel());
-  if (!type.isUniform() || type.getInputs().size() != getInputs().size())
+  if (!type.isRepeatable() || type.getInputs().size() != getInputs().size())
     return emitOpError("has ")
            << getInputs().size() << " inputs for a kernel of type " << type;
   SmallVector<int64_t> reals;
@@ -216,13 +270,23 @@ LogicalResult RunOp::verify() {
     auto memref = cast<MemRefType>(buffer.getType());
     Type element = memref.getElementType();
     bool isComplex = element == ComplexType::get(type.getRealType());
-    if ((!isComplex && element != type.getRealType()) ||
-        !memref.getLayout().isIdentity() || memref.getMemorySpace())
-      return emitOpError("needs contiguous buffers of ")
+    if ((!isComplex && element != type.getRealType()) || !getSpan(memref))
+      return emitOpError("needs buffers with static strides of ")
              << type.getRealType() << " or its complex numbers, but has "
              << memref;
-    reals.push_back(memref.getNumElements() * (isComplex ? 2 : 1));
+    reals.push_back(*getSpan(memref) * (isComplex ? 2 : 1));
   }
+
+  int64_t guards = std::ssize(getIndices().getIndices()) - std::ssize(reals);
+  if (guards >= 0 && (getStoreGuards() < 0 || getStoreGuards() > guards))
+    return emitOpError("has no indices for its guards");
+  if (guards > getStoreGuards())
+    std::fill(reals.begin() + 1, reals.end(), anyIndex);
+  if (getStoreGuards() > 0)
+    reals.front() = anyIndex;
+  reals.append(std::max<int64_t>(guards, 0), anyIndex);
+  if (guards > 0)
+    std::rotate(reals.begin() + 1, reals.end() - getStoreGuards(), reals.end());
   return verifyIndices(*this, reals);
 }
 
@@ -233,13 +297,18 @@ ParseResult RunOp::parse(OpAsmParser &parser, OperationState &state) {
   auto parseAccess = [&](Operand &buffer) -> ParseResult {
     return failure(parser.parseOperand(buffer) || indices.parseList());
   };
+  auto parseGuards = [&]() -> ParseResult {
+    return parser.parseOptionalKeyword("if") ? success() : indices.parseList();
+  };
   SMLoc loc = parser.getCurrentLocation();
-  if (parseAccess(operands[1]) || parser.parseEqual() ||
-      parser.parseOperand(operands[0]) ||
+  if (parseAccess(operands[1]) || parseGuards())
+    return failure();
+  int64_t storeGuards = std::ssize(indices.getIndices().getIndices()) - 1;
+  if (parser.parseEqual() || parser.parseOperand(operands[0]) ||
       parser.parseCommaSeparatedList(
           AsmParser::Delimiter::Paren,
           [&] { return parseAccess(operands.emplace_back()); }) ||
-      parser.parseOptionalAttrDict(state.attributes) ||
+      parseGuards() || parser.parseOptionalAttrDict(state.attributes) ||
       parser.parseColonTypeList(types) ||
       parser.resolveOperands(operands, types, loc, state.operands) ||
       parser.resolveOperands(loops, parser.getBuilder().getIndexType(),
@@ -247,6 +316,7 @@ ParseResult RunOp::parse(OpAsmParser &parser, OperationState &state) {
     return failure();
   auto &properties = state.getOrAddProperties<Properties>();
   properties.indices = indices.getIndices();
+  properties.storeGuards = parser.getBuilder().getI64IntegerAttr(storeGuards);
   properties.operandSegmentSizes = {1, 1,
                                     static_cast<int32_t>(operands.size() - 2),
                                     static_cast<int32_t>(loops.size())};
@@ -256,16 +326,24 @@ ParseResult RunOp::parse(OpAsmParser &parser, OperationState &state) {
 void RunOp::print(OpAsmPrinter &printer) {
   IndexScope scope;
   SmallVector<Index, 2> indices = scope.load(*this);
-  const Index *next = indices.begin();
-  auto printAccess = [&](Value buffer) {
+  Addresses addresses = getAddresses(indices);
+  auto printAccess = [&](Value buffer, const Index &address) {
     printer << buffer;
-    printIndexList(printer, *next++, scope);
+    printIndexList(printer, address, scope);
   };
+  auto printGuards = [&](ArrayRef<Index> guards) {
+    if (!guards.empty())
+      printIndexList(printer << " if ", guards, scope);
+  };
+
   printer << ' ';
-  printAccess(getOutput());
+  printAccess(getOutput(), addresses.output.front());
+  printGuards(addresses.storeGuards);
   printer << " = " << getKernel() << '(';
-  llvm::interleaveComma(getInputs(), printer, printAccess);
+  llvm::interleaveComma(llvm::zip_equal(getInputs(), addresses.inputs), printer,
+                        [&](auto input) { std::apply(printAccess, input); });
   printer << ')';
+  printGuards(addresses.loadGuards);
   printer.printOptionalAttrDict(
       getOperation()->getDiscardableAttrDictionary().getValue());
   printer << " : "

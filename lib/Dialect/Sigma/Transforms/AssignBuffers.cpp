@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/ICode/IR/ICodeOps.h"
+#include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 #include "Placement.h"
@@ -33,7 +35,8 @@ public:
   LogicalResult run();
 
 private:
-  Value makeContiguous(Value array, bool isRead);
+  Placement::Array makeStatic(Value array, bool isRead);
+  Value copyFirst(Value formula);
   Value allocate(MemRefType type, bool onStack);
   void allocateScratch();
   Value cloneFormula(Value formula);
@@ -63,16 +66,41 @@ Value StatementBuilder::allocate(MemRefType type, bool onStack) {
   return memref::AllocaOp::create(builder, type, cacheLine);
 }
 
-/// `array`, or a temporary in its place if it has a layout or memory space.
-Value StatementBuilder::makeContiguous(Value array, bool isRead) {
+/// `array`, or a temporary in its place if its layout is not static.
+Placement::Array StatementBuilder::makeStatic(Value array, bool isRead) {
   auto type = cast<MemRefType>(array.getType());
-  auto plain = MemRefType::get(type.getShape(), type.getElementType());
-  if (type == plain)
-    return array;
-  Value copy = allocate(plain, /*onStack=*/false);
+  if (std::optional<Index> layout = getLayout(type))
+    return {array, *layout};
+  Value copy = allocate(MemRefType::get(type.getShape(), type.getElementType()),
+                        /*onStack=*/false);
   if (isRead)
     linalg::CopyOp::create(builder, array, copy);
-  return copy;
+  return {copy, positionIn(type.getNumElements())};
+}
+
+/// `formula` after a stage that copies its input.
+Value StatementBuilder::copyFirst(Value formula) {
+  Port all = typeOf(formula).getInput(), one{all.element, 1};
+  int64_t width = 1;
+  walkFormula(formula, [&](Operation *op) {
+    if (auto sum = dyn_cast<SumOp>(op);
+        sum && sum.getMapping() == Mapping::Lane)
+      width =
+          llvm::PowerOf2Ceil(sum.getWidth() ? sum.getWidth() : sum.getCount());
+  });
+  auto copy = SumOp::create(
+      builder, OperatorType::get(all, all), all.size.value(),
+      width > 1 ? Mapping::Lane : Mapping::Serial, width > 1 ? width : 0);
+  buildLoopBody(builder, copy, [&](Value j) {
+    IndexScope scope;
+    Move move{scope.variable(j)};
+    Value s =
+        ScatterOp::create(builder, OperatorType::get(one, all), move, scope);
+    Value g =
+        GatherOp::create(builder, OperatorType::get(all, one), move, scope);
+    return ComposeOp::create(builder, ValueRange{s, g});
+  });
+  return ComposeOp::create(builder, ValueRange{formula, copy});
 }
 
 /// Scratch vectors that are never in use at the same time share an array.
@@ -139,20 +167,28 @@ void StatementBuilder::buildPass(const Placement::Pass &pass) {
   }
 
   SmallVector<Index> addresses = {pass.output.address};
+  llvm::append_range(addresses, pass.scatter.guards);
   SmallVector<Value> inputs;
   for (const Placement::Place &input : pass.inputs) {
     addresses.push_back(input.address);
     inputs.push_back(input.buffer->array);
   }
+  llvm::append_range(addresses, pass.gather.guards);
   auto [indices, loops] = placement.scope.pack(builder.getContext(), addresses);
   for (Value &loop : loops)
     loop = mapping.lookup(loop);
   RunOp::create(builder, kernel, pass.output.buffer->array, inputs, indices,
-                loops);
+                loops, std::ssize(pass.scatter.guards));
+}
+
+static bool isIdle(const Placement::Step &step) {
+  return step.pass ? step.pass->isIdle() : llvm::all_of(step.body, isIdle);
 }
 
 void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
   for (const Placement::Step &step : steps) {
+    if (isIdle(step))
+      continue;
     if (step.pass) {
       buildPass(*step.pass);
       continue;
@@ -172,30 +208,71 @@ LogicalResult StatementBuilder::run() {
   if (apply.getOutputs().size() != 1)
     return apply.emitOpError("must write one memref; bufferize it first");
   auto inputs = llvm::map_to_vector(apply.getInputs(), [&](Value input) {
-    return makeContiguous(input, /*isRead=*/true);
+    if (isa<icode::OnceOp>(apply->getParentOp()) &&
+        input.getDefiningOp<icode::TableOp>())
+      return Placement::Array{input, 0};
+    return makeStatic(input, /*isRead=*/true);
   });
   Value target = apply.getOutputs().front();
-  Value output = makeContiguous(target, /*isRead=*/false);
-  auto steps = placement.place(apply.getFormula(), inputs, output);
+  Placement::Array output = makeStatic(target, /*isRead=*/false);
+  if (!isInjective(cast<MemRefType>(output.memref.getType())))
+    return apply.emitError(
+        "the strides of the output let its elements overlap");
+
+  Value formula = apply.getFormula();
+  bool inPlace = apply.getInPlace();
+  if (inPlace && !placement.worksInPlace(formula, inputs.front(), output)) {
+    if (inputs.size() > 1)
+      return apply.emitError(
+          "this formula of several inputs cannot work in place");
+    formula = copyFirst(formula);
+  }
+  auto steps = placement.place(formula, inputs, output, inPlace);
   if (failed(steps))
     return failure();
 
   allocateScratch();
   buildSteps(*steps);
-  if (output != target)
-    linalg::CopyOp::create(builder, output, target);
+  if (output.memref != target)
+    linalg::CopyOp::create(builder, output.memref, target);
   for (Value buffer : heapBuffers)
     memref::DeallocOp::create(builder, buffer);
   apply.erase();
   return success();
 }
 
+/// Replaces a table by an array, and an application that fills it once.
+static void fillOnce(ol::TableOp table) {
+  ImplicitLocOpBuilder builder(table.getLoc(), table);
+  MLIRContext *context = builder.getContext();
+  auto once = icode::OnceOp::create(builder, table.getType());
+  Block *body = builder.createBlock(&once.getRegion(), {}, table.getType(),
+                                    table.getLoc());
+
+  // One number, repeated.
+  Port input = typeOf(table.getFormula()).getInput();
+  auto one = icode::TableOp::create(
+      builder,
+      MemRefType::get(input.parts(), typeOf(table.getFormula()).getRealType()),
+      ConstantsAttr::get(context, std::vector<Constant>{1}), 1, 0,
+      IndicesAttr::get(context, {Index(0)}), ArrayRef<int64_t>(), 1);
+  ApplyOp::create(builder, TypeRange(), table.getFormula(), Value(one),
+                  body->getArgument(0));
+  table.replaceAllUsesWith(Value(once));
+  table.erase();
+}
+
 namespace {
 struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
   void runOnOperation() override {
     Operation *scope = getOperation();
-    if (failed(checkFormulas(scope)) ||
-        scope
+    if (failed(checkFormulas(scope)))
+      return signalPassFailure();
+    scope->walk([](ol::TableOp table) {
+      if (table.isFilled())
+        fillOnce(table);
+    });
+    if (scope
             ->walk([](ApplyOp apply) -> WalkResult {
               return StatementBuilder(apply).run();
             })

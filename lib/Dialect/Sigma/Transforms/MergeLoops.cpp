@@ -82,22 +82,21 @@ static Factors flatten(PatternRewriter &, Pair pair) {
 }
 
 /// G(f)·G(g) = G(g∘f)    S(g)·S(f) = S(g∘f)
-template <typename Move>
+template <typename Op>
 static Factors fuse(PatternRewriter &rewriter, Pair pair) {
-  auto left = pair.left.getDefiningOp<Move>();
-  auto right = pair.right.getDefiningOp<Move>();
+  auto left = pair.left.getDefiningOp<Op>();
+  auto right = pair.right.getDefiningOp<Op>();
   if (!left || !right)
     return {};
+
   IndexScope scope;
-  Index f = left.getIndex(scope), g = right.getIndex(scope);
-  if (std::is_same_v<Move, ScatterOp>)
-    std::swap(f, g);
-  Index composed = g.substitute(positionId, f);
-  if (isTooComplex(composed))
+  Move f = left.getMove(scope), g = right.getMove(scope);
+  Move composed = std::is_same_v<Op, GatherOp> ? f.within(g) : g.within(f);
+  if (isTooComplex(composed.index))
     return {};
-  return {Move::create(rewriter, left.getLoc(),
-                       right.getType().withOutputs(left.getType().getOutputs()),
-                       composed, scope)};
+  return {Op::create(rewriter, left.getLoc(),
+                     right.getType().withOutputs(left.getType().getOutputs()),
+                     composed, scope)};
 }
 
 /// G(f)·D(d) = D(d∘f)·G(f)    D(d)·S(f) = S(f)·D(d∘f)
@@ -110,15 +109,25 @@ static Factors moveDiagonalInwards(PatternRewriter &rewriter, Pair pair) {
       (gathers ? pair.right : pair.left).getDefiningOp<DiagonalOp>();
 
   IndexScope scope;
-  Index f = scope.load(move.getDefiningOp<IndexedOpInterface>()).front();
-  Table table = diagonal.getTable(scope).mapIndices(
-      [&](const Index &index) { return index.substitute(positionId, f); });
+  Move f = gathers ? move.getDefiningOp<GatherOp>().getMove(scope)
+                   : move.getDefiningOp<ScatterOp>().getMove(scope);
+  Table table = diagonal.getTable(scope);
+  if (f.countsReals) {
+    // Only a real number treats all parts alike.
+    std::optional<Constant> factor = table.asConstant();
+    if (!factor || !factor->isReal())
+      return {};
+    table = Table::list(std::vector{*factor}, 0);
+  }
+  table = table.mapIndices([&](const Index &index) {
+    return index.substitute(positionId, f.index);
+  });
   if (llvm::any_of(table.indices, isTooComplex))
     return {};
-  Size size = gathers ? rowsOf(move) : columnsOf(move);
+
+  Port port = gathers ? typeOf(move).getOutput() : typeOf(move).getInput();
   Value moved = DiagonalOp::create(rewriter, diagonal.getLoc(),
-                                   diagonal.getType().withSizes(size, size),
-                                   table, scope);
+                                   OperatorType::get(port, port), table, scope);
   return gathers ? Factors{moved, move} : Factors{move, moved};
 }
 
@@ -175,7 +184,8 @@ static LogicalResult removeIdentity(Op op, PatternRewriter &rewriter) {
     doesNothing = op.getTable(scope).asConstant() == Constant(1);
   else
     doesNothing = op.getType().isMatrix() && rowsOf(op) == columnsOf(op) &&
-                  op.getIndex(scope) == Index(positionIn(rowsOf(op)));
+                  op.getMove(scope).isPlain() &&
+                  op.getMove(scope).index == Index(positionIn(rowsOf(op)));
   if (!doesNothing)
     return failure();
   rewriter.replaceOpWithNewOp<IdentityOp>(op, op.getType(), rowsOf(op));

@@ -7,6 +7,7 @@
 #include "Placement.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Formats.h"
 #include "StripMine.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -16,50 +17,26 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma;
 
-static Variable partOf(OperatorType type) {
-  return {partId, type.isComplex() ? 2 : 1};
+bool Placement::Pass::isIdle() const {
+  return llvm::all_of(kernel, isIdentity) && gather.guards.empty() &&
+         scatter.guards.empty() && inputs.front().buffer == output.buffer &&
+         inputs.front().address == output.address;
 }
 
-/// The address of `element` in an ordinary array.
-static Index interleaved(const Index &element, OperatorType type) {
-  return element * partOf(type).extent + partOf(type);
-}
-
-/// The factors of `formula`, through nested products.
-static SmallVector<Value> factorsOf(Value formula) {
-  auto product = formula.getDefiningOp<ComposeOp>();
-  if (!product)
-    return {formula};
-  SmallVector<Value> factors;
-  for (Value factor : product.getFactors())
-    llvm::append_range(factors, factorsOf(factor));
-  return factors;
-}
-
-static bool isSum(Value formula) {
-  return isa<SumOp, AddOp>(formula.getDefiningOp());
-}
-
-/// If the lanes and parts of an element fill consecutive addresses, returns
-/// addresses in the same range that hold one vector of each part.
-static std::optional<Index> asWholeVectors(const Index &address, Variable lane,
-                                           Variable part) {
-  Index within = address.select([&](const Digit &digit) {
-    return Index(digit).uses(lane.id) || Index(digit).uses(part.id);
-  });
-  int64_t least = within.lowerBound();
-  if (!(within - least).invert({part, lane}, 0))
-    return std::nullopt;
-  return address - within + least + linearize({part, lane});
+/// The variables of `pass` that the current product does not fix, and last the
+/// position in its `port`.
+SmallVector<Variable> Placement::getDomain(const Pass &pass, Port port) const {
+  SmallVector<Variable> domain(ArrayRef(pass.loops).drop_front(loops.size()));
+  domain.push_back(positionIn(port.size.value()));
+  return domain;
 }
 
 /// The layout of a vector of `size` elements under which `reader` loads from
 /// `address`, if it reads each element exactly once.
 std::optional<Index> Placement::layOutFor(const Pass &reader,
                                           const Index &address, int64_t size) {
-  SmallVector<Variable> domain(ArrayRef(reader.loops).drop_front(loops.size()));
-  domain.push_back(positionIn(reader.type.getColumns().value()));
-  auto inverse = reader.gather.invert(domain, positionIn(size));
+  SmallVector<Variable> domain = getDomain(reader, reader.type.getInput());
+  auto inverse = reader.gather.index.invert(domain, positionIn(size));
   if (!inverse || countPoints(domain) != size)
     return std::nullopt;
   return address.substitute([&](Variable variable) -> Index {
@@ -69,68 +46,123 @@ std::optional<Index> Placement::layOutFor(const Pass &reader,
   });
 }
 
-/// Chooses the place of the input of an operator of `type`.
-Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
-                                       OperatorType type) {
-  int64_t size = type.getColumns().value();
-  const Pass &reader = *readers.front();
-  auto layOutVectors = [&](std::optional<Index> address) {
-    if (reader.lane) {
-      auto whole = asWholeVectors(*address, *reader.lane, partOf(type));
-      // Vectors of two lengths have no common format, and stay as they are.
-      if (!whole || reader.isOneVector)
-        address = whole;
-    }
-    return address && readers.size() == 1 ? layOutFor(reader, *address, size)
-                                          : std::nullopt;
+/// The place from which the only `reader` of a vector loads what it will store
+/// over.
+std::optional<Placement::Place>
+Placement::placeOverOutput(const Pass &reader, Port port,
+                           ArrayRef<Value> before) {
+  const auto &[buffer, address] = reader.output;
+  if (reader.type.getInput() != reader.type.getOutput() ||
+      !reader.gather.isPlain() || !reader.scatter.guards.empty() ||
+      buffer->depth > loops.size() || buffer->isShared || hasLookup(address))
+    return std::nullopt;
+  auto whole =
+      reader.lane ? asWholeVectors(address, *reader.lane, port) : address;
+  auto plain =
+      whole ? layOutFor(reader, address, port.size.value()) : std::nullopt;
+  if (!plain)
+    return std::nullopt;
+  // Vectors of two lengths have no common format, and stay as they are.
+  Index format = reader.isOneVector
+                     ? *layOutFor(reader, *whole, port.size.value())
+                     : *plain;
+  return Place{buffer,
+               breaksStores(format, *plain, before, scope) ? *plain : format};
+}
+
+/// New memory, in a format and alignment that suit the largest reader.
+Placement::Place Placement::placeInScratch(ArrayRef<Pass *> readers, Port port,
+                                           ArrayRef<Value> before) {
+  auto count = [&](const Pass *pass) {
+    return countPoints(getDomain(*pass, pass->type.getInput()));
   };
+  const Pass &reader =
+      **llvm::max_element(readers, [&](const Pass *a, const Pass *b) {
+        return count(a) < count(b);
+      });
+  Index element = positionIn(port.size.value());
+  Index format = interleaved(element, port);
+  if (reader.lane && reader.gather.isPlain()) {
+    int64_t block = reader.isOneVector ? reader.lane->extent : 16;
+    element = element + llvm::mod(-reader.gather.index.lowerBound(), block);
+    format = interleaved(element, port);
+  }
+  if (reader.isOneVector && reader.gather.isPlain() &&
+      llvm::all_of(readers, [&](const Pass *pass) {
+        return pass == &reader || !pass->lane;
+      })) {
+    Variable lane = *reader.lane;
+    Index blocks =
+        blocked(element, port, lane, iterationInLane(lane, reader.type));
+    if (!(reader.gather.pullBack(blocks) - lane).uses(lane.id) &&
+        !breaksStores(blocks, format, before, scope))
+      format = blocks;
+  }
+  return {&buffers.emplace_back(Buffer{.reals = format.upperBound() + 1,
+                                       .depth = loops.size(),
+                                       .begin = ~0U}),
+          format};
+}
 
-  if (reader.type.getColumns() == reader.type.getRows() &&
-      reader.output.buffer->depth <= loops.size())
-    if (std::optional<Index> inPlace = layOutVectors(reader.output.address))
-      return {reader.output.buffer, *inPlace};
-
-  Buffer &scratch =
-      buffers.emplace_back(Buffer{.reals = size * partOf(type).extent,
-                                  .depth = loops.size(),
-                                  .begin = ~0U});
-  return {&scratch, layOutVectors(interleaved(reader.gather, type))
-                        .value_or(interleaved(positionIn(size), type))};
+/// Chooses the place of the input of `stage`, which the stages `before` make.
+Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
+                                       ArrayRef<Value> stage,
+                                       const Place &output,
+                                       ArrayRef<Value> before) {
+  Port port = typeOf(stage.back()).getInput();
+  if (readers.size() == 1) {
+    if (std::optional<Place> place =
+            placeOverOutput(*readers.front(), port, before))
+      return *place;
+  } else if (std::optional<Index> offset = getStationaryOffset(stage, scope);
+             offset && !output.buffer->isShared) {
+    return {output.buffer,
+            output.address.substitute(positionId,
+                                      *offset + positionIn(port.size.value()))};
+  }
+  return placeInScratch(readers, port, before);
 }
 
 /// Sums become stores, not additions, so the terms must tile the output. That
 /// is checked element by element for up to 2^16 elements.
 LogicalResult Placement::checkWrittenOnce(Value formula,
                                           ArrayRef<Pass *> writers) {
-  int64_t size = rowsOf(formula);
+  Port port = typeOf(formula).getOutput();
+  int64_t size = port.size.value();
   auto domainOf = [&](const Pass *pass) {
-    SmallVector<Variable> domain(
-        ArrayRef(pass->loops).drop_front(loops.size()));
-    domain.push_back(positionIn(pass->type.getRows().value()));
-    return domain;
+    return getDomain(*pass, pass->type.getOutput());
   };
   Size stores = 0;
   for (const Pass *pass : writers)
-    stores = stores + countPoints(domainOf(pass));
-  if (stores != size)
+    stores =
+        stores + Size(countPoints(domainOf(pass))) * pass->scatter.shortParts;
+  bool isGuarded = llvm::any_of(
+      writers, [](const Pass *pass) { return !pass->scatter.guards.empty(); });
+  if (isGuarded ? stores < port.reals() : stores != port.reals())
     return emitError(formula.getLoc(), "the terms of this formula write ")
-           << stores.value() << " elements, but it has " << size << " outputs";
-  if (size > (1 << 16) || (writers.size() == 1 &&
-                           writers[0]->scatter.invert(domainOf(writers[0]), 0)))
+           << stores.value() / port.parts() << " elements, but it has " << size
+           << " outputs";
+  if (stores > (port.parts() << 16) ||
+      (writers.size() == 1 && writers[0]->scatter.isPlain() &&
+       writers[0]->scatter.index.invert(domainOf(writers[0]), 0)))
     return success();
 
-  BitVector written(size);
+  BitVector written(port.reals());
   for (const Pass *pass : writers) {
     SmallVector<Variable> domain = domainOf(pass);
+    domain.push_back({partId, pass->scatter.shortParts});
     for (Variable outer : loops)
       domain.push_back({outer.id, 1});
+    Index real = pass->scatter.getRealIndex();
     forEachPoint(domain, [&](ArrayRef<int64_t> point) {
-      written.set(pass->scatter.evaluate(point));
+      if (int64_t n = pass->scatter.holds(point) ? real.evaluate(point) : -1;
+          n >= 0 && n < port.reals())
+        written.set(n);
     });
   }
   if (!written.all())
     return emitError(formula.getLoc(), "no term of this formula writes output ")
-           << written.find_first_unset();
+           << written.find_first_unset() / port.parts();
   return success();
 }
 
@@ -139,9 +171,9 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
   Location loc = factors.front().getLoc();
   OperatorType type =
       typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs());
-  int64_t columns = type.getColumns().value(), rows = type.getRows().value();
-  Pass &pass = passes.emplace_back(Pass{.gather = positionIn(columns),
-                                        .scatter = positionIn(rows),
+  Port input = type.getInput(), result = type.getOutput();
+  Pass &pass = passes.emplace_back(Pass{.gather = Move::identity(input),
+                                        .scatter = Move::identity(result),
                                         .loops = loops});
   if (laneSum) {
     pass.lane = scope.variable(laneSum.getVariable());
@@ -149,24 +181,26 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
         !laneSum.getWidth() || laneSum.getCount() <= laneSum.getWidth();
   }
   if (auto scatter = factors.front().getDefiningOp<ScatterOp>()) {
-    pass.scatter = scatter.getIndex(scope);
-    rows = columnsOf(scatter);
+    pass.scatter = scatter.getMove(scope);
+    result = scatter.getType().getInput();
     factors = factors.drop_front();
   }
   if (auto gather = factors.empty()
                         ? nullptr
                         : factors.back().getDefiningOp<GatherOp>()) {
-    pass.gather = gather.getIndex(scope);
-    columns = rowsOf(gather);
+    pass.gather = gather.getMove(scope);
+    input = gather.getType().getOutput();
     factors = factors.drop_back();
   }
-  if (!type.isUniform())
+  if (!type.isRepeatable())
     return emitError(loc, "cannot store the results of an operator of type ")
            << type;
-  pass.type = type.withSizes(columns, rows);
+  pass.type = OperatorType::get(
+      type.getContext(), SmallVector<Port>(type.getInputs().size(), input),
+      result);
   pass.kernel.assign(factors.begin(), factors.end());
 
-  int64_t largest = std::max(rows, columns);
+  int64_t largest = std::max(input.size, result.size).value();
   for (Value factor : factors)
     largest = std::max(largest, rowsOf(factor));
   if (largest > UnrolledOp::maxSize)
@@ -177,12 +211,14 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
               "first";
 
   if (pass.isOneVector) {
-    Index iteration = iterationInLane(*pass.lane, type);
-    pass.gather = pass.gather.substitute(pass.lane->id, iteration);
-    pass.scatter = pass.scatter.substitute(pass.lane->id, iteration);
+    auto reorder = [&, iteration = iterationInLane(*pass.lane, pass.type)](
+                       const Index &f) {
+      return f.substitute(pass.lane->id, iteration);
+    };
+    pass.gather = pass.gather.map(reorder);
+    pass.scatter = pass.scatter.map(reorder);
   }
-  pass.output = {output.buffer,
-                 output.address.substitute(positionId, pass.scatter)};
+  pass.output = {output.buffer, pass.scatter.pullBack(output.address)};
   return Plan{{Step{.pass = &pass}}, {&pass}, {&pass}};
 }
 
@@ -191,10 +227,7 @@ FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
   Plan product;
   Place target = output;
   for (bool isLast = true; !factors.empty(); isLast = false) {
-    // A sum is one stage, and so is each run of factors between sums.
-    ArrayRef<Value> stage = isSum(factors.front()) ? factors.take_front()
-                                                   : factors.take_until(isSum);
-    factors = factors.drop_front(stage.size());
+    ArrayRef<Value> stage = takeStage(factors);
     unsigned begin = passes.size();
     FailureOr<Plan> planned = isSum(stage.front()) ? plan(stage.front(), target)
                                                    : planPass(stage, target);
@@ -210,12 +243,11 @@ FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
     if (factors.empty())
       break;
 
-    target = placeInput(product.readers, typeOf(stage.back()));
+    target = placeInput(product.readers, stage, target, factors);
     target.buffer->begin = std::min(target.buffer->begin, begin);
     for (Pass *reader : product.readers)
       reader->inputs.push_back(
-          {target.buffer,
-           target.address.substitute(positionId, reader->gather)});
+          {target.buffer, reader->gather.pullBack(target.address)});
   }
   return product;
 }
@@ -255,18 +287,75 @@ FailureOr<Placement::Plan> Placement::plan(Value formula, const Place &output) {
   return all;
 }
 
-FailureOr<std::vector<Placement::Step>>
-Placement::place(Value formula, ValueRange inputs, Value output) {
-  OperatorType type = typeOf(formula);
-  Buffer *result = &buffers.emplace_back(Buffer{output});
-  FailureOr<Plan> whole =
-      plan(formula, {result, interleaved(positionIn(rowsOf(formula)), type)});
-  if (failed(whole) || failed(checkWrittenOnce(formula, whole->writers)))
-    return failure();
-  for (Value input : inputs) {
-    Buffer *buffer = &buffers.emplace_back(Buffer{input});
-    for (Pass *reader : whole->readers)
-      reader->inputs.push_back({buffer, interleaved(reader->gather, type)});
+/// The places of the output and of the input of each stage, if all can lie in
+/// the one array in the layout of `input` or `output`.
+SmallVector<Placement::Place>
+Placement::placeInSharedArray(ArrayRef<Value> factors, const Place &input,
+                              const Place &output) {
+  OperatorType type =
+      typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs());
+  SmallVector<Place> places = {output};
+  while (!factors.empty()) {
+    ArrayRef<Value> stage = takeStage(factors);
+    Port port = typeOf(stage.back()).getInput();
+    auto fits = [&](Port end) {
+      return port.element == end.element && port.size <= end.size;
+    };
+    bool liesInOutput = !factors.empty() && fits(type.getOutput());
+    if ((!liesInOutput && !fits(type.getInput())) || !type.isUnary())
+      return {};
+    Place place = liesInOutput ? output : input;
+    if (!canOverwriteInput(stage, place.address, places.back().address, scope))
+      return {};
+    places.push_back(place);
   }
-  return std::move(whole->steps);
+  return places;
+}
+
+bool Placement::worksInPlace(Value formula, const Array &input,
+                             const Array &output) {
+  OperatorType type = typeOf(formula);
+  return canOverwriteInput(factorsOf(formula),
+                           interleaved(input.layout, type.getInput()),
+                           interleaved(output.layout, type.getOutput()), scope);
+}
+
+FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
+                                                         ArrayRef<Array> inputs,
+                                                         const Array &output,
+                                                         bool inPlace) {
+  auto placeOf = [&](const Array &array, Port port) {
+    return Place{&buffers.emplace_back(
+                     Buffer{.array = array.memref, .isShared = inPlace}),
+                 interleaved(array.layout, port)};
+  };
+  Place result = placeOf(output, typeOf(formula).getOutput());
+  auto sources = llvm::map_to_vector(inputs, [&](const Array &input) {
+    return placeOf(input, typeOf(formula).getInput());
+  });
+
+  SmallVector<Value> factors = factorsOf(formula);
+  ArrayRef<Value> rest = factors;
+  SmallVector<Place> shared;
+  if (inPlace)
+    shared = placeInSharedArray(factors, sources.front(), result);
+
+  // Stages with places of their own are planned one by one, the rest together.
+  std::vector<Step> steps;
+  for (size_t next = 1; !rest.empty(); ++next) {
+    ArrayRef<Value> part =
+        shared.empty() ? std::exchange(rest, {}) : takeStage(rest);
+    FailureOr<Plan> planned = planProduct(part, result);
+    if (failed(planned) ||
+        failed(checkWrittenOnce(part.front(), planned->writers)))
+      return failure();
+    if (!shared.empty())
+      sources.front() = result = shared[next];
+    for (const Place &source : sources)
+      for (Pass *reader : planned->readers)
+        reader->inputs.push_back(
+            {source.buffer, reader->gather.pullBack(source.address)});
+    steps.insert(steps.begin(), planned->steps.begin(), planned->steps.end());
+  }
+  return steps;
 }

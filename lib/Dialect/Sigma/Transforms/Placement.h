@@ -32,6 +32,8 @@ public:
     size_t depth = 0;
     /// The passes during which it is in use, counted from the last.
     unsigned begin = 0, end = 0;
+    /// Whether it holds the input too, and so no vector of another layout.
+    bool isShared = false;
   };
 
   /// Addresses in a buffer, as a function of `i`, `part` and loop variables.
@@ -45,7 +47,7 @@ public:
     ol::OperatorType type;
     /// The factors of the kernel, of which there may be none.
     SmallVector<Value> kernel;
-    Index gather, scatter;
+    Move gather, scatter;
     /// The variables of the enclosing sums, outermost first.
     SmallVector<Variable> loops;
     std::optional<Variable> lane;
@@ -53,6 +55,9 @@ public:
     bool isOneVector;
     SmallVector<Place, 1> inputs;
     Place output;
+
+    /// Whether it copies a vector onto itself.
+    bool isIdle() const;
   };
 
   /// A pass, or else a loop around other steps.
@@ -63,9 +68,20 @@ public:
     std::vector<Step> body;
   };
 
-  /// Places everything for `formula`, and returns its steps in order.
-  FailureOr<std::vector<Step>> place(Value formula, ValueRange inputs,
-                                     Value output);
+  /// An array, and the position in it of element `i`.
+  struct Array {
+    Value memref;
+    Index layout;
+  };
+
+  /// Places everything for `formula`, and returns its steps in order. With
+  /// `inPlace`, the output begins where the first input does, and
+  /// `worksInPlace` holds.
+  FailureOr<std::vector<Step>> place(Value formula, ArrayRef<Array> inputs,
+                                     const Array &output, bool inPlace);
+
+  /// Whether `formula` can overwrite its input without a copy of it.
+  bool worksInPlace(Value formula, const Array &input, const Array &output);
 
   ol::IndexScope scope;
   std::deque<Buffer> buffers;
@@ -81,7 +97,16 @@ private:
   FailureOr<Plan> planSum(SumOp sum, const Place &output);
   FailureOr<Plan> planProduct(ArrayRef<Value> factors, const Place &output);
   FailureOr<Plan> planPass(ArrayRef<Value> factors, const Place &output);
-  Place placeInput(ArrayRef<Pass *> readers, ol::OperatorType type);
+  Place placeInput(ArrayRef<Pass *> readers, ArrayRef<Value> stage,
+                   const Place &output, ArrayRef<Value> before);
+  std::optional<Place> placeOverOutput(const Pass &reader, ol::Port port,
+                                       ArrayRef<Value> before);
+  Place placeInScratch(ArrayRef<Pass *> readers, ol::Port port,
+                       ArrayRef<Value> before);
+  SmallVector<Place> placeInSharedArray(ArrayRef<Value> factors,
+                                        const Place &input,
+                                        const Place &output);
+  SmallVector<Variable> getDomain(const Pass &pass, ol::Port port) const;
   std::optional<Index> layOutFor(const Pass &reader, const Index &address,
                                  int64_t size);
   LogicalResult checkWrittenOnce(Value formula, ArrayRef<Pass *> writers);

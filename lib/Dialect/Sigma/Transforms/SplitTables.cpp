@@ -107,7 +107,7 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
              SmallVectorImpl<Table> &factors) {
     int64_t entries = countEntries(table.indices);
     int64_t limit = std::max<int64_t>(getLimit(table, scope), 1);
-    if (table.isList() || entries <= limit)
+    if (!table.isPowers() || entries <= limit)
       return factors.push_back(table);
 
     const Index *largest =

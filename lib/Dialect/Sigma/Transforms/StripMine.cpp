@@ -15,7 +15,8 @@ using namespace spiral::sigma;
 // doubles, which costs nothing as the terms of a sum may come in any order.
 Index sigma::iterationInLane(Variable lane, OperatorType type) {
   int64_t run = 64 / type.getRealType().getWidth();
-  if (!type.isComplex() || !isLaneCount(lane.extent) || lane.extent <= 2 * run)
+  if (type.getInput().parts() + type.getOutput().parts() == 2 ||
+      !isLaneCount(lane.extent) || lane.extent <= 2 * run)
     return lane;
   Index l = lane;
   return l / run % 2 * (lane.extent / 2) + l / (2 * run) * run + l % run;

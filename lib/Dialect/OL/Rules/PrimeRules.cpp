@@ -1,0 +1,134 @@
+//===- PrimeRules.cpp - DFTs with large prime factors ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Rules/Rule.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+// Below, n is the size of the DFT and r its root: ω = exp(2πi·r/n).
+
+/// For an odd prime n = 2h + 1, sums x[c] + x[n-c] meet only cosines and
+/// differences x[c] - x[n-c] only sines, which quarters the multiplications.
+static std::optional<Formula> directPrime(DFTOp op) {
+  constexpr int64_t largestPrime = 31;
+  int64_t n = op.getSize(), h = n / 2;
+  if (n == 2 || n > largestPrime || !isPrime(n))
+    return std::nullopt;
+
+  auto omega = [&](int64_t power) {
+    return Constant::root(n, mulMod(op.getRoot(), power, n));
+  };
+  Formula cosines = matrix(h + 1, h + 1, [&](int64_t row, int64_t column) {
+    return omega(row * column).re;
+  });
+  Formula sines = matrix(h, h, [&](int64_t row, int64_t column) {
+    return Constant(0, omega((row + 1) * (column + 1)).im);
+  });
+  Formula butterflies = tensor(F2(), I(h)), mirror = directSum({I(h), J(h)});
+  return unrolled(directSum({I(1), mirror * butterflies}) *
+                  directSum({cosines, sines}) *
+                  directSum({I(1), butterflies * mirror}));
+}
+
+/// `use(D)`, where DFT(m, 1)·D·DFT(m) is the cyclic convolution with the
+/// entries of the diagonal `taps`.
+static Formula withSpectrum(int64_t m, Formula taps,
+                            std::function<Formula(Formula)> use) {
+  return withTable(
+      scale(Real(1) / m, DFT(m)) * std::move(taps),
+      [use = std::move(use)](Value t) { return use(diagonalOf(t)); });
+}
+
+/// With a generator g, the other inputs and outputs meet in a convolution:
+///   y[g^-k] = x[0] + Σ ω^(g^(j-k))·x[g^j]
+/// Its spectrum begins with -1/(n-1), and x[0] enters all outputs through that.
+static std::optional<Formula> rader(DFTOp op) {
+  int64_t n = op.getSize(), q = n - 1, r = op.getRoot();
+  if (n < 3 || n > IndexTable::maxPrime || r % n == 0 || !isPrime(n))
+    return std::nullopt;
+
+  int64_t g = leastGenerator(n), inverse = inverseMod(g, n);
+  Formula taps = diagonal(q, [=](const Index &i, IndexScope &) {
+    IndexTable powers = IndexTable::powers(inverse, n, /*inverse=*/false);
+    return Table::powers(n, mulMod(r, g, n), Index::lookup(powers, i + 1));
+  });
+  Formula border = matrix(2, 2, [=](int64_t row, int64_t column) {
+    return row == 1 && column == 0 ? -q : 1;
+  });
+  return withSpectrum(q, taps, [=](const Formula &spectrum) {
+    return raderMap(n, inverse, /*inverse=*/true) *
+           directSum({I(1), DFT(q, 1) * spectrum}) *
+           directSum({border, I(q - 1)}) * directSum({I(1), DFT(q)}) *
+           raderMap(n, g);
+  });
+}
+
+/// The lengths from 2n - 2 to the next power of two that have no prime factor
+/// beyond 7. Sizes that small primes break down need none.
+static Choices convolutionLengths(DFTOp op) {
+  int64_t least = 2 * op.getSize() - 2;
+  if (least == 0 || primeFactors(op.getSize()).back() <= 13)
+    return {};
+  int64_t most = std::min<int64_t>(llvm::PowerOf2Ceil(least), Size::limit);
+  Choices lengths;
+  for (int64_t a = 1; a <= most; a *= 7)
+    for (int64_t b = a; b <= most; b *= 5)
+      for (int64_t c = b; c <= most; c *= 3)
+        for (int64_t m = c; m <= most; m *= 2)
+          if (m >= least)
+            lengths.push_back({m});
+  llvm::sort(lengths);
+  return lengths;
+}
+
+/// 2jk = j² + k² - (k - j)², so with the chirp c(t) = ω^(t²/2),
+///   y[k] = c(k)·Σ c(j)·x[j] / c(k - j)
+static Formula bluestein(DFTOp op, const Choice &length) {
+  int64_t n = op.getSize(), m = length[0], r = op.getRoot() % n;
+  auto chirp = [=](int64_t root, auto distance) {
+    return diagonal(m, [=](const Index &i, IndexScope &) {
+      Index t = distance(i);
+      return Table::powers(2 * n, root, Index::product(t, t) % (2 * n));
+    });
+  };
+  // The distances from 1 - n on, as residues mod 2n.
+  Formula taps = chirp(-r, [=](const Index &i) {
+    return ((i + (n - 1)) % m + (n + 1)) % (2 * n);
+  });
+  return withTable(chirp(r, std::identity()), [=](Value c) {
+    return withSpectrum(m, taps, [=](const Formula &spectrum) {
+      return resize(m, n) * diagonalOf(c) * DFT(m, 1) * spectrum * DFT(m) *
+             diagonalOf(c) * resize(n, m);
+    });
+  });
+}
+
+/// Rader's scattered accesses need a vector that stays in cache, and each of
+/// its steps doubles the work and adds to the error.
+static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
+  int64_t n = cast<DFTOp>(op).getSize();
+  return n > 13 && n < (1 << 17) &&
+         (situation.unrolled || primeFactors(n - 1).back() <= 31);
+}
+
+/// Of the many lengths, those that are mostly powers of two.
+static bool ifNearlyBinary(Operation *, const Choice &length,
+                           Situation situation) {
+  int64_t m = length[0], odd = m >> llvm::countr_zero<uint64_t>(m);
+  return !situation.unrolled && m > 64 && odd <= 35 && odd * odd <= m;
+}
+
+void ol::addPrimeRules(RuleSet &rules) {
+  const Rule primeRules[] = {
+      {"prime", directPrime, anywhere},
+      {"rader", rader, ifOneStep},
+      {"bluestein", convolutionLengths, bluestein, ifNearlyBinary},
+  };
+  // First, so that a tie goes to the rule that needs no `unroll`.
+  rules.breakdowns.insert(rules.breakdowns.begin(), std::begin(primeRules),
+                          std::end(primeRules));
+}

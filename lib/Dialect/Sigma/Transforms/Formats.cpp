@@ -1,0 +1,71 @@
+//===- Formats.cpp - Storage formats of complex vectors -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Formats.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::sigma;
+
+static Variable partOf(Port port) { return {partId, port.parts()}; }
+
+Index sigma::interleaved(const Index &element, Port port) {
+  return element * port.parts() + partOf(port);
+}
+
+Index sigma::blocked(const Index &element, Port port, Variable lane,
+                     const Index &iteration) {
+  int64_t block = lane.extent;
+  return (element / block * port.parts() + partOf(port)) * block +
+         iteration.invert(lane, element % block)->front();
+}
+
+std::optional<Index> sigma::asWholeVectors(const Index &address, Variable lane,
+                                           Port port) {
+  Variable part = partOf(port);
+  Index within = address.select([&](const Digit &digit) {
+    return Index(digit).uses(lane.id) || Index(digit).uses(part.id);
+  });
+  int64_t least = within.lowerBound();
+  if (!(within - least).invert({part, lane}, 0))
+    return std::nullopt;
+  return address - within + least + linearize({part, lane});
+}
+
+/// Whether the distances between the lanes of `write` are irregular.
+static bool isTangled(const Touch &write, const Index &format) {
+  return !write.move.pullBack(format)
+              .select([&](const Digit &digit) {
+                return !digit.isPlain() && Index(digit).uses(write.lane->id);
+              })
+              .isConstant();
+}
+
+bool sigma::breaksStores(Index format, Index plain, ArrayRef<Value> before,
+                         IndexScope &scope) {
+  // A stationary stage hands the format on, and its copies vanish.
+  while (!before.empty()) {
+    ArrayRef<Value> stage = takeStage(before);
+    std::optional<Index> offset = getStationaryOffset(stage, scope);
+    for (const Touch &write : getWrites(stage, scope))
+      if (write.lane && !(offset && write.copies) && isTangled(write, format) &&
+          (!isTangled(write, plain) || hasLookup(write.move.index)))
+        return true;
+    if (!offset)
+      break;
+    Index shifted = *offset + positionIn(columnsOf(stage.back()));
+    format = format.substitute(positionId, shifted);
+    plain = plain.substitute(positionId, shifted);
+  }
+  return false;
+}
+
+bool sigma::hasLookup(const Index &index) {
+  return llvm::any_of(index.terms(), [](const Index::Term &term) {
+    const Digit &digit = term.digit;
+    return !digit.isPlain() && (!digit.isOfSum() || hasLookup(*digit.nested));
+  });
+}

@@ -1,0 +1,39 @@
+//===- Formats.h - Storage formats of complex vectors ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_FORMATS_H
+#define SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_FORMATS_H
+
+#include "Footprint.h"
+
+namespace spiral::sigma {
+
+// A format is a function of `i` and `part` that gives addresses in reals.
+
+/// The address of `element` in an ordinary array.
+Index interleaved(const Index &element, ol::Port port);
+
+/// Blocks of one vector of each part, for a pass whose `lane` reads consecutive
+/// elements in the order `iteration`.
+Index blocked(const Index &element, ol::Port port, Variable lane,
+              const Index &iteration);
+
+/// If the lanes and parts of an element fill consecutive addresses, returns
+/// addresses in the same range that hold one vector of each part.
+std::optional<Index> asWholeVectors(const Index &address, Variable lane,
+                                    ol::Port port);
+
+/// Whether `index` has a table or a product.
+bool hasLookup(const Index &index);
+
+/// Whether the stages `before` a vector, of which the first is the last to act,
+/// would store lane by lane in `format` although they need not in `plain`.
+bool breaksStores(Index format, Index plain, ArrayRef<Value> before,
+                  ol::IndexScope &scope);
+
+} // namespace spiral::sigma
+
+#endif // SPIRAL_LIB_DIALECT_SIGMA_TRANSFORMS_FORMATS_H

@@ -1,0 +1,57 @@
+//===- Arrays.h - Signals as the arrays of a kernel -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_EXECUTION_ARRAYS_H
+#define SPIRAL_LIB_EXECUTION_ARRAYS_H
+
+#include "Conversion/KernelABI.h"
+#include "Dialect/OL/IR/Evaluation.h"
+
+namespace spiral {
+
+/// Lays `inputs` out as `interface` says, has `call` run the kernel on the
+/// arrays, and returns its one output. What it leaves unwritten shows as NaN.
+template <typename T>
+ol::Signal callOnArrays(const KernelInterface &interface,
+                        ArrayRef<ol::Signal> inputs,
+                        function_ref<void(ArrayRef<MutableArrayRef<T>>)> call) {
+  auto addressOf = [](const KernelInterface::Array &array, int64_t i) {
+    return array.layout.evaluate(i) * (array.isComplex ? 2 : 1);
+  };
+  std::vector<std::vector<T>> memory(interface.arrays.size());
+  SmallVector<MutableArrayRef<T>> arrays;
+  for (auto [reals, array] : llvm::zip_equal(memory, interface.arrays)) {
+    reals.resize((array.layout.upperBound() + 1) * (array.isComplex ? 2 : 1),
+                 std::numeric_limits<T>::quiet_NaN());
+    arrays.push_back(reals);
+  }
+  if (interface.isInPlace)
+    arrays[0] = arrays[1] = arrays[arrays[1].size() > arrays[0].size()];
+
+  for (auto [input, array, reals] :
+       llvm::zip_equal(inputs, llvm::drop_begin(interface.arrays),
+                       llvm::drop_begin(arrays))) {
+    for (int64_t i = 0; i < array.elements; ++i) {
+      T *element = &reals[addressOf(array, i)];
+      element[0] = static_cast<T>(input.data()[i].real());
+      if (array.isComplex)
+        element[1] = static_cast<T>(input.data()[i].imag());
+    }
+  }
+  call(arrays);
+
+  const KernelInterface::Array &result = interface.arrays.front();
+  ol::Signal output(result.elements, 1);
+  for (int64_t i = 0; i < result.elements; ++i) {
+    const T *element = &arrays[0][addressOf(result, i)];
+    output.data()[i] = {element[0], result.isComplex ? element[1] : 0};
+  }
+  return output;
+}
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_EXECUTION_ARRAYS_H

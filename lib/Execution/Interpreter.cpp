@@ -1,0 +1,211 @@
+//===- Interpreter.cpp - Running icode without rounding -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Execution/Interpreter.h"
+
+#include "Arrays.h"
+#include "Dialect/ICode/IR/ICodeOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <deque>
+
+using namespace spiral;
+using namespace spiral::icode;
+
+namespace {
+class Interpreter {
+public:
+  explicit Interpreter(Field &field) : field(field) {}
+
+  LogicalResult run(Block &block);
+
+  DenseMap<Value, MutableArrayRef<long double>> arrays;
+
+private:
+  using Lanes = SmallVector<long double, 8>;
+
+  LogicalResult run(Operation *op);
+  LogicalResult runLoop(scf::ForOp loop);
+  std::optional<Lanes> compute(Operation *op);
+  std::optional<int64_t> computeIndex(Operation *op);
+  template <typename Access>
+  LogicalResult forEachLane(Access op,
+                            function_ref<void(int64_t, long double &)> visit);
+  void allocate(Value array);
+
+  Field &field;
+  DenseMap<Value, Lanes> values;
+  DenseMap<Value, int64_t> indices;
+  std::deque<std::vector<long double>> memory;
+  DenseMap<Operation *, std::vector<uint32_t>> lookups;
+};
+} // namespace
+
+void Interpreter::allocate(Value array) {
+  auto type = cast<MemRefType>(array.getType());
+  arrays[array] = memory.emplace_back(
+      type.getNumElements() * (isa<ComplexType>(type.getElementType()) ? 2 : 1),
+      std::numeric_limits<long double>::quiet_NaN());
+}
+
+template <typename Access>
+LogicalResult
+Interpreter::forEachLane(Access op,
+                         function_ref<void(int64_t, long double &)> visit) {
+  MutableArrayRef<long double> array = arrays.at(op.getArray());
+  for (int64_t lane : getActiveLanes(op)) {
+    if (llvm::any_of(llvm::enumerate(op.getGuards()), [&](auto guard) {
+          return indices.at(guard.value()) <
+                 getThresholds(op, guard.index())[lane];
+        }))
+      continue;
+    int64_t address = indices.lookup(op.getBase()) + op.getOffset() + lane;
+    if (address < 0 || address >= std::ssize(array))
+      return op.emitOpError("touches real ")
+             << address << " of an array of " << array.size();
+    visit(lane, array[address]);
+  }
+  return success();
+}
+
+std::optional<Interpreter::Lanes> Interpreter::compute(Operation *op) {
+  auto operand = [&](unsigned n, int64_t lane, bool negated = false) {
+    long double value = values.at(op->getOperand(n))[lane];
+    return negated ? field.negate(value) : value;
+  };
+  Lanes lanes;
+  for (int64_t l = 0; l < lanesOf(op->getResult(0).getType()); ++l) {
+    auto lane =
+        TypeSwitch<Operation *, std::optional<long double>>(op)
+            .Case([&](ConstantOp constant) {
+              return field.valueOf(constant.getValue().getValue());
+            })
+            .Case<AddOp, SubOp>([&](auto) {
+              return field.add(operand(0, l), operand(1, l, isa<SubOp>(op)));
+            })
+            .Case([&](MulOp) {
+              return field.multiply(operand(0, l), operand(1, l));
+            })
+            .Case([&](NegOp) { return operand(0, l, true); })
+            .Case([&](FmaOp fma) {
+              return field.add(
+                  field.multiply(operand(0, l, fma.getNegateProduct()),
+                                 operand(1, l)),
+                  operand(2, l, fma.getNegateAddend()));
+            })
+            .Case([&](ShuffleOp shuffle) {
+              int64_t width = lanesOf(shuffle.getLhs().getType());
+              int64_t picked = shuffle.getMask()[l];
+              return operand(picked / width, picked % width);
+            })
+            .Case([&](PackOp) { return operand(l % op->getNumOperands(), 0); })
+            .Case([&](ExtractOp from) { return operand(0, from.getLane()); })
+            .Default(std::nullopt);
+    if (!lane)
+      return std::nullopt;
+    lanes.push_back(*lane);
+  }
+  return lanes;
+}
+
+std::optional<int64_t> Interpreter::computeIndex(Operation *op) {
+  if (auto lookup = dyn_cast<LookupOp>(op)) {
+    std::vector<uint32_t> &entries = lookups[op];
+    if (entries.empty())
+      entries = lookup.evaluate();
+    size_t rank = indices.at(lookup.getRank());
+    return rank < entries.size() ? std::optional(entries[rank]) : std::nullopt;
+  }
+  auto operands =
+      llvm::map_to_vector(op->getOperands(), [&](Value index) -> Attribute {
+        return Builder(op).getIndexAttr(indices.lookup(index));
+      });
+  // Folding may change the op, and may return one of its operands.
+  OwningOpRef<Operation *> copy = op->clone();
+  SmallVector<OpFoldResult> folded;
+  if (!isa<arith::ArithDialect>(op->getDialect()) ||
+      !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IndexType>) ||
+      failed((*copy)->fold(operands, folded)) || folded.empty())
+    return std::nullopt;
+  if (auto same = dyn_cast<Value>(folded.front()))
+    return indices.at(same);
+  return getConstantIntValue(folded.front());
+}
+
+LogicalResult Interpreter::runLoop(scf::ForOp loop) {
+  int64_t step = indices.at(loop.getStep());
+  for (int64_t j = indices.at(loop.getLowerBound());
+       step > 0 && j < indices.at(loop.getUpperBound()); j += step) {
+    indices[loop.getInductionVar()] = j;
+    if (failed(run(*loop.getBody())))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult Interpreter::run(Operation *op) {
+  Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
+  if (auto loop = dyn_cast<scf::ForOp>(op);
+      loop && loop.getInitArgs().empty() && loop.getStep().getType().isIndex())
+    return runLoop(loop);
+  if (auto store = dyn_cast<StoreOp>(op))
+    return forEachLane(store, [&](int64_t lane, long double &real) {
+      real = values.at(store.getValue())[lane];
+    });
+  if (auto load = dyn_cast<LoadOp>(op)) {
+    Lanes &lanes = values[result] = Lanes(lanesOf(load.getType()));
+    return forEachLane(
+        load, [&](int64_t lane, long double &real) { lanes[lane] = real; });
+  }
+  if (isa<scf::YieldOp, func::ReturnOp>(op) || arrays.contains(result))
+    return success();
+
+  if (auto once = dyn_cast<OnceOp>(op)) {
+    allocate(result);
+    arrays[once.getBody()->getArgument(0)] = memory.back();
+    return run(*once.getBody());
+  }
+  if (auto table = dyn_cast<TableOp>(op))
+    arrays[result] = memory.emplace_back(table.evaluate(field));
+  else if (auto view = dyn_cast<RealsOp>(op))
+    arrays[result] = arrays.lookup(view.getViewSource());
+  else if (auto scratch = dyn_cast<memref::ViewOp>(op);
+           scratch && scratch.getSizes().empty())
+    allocate(result);
+  else if (auto index = result && result.getType().isIndex() ? computeIndex(op)
+                                                             : std::nullopt)
+    indices[result] = *index;
+  else if (auto lanes = result ? compute(op) : std::nullopt)
+    values[result] = std::move(*lanes);
+  else
+    return op->emitOpError("cannot be computed exactly");
+  return success();
+}
+
+LogicalResult Interpreter::run(Block &block) {
+  return success(
+      llvm::all_of(block, [&](Operation &op) { return succeeded(run(&op)); }));
+}
+
+FailureOr<ol::Signal> spiral::interpret(func::FuncOp kernel,
+                                        ArrayRef<ol::Signal> inputs,
+                                        Field &field) {
+  LogicalResult result = success();
+  ol::Signal output = callOnArrays<long double>(
+      KernelInterface(kernel), inputs, [&](auto arrays) {
+        Interpreter interpreter(field);
+        for (auto [argument, array] : llvm::zip(kernel.getArguments(), arrays))
+          interpreter.arrays[argument] = array;
+        result = interpreter.run(kernel.front());
+      });
+  if (failed(result))
+    return failure();
+  return output;
+}

@@ -1,0 +1,215 @@
+//===- Blocks.cpp - Transforms and building blocks by name ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Blocks.h"
+
+#include "Numbers.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using namespace spiral::spl;
+
+using Result = FailureOr<Operator>;
+
+Operator spl::withEntries(Formula formula, Size columns, Size rows,
+                          bool isComplex) {
+  Operator result{std::move(formula), columns, rows};
+  result.close(isComplex ? Elements::Complex : Elements::Open);
+  return result;
+}
+
+/// The optional argument k of DFT and T, at `position`.
+static FailureOr<int64_t> evaluateRoot(const Node &node, size_t position) {
+  return node.operands.size() > position
+             ? evaluateInteger(node.operands[position], {})
+             : -1;
+}
+
+/// The two sizes of L(n, k) and T(n, k), where k divides n.
+static FailureOr<std::pair<Size, Size>> evaluateDivisor(const Node &node,
+                                                        StringRef role) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  FailureOr<Size> k = failed(n) ? n : evaluateSize(node.operands[1]);
+  if (failed(k))
+    return failure();
+  if (!k->divides(*n))
+    return emitError(node.operands[1].loc, role)
+           << " " << k->value() << " does not divide size " << n->value();
+  return std::pair(*n, *k);
+}
+
+FailureOr<ArrayRef<Node>> spl::getList(const Node &node) {
+  if (node.kind != Node::List || node.operands.empty())
+    return emitError(node.loc, "expected a list with at least one entry, such "
+                               "as [1, 0]");
+  return ArrayRef(node.operands);
+}
+
+template <Formula (*make)(Size), int inputs = 1>
+static Result sized(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  if (failed(n))
+    return failure();
+  return Operator{make(*n), *n, *n, Elements::Open, Elements::Open, inputs};
+}
+
+static Result dft(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  if (failed(n))
+    return failure();
+  FailureOr<int64_t> root = evaluateRoot(node, 1);
+  if (failed(root))
+    return failure();
+  return withEntries(DFT(*n, *root), *n, *n, true);
+}
+
+/// A list of sizes, or without `isList` a single one.
+static FailureOr<SmallVector<int64_t>> evaluateSizes(const Node &node,
+                                                     bool isList) {
+  FailureOr<ArrayRef<Node>> dimensions =
+      isList ? getList(node) : ArrayRef(node);
+  if (failed(dimensions))
+    return failure();
+  SmallVector<int64_t> sizes;
+  for (const Node &dimension : *dimensions) {
+    FailureOr<Size> size = evaluateSize(dimension);
+    if (failed(size))
+      return failure();
+    sizes.push_back(size->value());
+  }
+  return sizes;
+}
+
+static Result mddft(const Node &node) {
+  auto sizes = evaluateSizes(node.operands[0], /*isList=*/true);
+  if (failed(sizes))
+    return failure();
+  FailureOr<int64_t> root = evaluateRoot(node, 1);
+  if (failed(root))
+    return failure();
+  // The caller refuses a total that is too large.
+  Size total = llvm::product_of(*sizes, Size());
+  return withEntries(MDDFT(*sizes, *root), total, total, true);
+}
+
+template <bool isInverse, bool hasList>
+static Result realDFT(const Node &node) {
+  auto sizes = evaluateSizes(node.operands[0], hasList);
+  if (failed(sizes))
+    return failure();
+  Size reals = llvm::product_of(*sizes, Size()),
+       half = halfSpectrumSize(*sizes);
+  if (isInverse)
+    return Operator{IPRDFT(*sizes), half, reals, Elements::Complex,
+                    Elements::Real};
+  return Operator{PRDFT(*sizes), reals, half, Elements::Real,
+                  Elements::Complex};
+}
+
+template <bool pads>
+static Result resized(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  FailureOr<Size> m = failed(n) ? n : evaluateSize(node.operands[1]);
+  if (failed(m))
+    return failure();
+  if (pads ? *m < *n : *m > *n)
+    return emitError(node.operands[1].loc,
+                     pads ? "cannot pad " : "cannot truncate ")
+           << n->value() << " elements to " << m->value();
+  return Operator{resize(*n, *m), *n, *m};
+}
+
+static Result butterfly(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  if (failed(n))
+    return failure();
+  if (*n != 2)
+    return emitError(node.operands[0].loc, "F has size 2 only; write DFT(")
+           << n->value() << ")";
+  return Operator{F2(), 2, 2};
+}
+
+static Result stride(const Node &node) {
+  auto sizes = evaluateDivisor(node, "stride");
+  if (failed(sizes))
+    return failure();
+  auto [n, k] = *sizes;
+  return Operator{L(n, k), n, n};
+}
+
+static Result twiddle(const Node &node) {
+  auto sizes = evaluateDivisor(node, "block");
+  if (failed(sizes))
+    return failure();
+  FailureOr<int64_t> root = evaluateRoot(node, 2);
+  if (failed(root))
+    return failure();
+  auto [n, m] = *sizes;
+  return withEntries(T(n, m, *root), n, n, true);
+}
+
+static Result mat(const Node &node) {
+  FailureOr<ArrayRef<Node>> rows = getList(node.operands[0]);
+  if (failed(rows))
+    return failure();
+  int64_t columns = std::ssize(rows->front().operands);
+  std::vector<Constant> values;
+  for (const Node &row : *rows) {
+    FailureOr<ArrayRef<Node>> entries = getList(row);
+    if (failed(entries))
+      return failure();
+    if (std::ssize(*entries) != columns)
+      return emitError(row.loc, "this row has ")
+             << entries->size() << " entries, but the first has " << columns;
+    for (const Node &entry : *entries) {
+      FailureOr<Constant> value = evaluateNumber(entry, {});
+      if (failed(value))
+        return failure();
+      values.push_back(*value);
+    }
+  }
+  auto at = [&](int64_t r, int64_t c) { return values[r * columns + c]; };
+  return withEntries(matrix(std::ssize(*rows), columns, at), columns,
+                     std::ssize(*rows),
+                     !llvm::all_of(values, std::mem_fn(&Constant::isReal)));
+}
+
+static Result perm(const Node &node) {
+  FailureOr<ArrayRef<Node>> entries = getList(node.operands[0]);
+  if (failed(entries))
+    return failure();
+  SmallVector<int64_t> sources;
+  for (const Node &entry : *entries) {
+    FailureOr<int64_t> source = evaluateInteger(entry, {});
+    if (failed(source))
+      return failure();
+    sources.push_back(*source);
+  }
+  return Operator{permutation(sources), std::ssize(sources),
+                  std::ssize(sources)};
+}
+
+ArrayRef<BlockForm> spl::getBlockForms() {
+  static constexpr BlockForm forms[] = {
+      {"DFT", "DFT(n) or DFT(n, k)", 1, 2, dft},
+      {"MDDFT", "MDDFT([n, ...]) or MDDFT([n, ...], k)", 1, 2, mddft},
+      {"PRDFT", "PRDFT(n)", 1, 1, realDFT<false, false>},
+      {"IPRDFT", "IPRDFT(n)", 1, 1, realDFT<true, false>},
+      {"MDPRDFT", "MDPRDFT([n, ...])", 1, 1, realDFT<false, true>},
+      {"IMDPRDFT", "IMDPRDFT([n, ...])", 1, 1, realDFT<true, true>},
+      {"Pad", "Pad(n, m)", 2, 2, resized<true>},
+      {"Truncate", "Truncate(n, m)", 2, 2, resized<false>},
+      {"I", "I(n)", 1, 1, sized<I>},
+      {"J", "J(n)", 1, 1, sized<J>},
+      {"F", "F(2)", 1, 1, butterfly},
+      {"L", "L(n, k)", 2, 2, stride},
+      {"T", "T(n, m) or T(n, m, k)", 2, 3, twiddle},
+      {"Mat", "Mat([[...], ...])", 1, 1, mat},
+      {"Perm", "Perm([...])", 1, 1, perm},
+      {"Pointwise", "Pointwise(n)", 1, 1, sized<pointwise, 2>},
+  };
+  return forms;
+}
