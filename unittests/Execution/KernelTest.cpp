@@ -137,6 +137,14 @@ TEST_F(KernelTest, PointwiseProductInEveryPosition) {
     EXPECT_LE(measure(specification, false, {}), 4) << specification.str();
 }
 
+TEST_F(KernelTest, BlocksThatChangeTheirLength) {
+  for (StringRef specification :
+       {"IterDirectSum(j, 4, Pad(2, 5) * Diag([j, j + 7]))",
+        "IterDirectSum(j, 3, Truncate(4, 2) * Scale(j + 2, I(4)))",
+        "IterDirectSum(j, 3, RC(Scale(j + i, I(4))))"})
+    EXPECT_LE(measure(specification, false, {}), 4) << specification.str();
+}
+
 TEST_F(KernelTest, ConstantsOfAnyMagnitude) {
   for (StringRef specification :
        {"Scale(1e30, F(2) * Diag([1e-30, 2e-30]))",

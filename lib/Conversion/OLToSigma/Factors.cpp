@@ -122,15 +122,17 @@ void Flattener::appendDiagonal(Operation *op, Repeat repeat, Product &product) {
   } else if (auto scale = dyn_cast<ScaleOp>(op)) {
     table = Table::list(scale.getFactor().getValues(), 0);
   } else {
-    table =
-        cast<DiagonalOp>(op).getTable(scope).mapIndices([&](const Index &f) {
-          return f.substitute([&](Variable variable) {
-            return variable.id == positionId
-                       ? local
-                       : bindings.lookup_or(scope.loopOf(variable),
-                                            Index(variable));
-          });
-        });
+    Index block = localPosition(repeat.outer, {1, size * repeat.inner});
+    auto bind = [&](Variable variable) -> Index {
+      if (variable.id == positionId)
+        return local;
+      Value loop = scope.loopOf(variable);
+      if (int64_t blocks = product.blocksOfSums.lookup(loop))
+        return block / (repeat.outer / blocks) % variable.extent;
+      return bindings.lookup_or(loop, Index(variable));
+    };
+    table = cast<DiagonalOp>(op).getTable(scope).mapIndices(
+        [&](const Index &f) { return f.substitute(bind); });
   }
   Factor &factor =
       product.factors.emplace_back(makeFactor(table, op->getResult(0), repeat));
@@ -248,8 +250,7 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
         if (!free)
           return appendStage();
         int64_t count = sum.getCount();
-        bindings[sum.getVariable()] =
-            localPosition(count, {outer, inner * rowsOf(sum.getYielded())});
+        product.blocksOfSums[sum.getVariable()] = outer * count;
         append(sum.getYielded(), {outer * count, inner, lanes}, product);
       })
       .Default([&](Operation *) { appendStage(); });

@@ -71,7 +71,7 @@ public:
   bool isKernel(Value formula);
 
   ol::IndexScope scope;
-  /// What the variable of each enclosing indexed sum has become.
+  /// What the variable of each enclosing loop has become.
   DenseMap<Value, Index> bindings;
 
 private:
@@ -80,6 +80,9 @@ private:
     bool inKernel;
     /// The most lanes that its permutations and diagonals ask for.
     int64_t lanes = 1;
+    /// For each indexed sum that has dissolved, into how many blocks it cuts
+    /// the vector. Its variable then follows from the position.
+    DenseMap<Value, int64_t> blocksOfSums = DenseMap<Value, int64_t>();
   };
 
   bool isFree(Value formula);
