@@ -2,6 +2,7 @@ find_package(GTest REQUIRED CONFIG)
 
 spiral_add_executable(spiral-unittests
   Algebra/ConstantTest.cpp
+  Algebra/FieldTest.cpp
   Algebra/IndexTest.cpp
   Algebra/NumberTheoryTest.cpp
   Dialect/LoweringTest.cpp

@@ -310,6 +310,10 @@ Translator::Result Translator::transposed(const Node &node) {
   if (failed(a) ||
       failed(checkOneInput(node.operands[0], *a, "in a Transpose")))
     return failure();
+  if (a->input != a->output)
+    return emitError(
+        node.operands[0].loc,
+        "cannot transpose a formula between reals and complex numbers");
   return Operator{transpose(a->formula), a->rows, a->columns, a->output,
                   a->input};
 }

@@ -72,3 +72,17 @@ icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
 %x = memref.alloc() : memref<3xf64>
 // expected-error @+1 {{vector of 1, 2, 4, ..., 64 f32 or f64, but got 'vector<3xf64>'}}
 %0 = icode.load %x[0] : memref<3xf64>, vector<3xf64>
+
+// -----
+
+%x = memref.alloc() : memref<4xf64>
+%g = arith.constant 0 : index
+// expected-error @+1 {{needs a threshold for each guard and lane}}
+%0 = icode.load %x[0] if %g >= [1] : memref<4xf64>, vector<2xf64>
+
+// -----
+
+// expected-error @+1 {{needs a flat array of reals or complex numbers, which is also the argument}}
+%0 = icode.once : memref<2xf64> {
+^bb0(%array: memref<3xf64>):
+}

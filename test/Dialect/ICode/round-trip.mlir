@@ -54,3 +54,17 @@ func.func @folds(%x: memref<16xf64>, %i: index, %s: f64) {
   icode.store %4, %same[%base + 4] : memref<16xf64>, f64
   return
 }
+
+// CHECK-LABEL: @guards_and_filled_tables
+func.func @guards_and_filled_tables(%g: index) -> vector<2xf64> {
+  // CHECK-NEXT: %0 = icode.once : memref<2xf64> {
+  // CHECK-NEXT: ^bb0(%arg1: memref<2xf64>):
+  %t = icode.once : memref<2xf64> {
+  ^bb0(%array: memref<2xf64>):
+    %c = icode.constant <sqrt(2)> : vector<2xf64>
+    icode.store %c, %array[0] : memref<2xf64>, vector<2xf64>
+  }
+  // CHECK: icode.load %0[0] if %arg0 >= [3, 4] : memref<2xf64>, vector<2xf64>
+  %v = icode.load %t[0] if %g >= [3, 4] : memref<2xf64>, vector<2xf64>
+  return %v : vector<2xf64>
+}

@@ -230,3 +230,24 @@ ol.apply %f(%x) into %x : (memref<2xf64>) -> memref<2xf64>
 
 // expected-error @+1 {{sizes 2 and 4 are not positive and coprime}}
 %0 = ol.good_map 2, 4 : !ol.op<f64, 8 -> 8>
+
+// -----
+
+// expected-error @+1 {{size 9 is not a prime below 2^22}}
+%0 = ol.rader_map 9, 2 : !ol.op<f64, 9 -> 9>
+
+// -----
+
+// expected-error @+1 {{has 2, which is no generator mod 7}}
+%0 = ol.rader_map 7, 2 : !ol.op<f64, 7 -> 7>
+
+// -----
+
+// expected-error @+1 {{cannot view 8 reals as 6}}
+%0 = ol.view : !ol.op<complex<f64>, 4 -> 6 : f64>
+
+// -----
+
+%f = ol.butterfly : !ol.op<f64, 2 -> 2>
+// expected-error @+1 {{cannot make 'memref<3xf64>' with '!ol.op<f64, 2 -> 2>'}}
+%0 = ol.table %f : !ol.op<f64, 2 -> 2> -> memref<3xf64>

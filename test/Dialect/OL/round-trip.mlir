@@ -92,3 +92,33 @@ func.func @apply(%x: tensor<2x2xf32>, %in: memref<4xf32>, %out: memref<4xf32>) {
   ol.apply %f(%in) into %out : (memref<4xf32>) -> memref<4xf32>
   return
 }
+
+// CHECK-LABEL: @reals
+func.func @reals() {
+  // CHECK-NEXT: ol.prdft [3, 8] : !ol.op<f64, 24 -> 15 : complex<f64>>
+  %0 = ol.prdft [3, 8] : !ol.op<f64, 24 -> 15 : complex<f64>>
+  // CHECK-NEXT: ol.iprdft [7] : !ol.op<complex<f32>, 4 -> 7 : f32>
+  %1 = ol.iprdft [7] : !ol.op<complex<f32>, 4 -> 7 : f32>
+  // CHECK-NEXT: ol.view : !ol.op<complex<f64>, 4 -> 8 : f64>
+  %2 = ol.view : !ol.op<complex<f64>, 4 -> 8 : f64>
+  // CHECK-NEXT: ol.zigzag 5 inverse :
+  %3 = ol.zigzag 5 inverse : !ol.op<f64, 5 -> 5>
+  return
+}
+
+// CHECK-LABEL: @convolutions
+func.func @convolutions(%a: !c4, %in: memref<4xcomplex<f64>>) {
+  // CHECK-NEXT: ol.rader_map 5, 2 inverse :
+  %0 = ol.rader_map 5, 2 inverse : !ol.op<f64, 5 -> 5>
+  // CHECK-NEXT: ol.resize : !ol.op<f64, 3 -> 5>
+  %1 = ol.resize : !ol.op<f64, 3 -> 5>
+  // CHECK-NEXT: ol.isolated %arg0 :
+  %2 = ol.isolated %a : !c4
+  // CHECK-NEXT: %[[TABLE:.*]] = ol.table lazy %arg0 : {{.*}} -> memref<4xcomplex<f64>>
+  %t = ol.table lazy %a : !c4 -> memref<4xcomplex<f64>>
+  // CHECK-NEXT: ol.diagonal %[[TABLE]] : memref<4xcomplex<f64>> at [2 * i + 1] :
+  %3 = ol.diagonal %t : memref<4xcomplex<f64>> at [2 * i + 1] : !c2
+  // CHECK-NEXT: ol.apply in_place %arg0(%arg1) into %arg1
+  ol.apply in_place %a(%in) into %in : (memref<4xcomplex<f64>>) -> memref<4xcomplex<f64>>
+  return
+}

@@ -53,3 +53,12 @@ func.func @one_term(%a: !r2) -> !r2 {
   %0 = sigma.add %a : !r2
   return %0 : !r2
 }
+
+// CHECK-LABEL: @guards
+func.func @guards() {
+  // CHECK-NEXT: sigma.gather [i, -part, -i + 2] : !ol.op<f64, 3 -> 4 : complex<f64>>
+  %0 = sigma.gather [i, -part, 2 - i] : !ol.op<f64, 3 -> 4 : complex<f64>>
+  // CHECK-NEXT: sigma.scatter [i, -i + 2] : !ol.op<f64, 4 -> 3>
+  %1 = sigma.scatter [i, 2 - i] : !ol.op<f64, 4 -> 3>
+  return
+}

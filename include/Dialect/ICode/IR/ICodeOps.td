@@ -177,7 +177,7 @@ def ICode_LoadOp : ICode_Op<"load", [AttrSizedOperandSegments]> {
   let results = (outs ICode_Value:$value);
   let assemblyFormat = [{
     $array `` custom<Address>($base, $offset) (`mask` $mask^)?
-    (`if` $guards^ `>` `` `=` $thresholds)?
+    (`if` $guards^ ` ` `>` `` `=` $thresholds)?
     attr-dict `:` type($array) `,` type($value)
   }];
   let hasVerifier = 1;
@@ -202,7 +202,7 @@ def ICode_StoreOp : ICode_Op<"store", [AttrSizedOperandSegments]> {
                        OptionalAttr<DenseI64ArrayAttr>:$thresholds);
   let assemblyFormat = [{
     $value `,` $array `` custom<Address>($base, $offset) (`mask` $mask^)?
-    (`if` $guards^ `>` `` `=` $thresholds)?
+    (`if` $guards^ ` ` `>` `` `=` $thresholds)?
     attr-dict `:` type($array) `,` type($value)
   }];
   let hasVerifier = 1;
