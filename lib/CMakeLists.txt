@@ -1,3 +1,5 @@
+add_subdirectory(Support)
+add_subdirectory(Search)
 add_subdirectory(Algebra)
 add_subdirectory(Dialect/OL)
 add_subdirectory(Dialect/Sigma)

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Driver/Compilation.h"
-#include "Driver/Files.h"
+#include "Support/Files.h"
 
 #include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
@@ -28,7 +28,7 @@ int main(int argc, char **argv) {
     return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
 
   llvm::ExitOnError orExit("spiral-opt: error: ");
-  auto source = orExit(readSource(input, /*isMLIR=*/true));
+  auto source = orExit(readSource(input, /*limitsNesting=*/true));
   std::string result;
   llvm::raw_string_ostream os(result);
   if (failed(MlirOptMain(os, std::move(source), registry, config))) {

@@ -9,6 +9,7 @@
 
 #include "Execution/Backend.h"
 #include "Pipelines/Pipelines.h"
+#include "Search/Wisdom.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -26,10 +27,25 @@ struct CompileOptions {
   std::optional<ol::ChosenBy> metric;
   /// Rule trees for the non-terminals from left to right, separated by commas.
   std::string ruleTrees;
+  /// The contents of an `#ol.settings`.
+  std::string settings;
+  /// What a search has chosen, in place of the lanes, trees and settings.
+  std::optional<search::Candidate> choices;
+  /// Where to look for choices, and the metric of those if it matters.
+  const search::Wisdom *wisdom = nullptr;
+  std::string wisdomMetric;
   bool checksRules = false;
   /// Whether the kernel is called with `out == in`.
   bool inPlace = false;
 };
+
+/// Brings `module` to the form in which choices apply to it, and returns its
+/// kernel: canonical, with its calls inlined, and marked if it works in place.
+FailureOr<func::FuncOp> prepareKernel(ModuleOp module,
+                                      const CompileOptions &options);
+
+/// The target's lanes, unless the formulas are already fitted to some width.
+std::optional<int64_t> chooseLanes(ModuleOp module, const Backend &backend);
 
 /// What a kernel can be written as.
 enum class Artifact : uint8_t {
@@ -52,6 +68,18 @@ public:
 
   FailureOr<std::string> get(Artifact artifact);
   const KernelInterface &getInterface() const { return interface; }
+  /// The kernel with its formulas expanded, and in icode.
+  func::FuncOp getExpanded() const {
+    return expanded.get().lookupSymbol<func::FuncOp>(interface.name);
+  }
+  func::FuncOp getLowered() const { return kernel; }
+
+  /// The one `ol` formula that the kernel applies to its arguments, or null.
+  Value getDefinition() const;
+
+  /// Reports why this machine cannot `purpose` the kernel, if it cannot.
+  LogicalResult checkRunnable(StringRef purpose);
+
   /// Operation counts, memory and the rule tree.
   FailureOr<llvm::json::Object> getStatistics();
   /// A relative error and the most that it should be, in machine epsilons.

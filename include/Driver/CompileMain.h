@@ -17,6 +17,10 @@ namespace spiral {
 /// A failure has been reported on standard error.
 LogicalResult compileMain(ArrayRef<const char *> arguments);
 
+/// The same for `spiral-tune`. It returns the exit status, which is 128 plus
+/// the number of the signal if one cut the search short.
+int tuneMain(ArrayRef<const char *> arguments);
+
 } // namespace spiral
 
 #endif // SPIRAL_DRIVER_COMPILEMAIN_H

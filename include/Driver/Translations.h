@@ -9,7 +9,7 @@
 
 namespace spiral {
 
-/// Registers `--import-spl` and `--export-c`, and their flags.
+/// Registers the translations of `spiral-translate`, and their flags.
 void registerTranslations();
 
 } // namespace spiral

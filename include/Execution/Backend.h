@@ -32,6 +32,10 @@ public:
   /// The width of the widest SIMD registers, or 0 if none are known.
   unsigned getVectorBits() const;
   bool hasFMA() const;
+  /// Whether a store of some lanes is about as fast as one of all.
+  bool hasMasks() const;
+  /// The processor's name, after the triple if that is not this machine's.
+  std::string describe() const;
   /// Whether this machine can run the code.
   bool runsOnHost() const;
 
@@ -39,9 +43,9 @@ public:
   llvm::Expected<std::unique_ptr<llvm::Module>>
   translate(ModuleOp module, const KernelInterface &kernel,
             llvm::LLVMContext &context) const;
-  /// An object file, or assembly.
-  llvm::Expected<std::string> emit(llvm::Module &module,
-                                   llvm::CodeGenFileType type) const;
+  /// An object file, or assembly. With `schedules`, LLVM reorders instructions.
+  llvm::Expected<std::string>
+  emit(llvm::Module &module, llvm::CodeGenFileType type, bool schedules) const;
   /// Links an object file to a shared library.
   llvm::Expected<std::string> link(StringRef object) const;
 

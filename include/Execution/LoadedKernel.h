@@ -29,7 +29,12 @@ public:
   /// The address of the function NAME.
   void *getEntry() const { return entry; }
 
-  /// Calls a kernel with one output and one or two inputs. Each signal is one
+  static constexpr size_t maxArrays = 8;
+
+  /// Calls the kernel so many times, with one pointer for each of its arrays.
+  void repeat(ArrayRef<void *> arrays, int64_t calls) const;
+
+  /// Calls a kernel with one output. Each signal is one
   /// vector, whose values the kernel's type holds exactly.
   ol::Signal call(ArrayRef<ol::Signal> inputs) const;
 

@@ -15,10 +15,11 @@ namespace spiral {
 ol::Signal matrixOf(Value formula);
 
 /// What an expanded formula should compute. A non-terminal is evaluated by its
-/// definition, unless that takes more than 2^25 products. Then its expansion is
+/// definition, unless that takes more than `products`. Then its expansion is
 /// evaluated, and as many outputs as those products allow, at least 8, come
 /// from the definition.
-ol::Signal evaluateReference(Value formula, ol::Signals inputs);
+ol::Signal evaluateReference(Value formula, ol::Signals inputs,
+                             int64_t products = 1 << 25);
 
 /// The machine epsilon of `real`.
 double epsilonOf(FloatType real);

@@ -8,10 +8,11 @@ spiral_add_library(SpiralDriver
   CommandLine.cpp
   Compilation.cpp
   CompileMain.cpp
-  Files.cpp
-  RuleTrees.cpp
+  Explanation.cpp
+  KernelEvaluator.cpp
   Translations.cpp
-  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetSPL)
+  Tuning.cpp
+  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetNotation SpiralTargetSPL)
 target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS
   SPIRAL_VERSION="${PROJECT_VERSION}")

@@ -73,6 +73,91 @@ static Error parseOutput(const Arg *flag, CommandLine &line) {
   return Error::success();
 }
 
+static Error parseMetric(const Arg *flag, StringRef text, std::string &metric) {
+  metric = text.trim().lower();
+  if (llvm::is_contained({"time", "flops", "accuracy", "size", "command"},
+                         metric))
+    return Error::success();
+  return invalid(flag, "expected time, flops, accuracy, size or command");
+}
+
+static Error parseSeconds(const Arg *flag, double &seconds) {
+  StringRef text = flag->getValue();
+  text.consume_back("s");
+  if (llvm::to_float(text, seconds) && seconds > 0 && seconds <= 1e9)
+    return Error::success();
+  return invalid(flag, "expected a positive number of seconds");
+}
+
+static Error parseText(const Arg *flag, std::string &text) {
+  text = flag->getValue();
+  return text.empty() ? invalid(flag, "it is empty") : Error::success();
+}
+
+static Error parseTuning(const Arg *flag, CommandLine &line) {
+  search::TuningOptions &tuning = line.tuning;
+  StringRef value = flag->getNumValues() ? flag->getValue() : "";
+  switch (flag->getOption().getID()) {
+  case OPT_search:
+    tuning.strategy = search::Strategy::lookup(value);
+    if (!tuning.strategy)
+      return invalid(flag, "expected dp, exhaustive, random, genetic or hill");
+    break;
+  case OPT_budget:
+    return parseSeconds(flag, tuning.budget);
+  case OPT_timeout:
+    return parseSeconds(flag, tuning.timeout.emplace());
+  case OPT_seed:
+    if (value.getAsInteger(10, tuning.seed))
+      return invalid(flag, "expected a whole number that is not negative");
+    break;
+  case OPT_pareto_with:
+    if (auto [first, second] = value.split(','); value.contains(','))
+      return llvm::joinErrors(
+          parseMetric(flag, first, line.options.wisdomMetric),
+          parseMetric(flag, second, tuning.rivalMetric));
+    return parseMetric(flag, value, tuning.rivalMetric);
+  case OPT_command:
+    return parseText(flag, line.command);
+  case OPT_log:
+    return parseText(flag, line.log);
+  case OPT_report:
+    return parseText(flag, line.report);
+  default:
+    break;
+  }
+  return Error::success();
+}
+
+/// Settles the metrics, which several flags have a say in.
+static Error chooseMetrics(const InputArgList &list, bool tunes,
+                           CommandLine &line) {
+  std::string &metric = line.options.wisdomMetric,
+              &rival = line.tuning.rivalMetric;
+  if (tunes && metric.empty())
+    metric = line.command.empty() || rival == search::commandMetric
+                 ? search::timeMetric
+                 : search::commandMetric;
+  if (list.hasArg(OPT_pareto) && rival.empty())
+    rival = metric == "time" ? "size" : "time";
+  line.tuning.metric = metric;
+  if (!metric.empty())
+    line.options.metric =
+        metric == "flops" ? ol::ChosenBy::Flops : ol::ChosenBy::Time;
+
+  if (!tunes && line.wisdom.empty() && !metric.empty() && metric != "time" &&
+      metric != "flops")
+    return createStringError(
+        "--metric=" + metric +
+        " needs a search: use spiral-tune, or its --wisdom");
+  if (tunes && metric == rival)
+    return createStringError(
+        "--pareto needs two different metrics, but both are " + metric);
+  if (tunes && line.tuning.uses(search::commandMetric) == line.command.empty())
+    return createStringError("--command and the metric 'command' go together");
+  return Error::success();
+}
+
 static Error parseValue(const Arg *flag, CommandLine &line) {
   StringRef value = flag->getNumValues() ? flag->getValue() : "";
   int64_t lanes = 0;
@@ -99,12 +184,11 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
     line.options.lanes = lanes;
     break;
   case OPT_metric:
-    if (std::optional<ol::ChosenBy> metric =
-            ol::symbolizeChosenBy(value.lower());
-        metric && metric != ol::ChosenBy::User)
-      line.options.metric = metric;
-    else
-      return invalid(flag, "expected time or flops");
+    return parseMetric(flag, value, line.options.wisdomMetric);
+  case OPT_wisdom:
+    return parseText(flag, line.wisdom);
+  case OPT_settings:
+    line.options.settings = value;
     break;
   default:
     break;
@@ -113,7 +197,7 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
 }
 
 llvm::Expected<std::optional<CommandLine>>
-CommandLine::parse(ArrayRef<const char *> arguments) {
+CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
   FlagTable table;
   unsigned missingIndex, missingCount;
   InputArgList list = table.ParseArgs(arguments, missingIndex, missingCount);
@@ -127,14 +211,16 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
         (isNear ? "did you mean '" + nearest + "'?" : "see --help"));
   }
   if (list.hasArg(OPT_help)) {
-    table.printHelp(llvm::outs(), "spiral-compile INPUT [flags] -o FILE",
-                    "Generates a kernel. INPUT is a specification such as "
-                    "'DFT(1024)', or a .spl or .mlir file.");
+    table.printHelp(
+        llvm::outs(),
+        (getProgram(tunes) + " INPUT [flags] -o FILE").str().c_str(),
+        "Generates a kernel. INPUT is a specification such as "
+        "'DFT(1024)', or a .spl or .mlir file.");
     return std::nullopt;
   }
   if (list.hasArg(OPT_version)) {
-    llvm::outs() << "spiral-compile " SPIRAL_VERSION
-                    ", LLVM " LLVM_VERSION_STRING "\n";
+    llvm::outs() << getProgram(tunes)
+                 << " " SPIRAL_VERSION ", LLVM " LLVM_VERSION_STRING "\n";
     return std::nullopt;
   }
 
@@ -152,8 +238,16 @@ CommandLine::parse(ArrayRef<const char *> arguments) {
   line.options.inPlace = list.hasArg(OPT_in_place);
   line.options.checksRules = list.hasArg(OPT_check_rules);
   line.options.ruleTrees = list.getLastArgValue(OPT_rule_tree);
-  for (const Arg *flag : list)
-    if (Error error = parseValue(flag, line))
+  for (const Arg *flag : list) {
+    bool isTuning = flag->getOption().matches(OPT_tuning);
+    if (isTuning && !tunes)
+      return createStringError(flag->getSpelling().rtrim('=') +
+                               " is a flag of spiral-tune");
+    if (Error error =
+            isTuning ? parseTuning(flag, line) : parseValue(flag, line))
       return error;
+  }
+  if (Error error = chooseMetrics(list, tunes, line))
+    return error;
   return line;
 }

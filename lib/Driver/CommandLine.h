@@ -8,6 +8,7 @@
 #define SPIRAL_LIB_DRIVER_COMMANDLINE_H
 
 #include "Driver/Compilation.h"
+#include "Search/Tuner.h"
 
 namespace spiral {
 
@@ -15,7 +16,11 @@ struct CommandLine {
   /// Parses and checks `arguments`. The result is empty if they asked for help
   /// or the version, which has been printed.
   static llvm::Expected<std::optional<CommandLine>>
-  parse(ArrayRef<const char *> arguments);
+  parse(ArrayRef<const char *> arguments, bool tunes);
+
+  static StringRef getProgram(bool tunes) {
+    return tunes ? "spiral-tune" : "spiral-compile";
+  }
 
   /// A specification, or the path of a file.
   std::string input;
@@ -29,6 +34,11 @@ struct CommandLine {
   bool printsStatistics = false, verifies = false;
   /// What to compare with exactly; empty for the input.
   std::optional<std::string> exactSpecification;
+  /// Paths, or empty.
+  std::string wisdom, log, report;
+
+  search::TuningOptions tuning;
+  std::string command;
 };
 
 } // namespace spiral

@@ -8,12 +8,15 @@
 
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Choices.h"
+#include "Dialect/OL/Transforms/Expansion.h"
 #include "Dialect/OL/Transforms/Passes.h"
+#include "Dialect/OL/Transforms/Problems.h"
+#include "Dialect/OL/Transforms/RuleTrees.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
-#include "RuleTrees.h"
 #include "Target/C/Export.h"
 
 #include "mlir/InitAllDialects.h"
@@ -74,9 +77,23 @@ static LogicalResult markInPlace(func::FuncOp kernel) {
   return success();
 }
 
-/// The target's lanes, unless the formulas are already fitted to some width.
-static std::optional<int64_t> chooseLanes(ModuleOp module,
-                                          const Backend &backend) {
+FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
+                                              const CompileOptions &options) {
+  PassManager cleanUp(module.getContext());
+  cleanUp.addPass(createInlinerPass());
+  cleanUp.addPass(createSymbolDCEPass());
+  cleanUp.addPass(createCanonicalizerPass());
+  module.getContext()->loadDialect<OLDialect>();
+  FailureOr<func::FuncOp> kernel = selectKernel(module, options.name);
+  if (failed(kernel) || failed(checkFormulas(module)) ||
+      failed(cleanUp.run(module)) || failed(checkFormulas(module)) ||
+      (options.inPlace && failed(markInPlace(*kernel))))
+    return failure();
+  return kernel;
+}
+
+std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
+                                           const Backend &backend) {
   auto isLowered = [](Operation *op) {
     return isa<TaggedOp>(op) || isa<sigma::SigmaDialect>(op->getDialect());
   };
@@ -98,37 +115,81 @@ static ChosenBy getStoredMetric(ModuleOp module) {
   return stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time;
 }
 
+/// Follows the choices of a search or of wisdom, and returns the roots that
+/// have thereby got their lanes.
+static FailureOr<DenseSet<OpOperand *>>
+followChoices(func::FuncOp kernel, const CompileOptions &options,
+              const Backend &backend, ChosenBy &metric) {
+  DenseSet<OpOperand *> roots;
+  if (options.choices) {
+    roots.insert_range(getApplications(kernel));
+    if (failed(follow(kernel, getApplications(kernel), *options.choices,
+                      UnknownLoc::get(kernel.getContext()))))
+      return failure();
+  } else if (options.wisdom && options.ruleTrees.empty()) {
+    auto served =
+        replayWisdom(kernel, *options.wisdom,
+                     {backend.describe(), options.wisdomMetric, options.lanes});
+    if (failed(served))
+      return failure();
+    for (auto [root, entry] : *served) {
+      roots.insert(root);
+      metric = entry->key.metric == "flops" ? ChosenBy::Flops : ChosenBy::Time;
+    }
+  }
+  return roots;
+}
+
+/// Follows `--rule-tree` and `--settings`.
+static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
+                                 const CompileOptions &options) {
+  Location nowhere = UnknownLoc::get(module.getContext());
+  if (!options.settings.empty() &&
+      failed(follow(kernel, {}, {{"settings", options.settings}}, nowhere)))
+    return failure();
+  if (options.ruleTrees.empty())
+    return success();
+  // Tags and transpositions first, as they repeat and reorder non-terminals.
+  auto trees = parseRuleTrees(options.ruleTrees, module.getContext());
+  if (failed(trees) || failed(pushDown(module, RuleSet::builtin())))
+    return failure();
+  return pinRuleTrees(getTransforms(getApplications(module)), *trees, nowhere);
+}
+
 /// Derives every formula of `module`, and marks it as final.
 static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
                             const CompileOptions &options,
                             const Backend &backend) {
-  bool stored = module->hasAttr(OLDialect::metricName);
+  std::optional<int64_t> widest = module->hasAttr(OLDialect::metricName)
+                                      ? std::nullopt
+                                      : chooseLanes(module, backend);
   ChosenBy metric = options.metric.value_or(getStoredMetric(module));
-  std::optional<int64_t> lanes = options.lanes;
-  if (!lanes && !stored && metric == ChosenBy::Time)
-    lanes = chooseLanes(module, backend);
+  FailureOr<DenseSet<OpOperand *>> tuned =
+      followChoices(kernel, options, backend, metric);
+  if (failed(tuned))
+    return failure();
+
+  if (auto lanes =
+          options.lanes || metric == ChosenBy::Flops ? options.lanes : widest) {
+    for (OpOperand *root : getRoots(module))
+      forgetExpansions(*root);
+    eraseUnusedFormulas(module);
+    for (OpOperand *root : getRoots(module))
+      if (!tuned->contains(root))
+        tagWithLanes(*root, *lanes);
+  }
+  if (failed(followFlags(module, kernel, options)))
+    return failure();
 
   Builder builder(module);
   module->setAttr(OLDialect::versionName,
                   builder.getI64IntegerAttr(OLDialect::version));
   module->setAttr(OLDialect::metricName,
                   builder.getStringAttr(stringifyChosenBy(metric)));
-
-  PassManager cleanUp(module.getContext()), expand(module.getContext());
-  cleanUp.addPass(createSymbolDCEPass());
-  cleanUp.addPass(createCanonicalizerPass());
-  if (lanes)
-    expand.addPass(
-        createVectorize({.width = *lanes, .checkRules = options.checksRules}));
-  expand.addPass(
+  PassManager pm(module.getContext());
+  pm.addPass(
       createExpandOL({.metric = metric, .checkRules = options.checksRules}));
-  if (failed(cleanUp.run(module)) ||
-      (options.inPlace && failed(markInPlace(kernel))) ||
-      (!options.ruleTrees.empty() &&
-       failed(pinRuleTrees(module, options.ruleTrees))) ||
-      failed(expand.run(module)))
-    return failure();
-  return success();
+  return pm.run(module);
 }
 
 /// A copy of `expanded` after a pipeline, or null.
@@ -147,10 +208,8 @@ lower(ModuleOp expanded,
 FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
                                            const CompileOptions &options,
                                            const Backend &backend) {
-  FailureOr<func::FuncOp> kernel = selectKernel(*module, options.name);
-  if (failed(kernel) || failed(checkFormulas(*module)))
-    return failure();
-  if (failed(derive(*module, *kernel, options, backend)))
+  FailureOr<func::FuncOp> kernel = prepareKernel(*module, options);
+  if (failed(kernel) || failed(derive(*module, *kernel, options, backend)))
     return failure();
 
   OwningOpRef<ModuleOp> lowered = lower(*module, buildToICodePipeline, backend);
@@ -183,9 +242,11 @@ FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
     return text;
   }
   return report(kernel,
-                backend->emit(**code, artifact == Artifact::Assembly
-                                          ? llvm::CodeGenFileType::AssemblyFile
-                                          : llvm::CodeGenFileType::ObjectFile));
+                backend->emit(**code,
+                              artifact == Artifact::Assembly
+                                  ? llvm::CodeGenFileType::AssemblyFile
+                                  : llvm::CodeGenFileType::ObjectFile,
+                              SettingsAttr::lookup(kernel).getScheduled()));
 }
 
 FailureOr<std::string> Compilation::get(Artifact artifact) {
@@ -238,26 +299,38 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"rule_tree", printRuleTrees(*expanded)}};
 }
 
-FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
-  ApplyOp apply =
-      getSoleApplication(expanded->lookupSymbol<func::FuncOp>(interface.name));
-  Value formula = apply ? apply.getFormula() : nullptr;
-  if (!formula || containsOp(formula, [](Operation *op) {
-        return !isa<OLDialect>(op->getDialect());
-      }))
-    return kernel.emitError(
-        "only a function that returns one ol formula, applied "
-        "to its arguments, has a definition to verify against");
+Value Compilation::getDefinition() const {
+  ApplyOp apply = getSoleApplication(getExpanded());
+  auto isLowered = [](Operation *op) {
+    return !isa<OLDialect>(op->getDialect());
+  };
+  return apply && !containsOp(apply.getFormula(), isLowered)
+             ? apply.getFormula()
+             : Value();
+}
+
+LogicalResult Compilation::checkRunnable(StringRef purpose) {
   if (!backend->runsOnHost())
-    return kernel.emitError(
-        "cannot verify a kernel that does not run on this machine");
+    return kernel.emitError("cannot ")
+           << purpose << " a kernel that does not run on this machine";
   constexpr int64_t largest = 1 << 24;
   if (llvm::any_of(interface.arrays, [](const KernelInterface::Array &array) {
         return std::max(array.elements, array.layout.upperBound() + 1) >
                largest;
       }))
+    return kernel.emitError("cannot ")
+           << purpose << " a kernel with more than 2^24 elements";
+  return success();
+}
+
+FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
+  Value formula = getDefinition();
+  if (!formula)
     return kernel.emitError(
-        "cannot verify a kernel with more than 2^24 elements");
+        "only a function that returns one ol formula, applied "
+        "to its arguments, has a definition to verify against");
+  if (failed(checkRunnable("verify")))
+    return failure();
 
   FailureOr<std::string> code = get(Artifact::Object);
   if (failed(code))

@@ -8,8 +8,9 @@
 
 #include "CommandLine.h"
 #include "Dialect/OL/IR/Traversal.h"
-#include "Driver/Files.h"
+#include "Support/Files.h"
 #include "Target/SPL/Import.h"
+#include "Tuning.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -21,10 +22,35 @@ using namespace spiral;
 using llvm::Error;
 using llvm::Expected;
 
-static LogicalResult report(Error error) {
+namespace {
+/// One run of either program.
+class Program {
+public:
+  explicit Program(bool tunes) : tunes(tunes) {}
+
+  LogicalResult run(ArrayRef<const char *> arguments);
+
+  int signal = 0;
+
+private:
+  LogicalResult report(Error error) const;
+  FailureOr<std::string> verifyKernel(Compilation &compilation) const;
+  LogicalResult produce(Compilation &compilation, ModuleOp specification);
+  Error readWisdom();
+  LogicalResult compile(OwningOpRef<ModuleOp> module, const Backend &backend);
+
+  bool tunes;
+  CommandLine line;
+  search::Wisdom wisdom;
+  /// What is to be said besides the output.
+  std::string verdict;
+};
+} // namespace
+
+LogicalResult Program::report(Error error) const {
   if (!error)
     return success();
-  llvm::WithColor::error(llvm::errs(), "spiral-compile")
+  llvm::WithColor::error(llvm::errs(), CommandLine::getProgram(tunes))
       << llvm::toString(std::move(error)) << '\n';
   return failure();
 }
@@ -66,29 +92,57 @@ static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
   return module;
 }
 
-/// Reserves the output, and the header that goes with it.
-static Expected<SmallVector<Artifact>> reserveOutputs(const CommandLine &line,
-                                                      OutputFiles &files) {
+/// The output, and the header that goes with it.
+static SmallVector<std::pair<std::string, Artifact>>
+listOutputs(const CommandLine &line) {
   if (line.output.empty())
-    return SmallVector<Artifact>();
-  if (llvm::sys::fs::equivalent(line.input, line.output))
-    return llvm::createStringError("cannot write '" + line.output +
-                                   "': it is the input");
-  if (Error error = files.add(line.output))
-    return error;
+    return {};
   if (!llvm::is_contained(
           {Artifact::SharedLibrary, Artifact::Object, Artifact::C},
           line.artifact))
-    return SmallVector{line.artifact};
+    return {{line.output, line.artifact}};
   SmallString<128> header(line.output);
   llvm::sys::path::replace_extension(header, "h");
-  if (Error error = files.add(header))
-    return error;
-  return SmallVector{line.artifact, Artifact::Header};
+  return {{line.output, line.artifact},
+          {std::string(header), Artifact::Header}};
+}
+
+static bool isSameFile(StringRef a, StringRef b) {
+  auto normalize = [](StringRef path) {
+    SmallString<128> whole(path);
+    std::ignore = llvm::sys::fs::make_absolute(whole);
+    llvm::sys::path::remove_dots(whole, /*remove_dot_dot=*/true);
+    return whole;
+  };
+  return llvm::sys::fs::equivalent(a, b) || normalize(a) == normalize(b);
+}
+
+/// Fails, before any long work, if a file cannot be written.
+static Error checkOutputs(const CommandLine &line, bool tunes) {
+  SmallVector<std::pair<std::string, StringRef>> files = {
+      {line.input, "input"},
+      {line.wisdom, "wisdom"},
+      {line.log, "log"},
+      {line.report, "report"}};
+  for (const auto &[path, artifact] : listOutputs(line))
+    files.emplace_back(path, "output");
+  OutputFiles trial;
+  for (size_t n = tunes ? 1 : 2; n < files.size(); ++n) {
+    StringRef path = files[n].first;
+    if (path.empty())
+      continue;
+    for (const auto &[other, role] : ArrayRef(files).take_front(n))
+      if (!other.empty() && isSameFile(path, other))
+        return llvm::createStringError("cannot write '" + path +
+                                       "': it is the " + role);
+    if (Error error = trial.add(path))
+      return error;
+  }
+  return Error::success();
 }
 
 /// The line that `--verify` prints, unless the kernel is wrong.
-static FailureOr<std::string> verifyKernel(Compilation &compilation) {
+FailureOr<std::string> Program::verifyKernel(Compilation &compilation) const {
   FailureOr<Compilation::Accuracy> accuracy = compilation.measureAccuracy();
   if (failed(accuracy))
     return failure();
@@ -114,18 +168,17 @@ static OwningOpRef<ModuleOp> getSpecification(StringRef text, ModuleOp input) {
   return importSpecification(source, real);
 }
 
-static LogicalResult produce(const CommandLine &line, Compilation &compilation,
-                             ModuleOp specification,
-                             ArrayRef<Artifact> artifacts, OutputFiles &files) {
-  FailureOr<std::string> printed = std::string(), verdict = std::string();
-  if (line.verifies)
-    verdict = verifyKernel(compilation);
-  if (specification && succeeded(verdict)) {
-    FailureOr<std::string> exact = compilation.compareExactly(specification);
-    verdict = failed(exact) ? exact : *verdict + *exact;
-  }
-  if (failed(verdict))
+LogicalResult Program::produce(Compilation &compilation,
+                               ModuleOp specification) {
+  auto say = [&](const FailureOr<std::string> &text) {
+    verdict += text.value_or("");
+    return succeeded(text);
+  };
+  if ((line.verifies && !say(verifyKernel(compilation))) ||
+      (specification && !say(compilation.compareExactly(specification))))
     return failure();
+
+  FailureOr<std::string> printed = std::string();
   if (line.printsStatistics) {
     FailureOr<llvm::json::Object> statistics = compilation.getStatistics();
     if (failed(statistics))
@@ -133,23 +186,24 @@ static LogicalResult produce(const CommandLine &line, Compilation &compilation,
     printed =
         llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*statistics)))
             .str();
-  } else if (artifacts.empty()) {
+  } else if (line.output.empty()) {
     printed = compilation.get(Artifact::C);
   }
   if (failed(printed))
     return failure();
 
   SmallVector<std::string> contents;
-  for (Artifact artifact : artifacts) {
+  OutputFiles files;
+  for (const auto &[path, artifact] : listOutputs(line)) {
     FailureOr<std::string> text = compilation.get(artifact);
-    if (failed(text))
+    if (failed(text) || failed(report(files.add(path))))
       return failure();
     contents.push_back(std::move(*text));
   }
   if (failed(report(files.commit(contents))))
     return failure();
   // Standard output holds C or JSON alone, if it holds either.
-  (printed->empty() ? llvm::outs() : llvm::errs()) << *verdict;
+  (printed->empty() ? llvm::outs() : llvm::errs()) << verdict;
   llvm::outs() << *printed;
   llvm::outs().flush();
   std::error_code code = llvm::outs().error();
@@ -158,11 +212,44 @@ static LogicalResult produce(const CommandLine &line, Compilation &compilation,
               : success();
 }
 
-LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
-  Expected<std::optional<CommandLine>> parsed = CommandLine::parse(arguments);
+Error Program::readWisdom() {
+  if (line.wisdom.empty())
+    return Error::success();
+  line.options.wisdom = &wisdom;
+  wisdom.path = line.wisdom;
+  if (tunes && !llvm::sys::fs::exists(line.wisdom))
+    return Error::success();
+  return search::Wisdom::read(line.wisdom).moveInto(wisdom);
+}
+
+LogicalResult Program::compile(OwningOpRef<ModuleOp> module,
+                               const Backend &backend) {
+  OwningOpRef<ModuleOp> specification;
+  if (line.exactSpecification) {
+    specification = getSpecification(*line.exactSpecification, *module);
+    if (!specification)
+      return failure();
+  }
+  if (tunes) {
+    FailureOr<Tuned> tuned = tune(*module, line, backend);
+    if (failed(tuned))
+      return failure();
+    line.options.choices = std::move(tuned->choices);
+    verdict = std::move(tuned->summary);
+    signal = tuned->signal;
+  }
+  FailureOr<Compilation> compilation =
+      Compilation::create(std::move(module), line.options, backend);
+  return failed(compilation) ? failure()
+                             : produce(*compilation, *specification);
+}
+
+LogicalResult Program::run(ArrayRef<const char *> arguments) {
+  Expected<std::optional<CommandLine>> parsed =
+      CommandLine::parse(arguments, tunes);
   if (!parsed || !*parsed)
     return report(parsed.takeError());
-  const CommandLine &line = **parsed;
+  line = std::move(**parsed);
 
   Expected<Backend> backend = Backend::create(line.target, line.cpu);
   if (!backend)
@@ -170,10 +257,8 @@ LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
   auto text = readInput(line.input);
   if (!text)
     return report(text.takeError());
-  OutputFiles files;
-  Expected<SmallVector<Artifact>> artifacts = reserveOutputs(line, files);
-  if (!artifacts)
-    return report(artifacts.takeError());
+  if (failed(report(checkOutputs(line, tunes))) || failed(report(readWisdom())))
+    return failure();
 
   DialectRegistry registry;
   registerEverything(registry);
@@ -183,17 +268,16 @@ LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
   source.AddNewSourceBuffer(std::move(*text), SMLoc());
   SourceMgrDiagnosticHandler handler(source, &context);
   OwningOpRef<ModuleOp> module = parseInput(line, source, context);
-  if (!module)
-    return failure();
-  OwningOpRef<ModuleOp> specification;
-  if (line.exactSpecification) {
-    specification = getSpecification(*line.exactSpecification, *module);
-    if (!specification)
-      return failure();
-  }
-  FailureOr<Compilation> compilation =
-      Compilation::create(std::move(module), line.options, *backend);
-  if (failed(compilation))
-    return failure();
-  return produce(line, *compilation, *specification, *artifacts, files);
+  return module ? compile(std::move(module), *backend) : failure();
+}
+
+LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
+  return Program(/*tunes=*/false).run(arguments);
+}
+
+int spiral::tuneMain(ArrayRef<const char *> arguments) {
+  Program program(/*tunes=*/true);
+  if (failed(program.run(arguments)))
+    return 1;
+  return program.signal ? 128 + program.signal : 0;
 }

@@ -26,7 +26,13 @@ defm vectorize : Value<"vectorize", "LANES",
 defm target : Value<"target", "host|TRIPLE",
   "The machine to generate for (default: host)">;
 defm cpu : Value<"cpu", "CPU", "The processor, as LLVM names it">;
-defm metric : Value<"metric", "time|flops", "What to minimise (default: time)">;
+defm metric : Value<"metric", "METRIC",
+  "What to minimise: time (the default) or flops; when tuning or reading "
+  "wisdom, also accuracy, size or command">;
+defm wisdom : Value<"wisdom", "FILE",
+  "Read tuned choices from this file; spiral-tune also adds to it">;
+defm settings : Value<"settings", "SETTINGS",
+  "Lower with these settings, as spiral-tune prints them">;
 defm rule_tree : Value<"rule-tree", "TREE",
   "Expand by this rule tree, as --stats prints it">;
 def in_place : Flag<["--"], "in-place">,
@@ -42,6 +48,24 @@ def exact_with : Joined<["--"], "exact=">, MetaVarName<"SPECIFICATION">,
   HelpText<"The same, with this specification">;
 def check_rules : Flag<["--"], "check-rules">,
   HelpText<"Check each rewrite, and name the first rule that is wrong">;
+def tuning : OptionGroup<"tuning">, HelpText<"OPTIONS OF SPIRAL-TUNE">;
+let Group = tuning in {
+defm search : Value<"search", "STRATEGY",
+  "dp (the default), exhaustive, random, genetic or hill">;
+defm budget : Value<"budget", "SECONDS", "How long to take (default: 30)">;
+defm seed : Value<"seed", "NUMBER", "The seed of random choices (default: 0)">;
+defm timeout : Value<"timeout", "SECONDS",
+  "When a candidate counts as hung (default: ten times the untuned one)">;
+defm command : Value<"command", "COMMAND",
+  "Minimise the last number that this prints, given a kernel's .so as $1">;
+def pareto : Flag<["--"], "pareto">,
+  HelpText<"List the trade-offs between the metric and size, or else time">;
+def pareto_with : Joined<["--"], "pareto=">, MetaVarName<"[METRIC,]METRIC">,
+  HelpText<"The same, between these">;
+defm log : Value<"log", "FILE", "Write every candidate as JSON">;
+defm report : Value<"report", "FILE", "Write a page of HTML about the search">;
+}
+
 def help : Flag<["--"], "help">, HelpText<"Print this help">;
 def : Flag<["-"], "h">, Alias<help>;
 def version : Flag<["--"], "version">, HelpText<"Print the version">;

@@ -7,8 +7,10 @@
 #include "Driver/Translations.h"
 
 #include "Driver/Compilation.h"
-#include "Driver/Files.h"
+#include "Support/Files.h"
 #include "Target/C/Export.h"
+#include "Target/Notation/DataFlow.h"
+#include "Target/Notation/Typesetting.h"
 #include "Target/SPL/Import.h"
 
 #include "mlir/Parser/Parser.h"
@@ -49,6 +51,20 @@ static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
   return failed(pm.run(module)) ? failure() : exportC(*kernel, os);
 }
 
+static void
+registerExport(StringRef flag, StringRef description,
+               std::function<LogicalResult(ModuleOp, raw_ostream &)> print) {
+  TranslateRegistration(
+      flag, description,
+      [print = std::move(print)](const std::shared_ptr<llvm::SourceMgr> &raw,
+                                 raw_ostream &os, MLIRContext *context) {
+        return withDecoded(*raw, context, true, [&](llvm::SourceMgr &source) {
+          auto module = parseSourceFile<ModuleOp>(source, context);
+          return module ? print(*module, os) : failure();
+        });
+      });
+}
+
 void spiral::registerTranslations() {
   enum class Precision : uint8_t { F64, F32 };
   static cl::opt<Precision> precision(
@@ -73,13 +89,11 @@ void spiral::registerTranslations() {
           return success(static_cast<bool>(module));
         });
       });
-  TranslateRegistration(
-      "export-c", "Print a function, at any stage, as a kernel in C",
-      [](const std::shared_ptr<llvm::SourceMgr> &raw, raw_ostream &os,
-         MLIRContext *context) {
-        return withDecoded(*raw, context, true, [&](llvm::SourceMgr &source) {
-          auto module = parseSourceFile<ModuleOp>(source, context);
-          return module ? lowerAndExport(*module, name, os) : failure();
-        });
-      });
+  registerExport("export-c", "Print a function, at any stage, as a kernel in C",
+                 [](ModuleOp module, raw_ostream &os) {
+                   return lowerAndExport(module, name, os);
+                 });
+  registerExport("export-dot", "Draw the data flow, for Graphviz", exportDot);
+  registerExport("export-latex", "Typeset the formulas, as a LaTeX document",
+                 exportLaTeX);
 }

@@ -100,10 +100,25 @@ bool Backend::hasFMA() const {
          machine->getMCSubtargetInfo()->checkFeatures("+fma");
 }
 
-bool Backend::runsOnHost() const {
+bool Backend::hasMasks() const {
+  return machine->getTargetTriple().isX86() &&
+         machine->getMCSubtargetInfo()->checkFeatures("+avx512vl");
+}
+
+static bool isHostSystem(const llvm::Triple &triple) {
   llvm::Triple host(llvm::sys::getProcessTriple());
+  return triple.getArch() == host.getArch() && triple.getOS() == host.getOS();
+}
+
+std::string Backend::describe() const {
   const llvm::Triple &triple = machine->getTargetTriple();
-  if (triple.getArch() != host.getArch() || triple.getOS() != host.getOS())
+  StringRef cpu = machine->getTargetCPU();
+  return (isHostSystem(triple) ? "" : triple.str() + " ") +
+         (cpu.empty() ? "generic" : cpu.str());
+}
+
+bool Backend::runsOnHost() const {
+  if (!isHostSystem(machine->getTargetTriple()))
     return false;
   // Only the extensions that kernels can use count.
   llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
@@ -167,7 +182,8 @@ Backend::translate(ModuleOp module, const KernelInterface &kernel,
 }
 
 Expected<std::string> Backend::emit(llvm::Module &module,
-                                    llvm::CodeGenFileType type) const {
+                                    llvm::CodeGenFileType type,
+                                    bool schedules) const {
   SmallString<0> bytes;
   llvm::raw_svector_ostream os(bytes);
   // These are the steps of `addPassesToEmitFile`, less the machine scheduler.
@@ -176,7 +192,8 @@ Expected<std::string> Backend::emit(llvm::Module &module,
   llvm::legacy::PassManager passes;
   auto *functions = new llvm::MachineModuleInfoWrapperPass(machine.get());
   llvm::TargetPassConfig *config = machine->createPassConfig(passes);
-  config->disablePass(&llvm::MachineSchedulerID);
+  if (!schedules)
+    config->disablePass(&llvm::MachineSchedulerID);
   config->setDisableVerify(true);
   passes.add(llvm::createTargetTransformInfoWrapperPass(
       machine->getTargetIRAnalysis()));

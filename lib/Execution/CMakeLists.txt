@@ -5,6 +5,7 @@ spiral_add_library(SpiralExecution
   Interpreter.cpp
   LoadedKernel.cpp
   Reference.cpp
-LINK SpiralICode SpiralKernelABI)
+Workload.cpp
+  LINK SpiralICode SpiralKernelABI)
 set_source_files_properties(Backend.cpp PROPERTIES COMPILE_DEFINITIONS
   SPIRAL_LINKER="${LLVM_TOOLS_BINARY_DIR}/ld.lld")

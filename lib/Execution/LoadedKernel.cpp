@@ -21,6 +21,9 @@ LoadedKernel::~LoadedKernel() = default;
 
 llvm::Expected<LoadedKernel>
 LoadedKernel::load(StringRef object, const KernelInterface &interface) {
+  if (interface.arrays.size() > maxArrays)
+    return llvm::createStringError("cannot run a kernel with more than " +
+                                   Twine(maxArrays) + " arrays");
   auto jit = llvm::orc::LLJITBuilder().create();
   if (!jit)
     return jit.takeError();
@@ -33,22 +36,29 @@ LoadedKernel::load(StringRef object, const KernelInterface &interface) {
   return LoadedKernel(std::move(*jit), address->toPtr<void *>(), interface);
 }
 
-template <typename T>
-static Signal callAs(void *entry, const KernelInterface &interface,
-                     ArrayRef<Signal> inputs) {
-  return callOnArrays<T>(
-      interface, inputs, [&](ArrayRef<MutableArrayRef<T>> arrays) {
-        if (inputs.size() == 1)
-          return reinterpret_cast<void (*)(T *, const T *)>(entry)(
-              arrays[0].data(), arrays[1].data());
-        reinterpret_cast<void (*)(T *, const T *, const T *)>(entry)(
-            arrays[0].data(), arrays[1].data(), arrays[2].data());
-      });
+/// Moves pointers from `rest` to the arguments, and then makes the calls.
+template <typename... Pointers>
+static void repeatWith(void *entry, int64_t calls, ArrayRef<void *> rest,
+                       Pointers... arguments) {
+  if constexpr (sizeof...(Pointers) < LoadedKernel::maxArrays)
+    if (!rest.empty())
+      return repeatWith(entry, calls, rest.drop_front(), arguments...,
+                        rest.front());
+  while (calls-- > 0)
+    reinterpret_cast<void (*)(Pointers...)>(entry)(arguments...);
+}
+
+void LoadedKernel::repeat(ArrayRef<void *> arrays, int64_t calls) const {
+  repeatWith(entry, calls, arrays);
 }
 
 Signal LoadedKernel::call(ArrayRef<Signal> inputs) const {
-  assert(inputs.size() + 1 == interface.arrays.size() && inputs.size() <= 2);
+  auto run = [&](auto arrays) {
+    repeat(llvm::map_to_vector(
+               arrays, [](auto array) -> void * { return array.data(); }),
+           1);
+  };
   return interface.arrays.front().real.isF32()
-             ? callAs<float>(entry, interface, inputs)
-             : callAs<double>(entry, interface, inputs);
+             ? callOnArrays<float>(interface, inputs, run)
+             : callOnArrays<double>(interface, inputs, run);
 }

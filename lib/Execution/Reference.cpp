@@ -19,9 +19,10 @@ Signal spiral::matrixOf(Value formula) {
   return Evaluation().apply(formula, std::move(basis));
 }
 
-Signal spiral::evaluateReference(Value formula, Signals inputs) {
+Signal spiral::evaluateReference(Value formula, Signals inputs,
+                                 int64_t products) {
   Evaluation evaluation;
-  evaluation.definitionBudget = int64_t{1} << 25;
+  evaluation.definitionBudget = products;
   return evaluation.apply(formula, std::move(inputs)).pop_back_val();
 }
 

@@ -10,3 +10,8 @@ spiral_add_library(SpiralTargetSPL
   SPL/Numbers.cpp
   SPL/Parser.cpp
   LINK SpiralOLRules)
+
+spiral_add_library(SpiralTargetNotation
+  Notation/DataFlow.cpp
+  Notation/Typesetting.cpp
+  LINK SpiralSigma)

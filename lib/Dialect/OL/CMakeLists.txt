@@ -25,9 +25,12 @@ spiral_add_library(SpiralOLRules
 
 spiral_add_library(SpiralOLTransforms
   Transforms/Bufferization.cpp
+  Transforms/Choices.cpp
   Transforms/CostModel.cpp
   Transforms/Expansion.cpp
   Transforms/Passes.cpp
   Transforms/Prices.cpp
+  Transforms/Problems.cpp
   Transforms/RewriteChecker.cpp
-  LINK SpiralOLRules)
+  Transforms/RuleTrees.cpp
+  LINK SpiralOLRules SpiralSearch)

@@ -14,6 +14,7 @@ def Unroll : Pass<"icode-unroll"> {
   let description = [{
     Unrolls each loop with constant bounds that becomes few icode ops, and all
     the loops of a small function, whose values can then stay in registers.
+    The function's `ol.settings` may also have innermost loops unrolled in part.
   }];
   let options = [
     Option<"loopOps", "loop-ops", "int64_t", "256",
@@ -21,7 +22,8 @@ def Unroll : Pass<"icode-unroll"> {
     Option<"functionOps", "function-ops", "int64_t", "1600",
            "The most ops that a function without loops becomes">
   ];
-  let dependentDialects = ["::mlir::arith::ArithDialect"];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::spiral::icode::ICodeDialect"];
 }
 
 def Scalarize : Pass<"icode-scalarize"> {

@@ -25,11 +25,13 @@ def OL_Dialect : Dialect {
     The module attribute `ol.version` gives the version of the syntax and rule
     trees of all three dialects that a stored file uses. It is 1 if absent.
     `ol.metric` marks a file whose formulas are final, and gives the metric that
-    they were derived for.
+    they were derived for. `ol.settings` on a function holds an
+    `#ol.settings` for the code in it.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
     static constexpr ::llvm::StringLiteral metricName = "ol.metric";
+    static constexpr ::llvm::StringLiteral settingsName = "ol.settings";
     static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;
@@ -184,6 +186,38 @@ def OL_RuleTreeAttr : OL_Attr<"RuleTree", "tree"> {
     std::string str() const;
   }];
   let hasCustomAssemblyFormat = 1;
+}
+
+def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
+  let summary = "choices of the lowering that leave the meaning as it is";
+  let description = [{
+    The first three replace the pass options of those names.
+
+    ```mlir
+    func.func @f(...) attributes {ol.settings = #ol.settings<unroll = 2>}
+    ```
+  }];
+  let parameters = (ins
+    OptionalParameter<"std::optional<int64_t>",
+      "of `--icode-unroll`, up to 2^16">:$loop_ops,
+    OptionalParameter<"std::optional<int64_t>",
+      "of `--icode-unroll`, up to 2^16">:$function_ops,
+    OptionalParameter<"std::optional<int64_t>",
+      "of `--sigma-split-tables`, up to 2^20">:$vector_entries,
+    DefaultValuedParameter<"int64_t", "1",
+      "how many iterations of an innermost loop become one, up to 64">:$unroll,
+    DefaultValuedParameter<"bool", "false",
+      "whether complex numbers stay interleaved between passes">:$interleaved,
+    DefaultValuedParameter<"bool", "false",
+      "whether passes work in scratch and not in the output">:$buffered,
+    DefaultValuedParameter<"bool", "false",
+      "whether LLVM may reorder instructions">:$scheduled);
+  let assemblyFormat = "`<` struct(params) `>`";
+  let extraClassDeclaration = [{
+    /// Those of the nearest op that has any, from `op` outwards.
+    static SettingsAttr lookup(::mlir::Operation *op);
+  }];
+  let genVerifyDecl = 1;
 }
 
 def OL_ChosenBy : I32EnumAttr<"ChosenBy", "who chose a rule tree", [

@@ -33,6 +33,8 @@ def OL_NonTerminalOpInterface : OL_OpInterface<"NonTerminalOpInterface"> {
       "std::string", "describe">,
     InterfaceMethod<"Which instances of the transform the rules can derive.",
       "std::string", "describeCoverage">,
+    InterfaceMethod<"The operations that Gflop/s customarily count, whatever "
+                    "the algorithm.", "double", "getNominalFlops">,
     InterfaceMethod<"Computes some rows of the output from the definition.",
       "void", "define",
       (ins "::llvm::ArrayRef<int64_t>":$rows,

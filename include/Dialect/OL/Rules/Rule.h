@@ -23,6 +23,9 @@ struct Situation {
   int64_t lanes = 1;
   /// Whether its output replaces its input.
   bool inPlace = false;
+  /// Whether the choice will be measured, and so may be one that the cost
+  /// model cannot judge.
+  bool isSearching = false;
 
   friend auto operator<=>(Situation, Situation) = default;
 };
@@ -30,7 +33,8 @@ struct Situation {
 /// An equation, read from left to right.
 class Rule {
 public:
-  /// Picks the choices that the cost model considers. Rule trees may name any.
+  /// Picks the choices that the cost model and search consider. Rule trees may
+  /// name any.
   using Shortlist = bool (*)(Operation *, const Choice &, Situation);
 
   /// A rule that applies to `Op` in each of the ways that `choices` lists.

@@ -8,6 +8,7 @@
 #define SPIRAL_DIALECT_OL_TRANSFORMS_COSTMODEL_H
 
 #include "Dialect/OL/Rules/Rule.h"
+#include "Search/Space.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -45,6 +46,9 @@ public:
   /// Adds trees for the non-terminals under `root`, whose tags have been pushed
   /// down, or reports one that no rule derives.
   LogicalResult plan(OpOperand &root, Plan &trees);
+  /// The same, but each non-terminal in each context is a decision of
+  /// `chooser`, among rules in the order of their cost.
+  LogicalResult plan(OpOperand &root, Plan &trees, search::Chooser &chooser);
 
 private:
   struct Derivation {
@@ -61,13 +65,23 @@ private:
   /// A non-terminal as (name, attributes, type), and its tags.
   using Problem = std::array<const void *, 4>;
 
+  /// The ways to expand one problem in one context, the cheapest first.
+  struct Ranking {
+    search::Decision decision;
+    SmallVector<const Candidate *> candidates;
+  };
+
   double price(OpOperand &use, Context context, Plan &trees);
   double priceTagged(TaggedOp op, Context context, Plan &trees);
   double priceNonTerminal(OpOperand &use, ArrayAttr tags, Context context,
                           Plan &trees);
+  Derivation derive(const Candidate &candidate, Context context);
   Derivation choose(Operation *op, ArrayAttr tags, Context context);
-  ArrayRef<Candidate> getCandidates(const Problem &problem, Operation *op,
-                                    ArrayAttr tags, Context context);
+  Derivation ask(Operation *op, ArrayAttr tags, Context context);
+  const Ranking &rank(Operation *op, ArrayAttr tags, Context context);
+  ArrayRef<Candidate> getCandidates(Operation *op, ArrayAttr tags,
+                                    Situation situation);
+  static Problem getProblem(Operation *op, ArrayAttr tags);
   OpOperand &hold(Value formula);
 
   ChosenBy metric;
@@ -76,6 +90,10 @@ private:
   Block scratch;
   std::map<std::pair<Problem, Situation>, std::vector<Candidate>> candidates;
   std::map<std::pair<Problem, Context>, Derivation> best;
+  std::map<std::pair<Problem, Context>, Ranking> rankings;
+  /// During a search: who decides, and what has come of it at this point.
+  search::Chooser *chooser = nullptr;
+  std::map<std::pair<Problem, Context>, Derivation> decided;
   DenseMap<Operation *, OpOperand *> untagged;
   /// The values of the variables of enclosing indexed sums.
   DenseMap<Value, int64_t> loops;

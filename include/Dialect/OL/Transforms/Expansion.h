@@ -32,6 +32,13 @@ void populatePushDownPatterns(RewritePatternSet &patterns, const RuleSet &rules,
 LogicalResult pushDown(Operation *scope, const RuleSet &rules,
                        RewriteChecker *checker = nullptr);
 
+/// Turns the expansions under `root` that the cost model chose back into their
+/// non-terminals, and returns the metric of the last, if there was one.
+std::optional<ChosenBy> forgetExpansions(OpOperand &root);
+
+/// Tags the formula of `root` with `vec(lanes)`.
+void tagWithLanes(OpOperand &root, int64_t lanes);
+
 /// Expands every non-terminal in `scope`, and resolves every tag.
 LogicalResult expand(Operation *scope, ChosenBy metric, const RuleSet &rules,
                      RewriteChecker *checker = nullptr);

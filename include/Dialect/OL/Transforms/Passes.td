@@ -18,6 +18,9 @@ def ExpandOL : Pass<"expand-ol"> {
     Applies breakdown rules until no non-terminal remains, and tag rules until
     no tag does. A non-terminal under `ol.pin` follows its rule tree; for the
     others a cost model chooses. Each expansion is wrapped in `ol.derived`.
+
+    With `wisdom`, the input is canonicalised, and each problem that
+    `spiral-tune` has solved gets the lanes, rule trees and settings found.
   }];
   let options = [
     Option<"metric", "metric", "::spiral::ol::ChosenBy",
@@ -26,6 +29,10 @@ def ExpandOL : Pass<"expand-ol"> {
              clEnumValN(::spiral::ol::ChosenBy::Time, "time", "Running time"),
              clEnumValN(::spiral::ol::ChosenBy::Flops, "flops",
                         "Real additions and multiplications"))}]>,
+    Option<"wisdomPath", "wisdom", "std::string", "\"\"",
+           "A file of tuned choices">,
+    Option<"cpu", "cpu", "std::string", "\"\"",
+           "The processor whose wisdom counts; by default this machine's">,
     CheckRules
   ];
   let dependentDialects = ["::spiral::ol::OLDialect"];

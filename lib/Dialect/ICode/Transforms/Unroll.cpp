@@ -33,20 +33,37 @@ static Size countUnrolled(Operation *op) {
                                                        : Size::limit);
 }
 
+/// Joins iterations of each innermost loop of icode that has enough of them.
+static void unrollInnermost(Operation *function, int64_t factor) {
+  SmallVector<scf::ForOp> loops;
+  function->walk([&](scf::ForOp loop) {
+    std::optional<APInt> trips = loop.getStaticTripCount();
+    if (trips && trips->sge(factor) && countUnrolled(loop) > 0 &&
+        loop.getOps<scf::ForOp>().empty())
+      loops.push_back(loop);
+  });
+  for (scf::ForOp loop : loops)
+    (void)loopUnrollByFactor(loop, factor);
+}
+
 namespace {
 struct UnrollPass : icode::impl::UnrollBase<UnrollPass> {
   using Base::Base;
 
   void runOnOperation() override {
     getOperation()->walk([&](FunctionOpInterface function) {
-      Size whole = functionOps.getValue();
-      Size limit =
-          countUnrolled(function) <= whole ? whole : loopOps.getValue();
+      auto settings = ol::SettingsAttr::lookup(function);
+      Size whole = settings.getFunctionOps().value_or(functionOps);
+      Size limit = countUnrolled(function) <= whole
+                       ? whole
+                       : settings.getLoopOps().value_or(loopOps);
       function.walk([&](scf::ForOp loop) {
         Size count = countUnrolled(loop);
         if (count > 0 && count <= limit && failed(loopUnrollFull(loop)))
           signalPassFailure();
       });
+      if (settings.getUnroll() > 1)
+        unrollInnermost(function, settings.getUnroll());
     });
   }
 };

@@ -60,6 +60,13 @@ static std::string describeRealTransform(StringRef prefix,
                        prefix, llvm::iterator_range(sizes));
 }
 
+/// 5n·log₂n, and half that for real data.
+static double countCustomarily(Value transform) {
+  auto n =
+      static_cast<double>(std::max(rowsOf(transform), columnsOf(transform)));
+  return (typeOf(transform).isUniform() ? 5 : 2.5) * n * std::log2(n);
+}
+
 constexpr StringLiteral convolutionLimit =
     "a size with a large prime factor needs a convolution of twice its length, "
     "which exceeds the limit of 2^30 elements";
@@ -86,6 +93,8 @@ std::string DFTOp::describe() {
 
 std::string DFTOp::describeCoverage() { return convolutionLimit.str(); }
 
+double DFTOp::getNominalFlops() { return countCustomarily(*this); }
+
 void MDDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
                      Field &field) {
   defineDFT(getSizes(), getRoot(), rows, x.front(), y, field);
@@ -102,6 +111,8 @@ std::string MDDFTOp::describe() {
 }
 
 std::string MDDFTOp::describeCoverage() { return convolutionLimit.str(); }
+
+double MDDFTOp::getNominalFlops() { return countCustomarily(*this); }
 
 void PRDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
                      Field &field) {
@@ -123,6 +134,8 @@ std::string PRDFTOp::describe() {
 }
 
 std::string PRDFTOp::describeCoverage() { return convolutionLimit.str(); }
+
+double PRDFTOp::getNominalFlops() { return countCustomarily(*this); }
 
 // The real part of the DFT, in which an input that also stands for its
 // conjugate counts twice.
@@ -151,3 +164,5 @@ std::string IPRDFTOp::describe() {
 }
 
 std::string IPRDFTOp::describeCoverage() { return convolutionLimit.str(); }
+
+double IPRDFTOp::getNominalFlops() { return countCustomarily(*this); }

@@ -47,6 +47,12 @@ LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
       return success();
     return op->emitError("unknown metric ") << attribute.getValue();
   }
+  if (attribute.getName() == settingsName) {
+    if (isa<SettingsAttr>(attribute.getValue()))
+      return success();
+    return op->emitError("expected #ol.settings, but found ")
+           << attribute.getValue();
+  }
   if (attribute.getName() != versionName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto stored = dyn_cast<IntegerAttr>(attribute.getValue());
@@ -233,4 +239,35 @@ std::string RuleTreeAttr::str() const {
 
 void RuleTreeAttr::print(AsmPrinter &printer) const {
   printer << '<' << str() << '>';
+}
+
+//===----------------------------------------------------------------------===//
+// SettingsAttr
+//===----------------------------------------------------------------------===//
+
+SettingsAttr SettingsAttr::lookup(Operation *op) {
+  for (Operation *scope = op; scope; scope = scope->getParentOp())
+    if (auto own = scope->getAttrOfType<SettingsAttr>(OLDialect::settingsName))
+      return own;
+  op->getContext()->loadDialect<OLDialect>();
+  return get(op->getContext(), {}, {}, {}, 1, false, false, false);
+}
+
+LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                   std::optional<int64_t> loopOps,
+                                   std::optional<int64_t> functionOps,
+                                   std::optional<int64_t> vectorEntries,
+                                   int64_t unroll, bool, bool, bool) {
+  auto check = [&](StringRef name, int64_t value,
+                   int64_t most) -> LogicalResult {
+    if (value >= 1 && value <= most)
+      return success();
+    return emitError() << name << " is " << value << ", but must be from 1 to "
+                       << most;
+  };
+  return success(
+      succeeded(check("loop_ops", loopOps.value_or(1), 1 << 16)) &&
+      succeeded(check("function_ops", functionOps.value_or(1), 1 << 16)) &&
+      succeeded(check("vector_entries", vectorEntries.value_or(1), 1 << 20)) &&
+      succeeded(check("unroll", unroll, 64)));
 }

@@ -217,13 +217,29 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
 }
 
 /// Each slab is finished while it is in cache.
-static bool bySlabs(Operation *, const Choice &leading, Situation) {
-  return leading[0] == 1;
+static bool bySlabs(Operation *, const Choice &leading, Situation situation) {
+  return leading[0] == 1 || situation.isSearching;
+}
+
+static bool inSearch(Operation *op, const Choice &, Situation situation) {
+  return situation.isSearching && chooseSwap(op, situation) == 1;
+}
+
+/// In a kernel it would be `dit` again.
+static bool inSearchOfLoops(Operation *op, const Choice &factors,
+                            Situation situation) {
+  return !situation.unrolled && inSearch(op, factors, situation);
+}
+
+static bool inKernelsOrSearch(Operation *op, const Choice &factors,
+                              Situation situation) {
+  return situation.unrolled || inSearch(op, factors, situation);
 }
 
 static bool asScalarStep(Operation *op, const Choice &factors,
                          Situation situation) {
-  return situation.lanes == 1 && factors[0] <= largestRadix &&
+  return ((situation.lanes == 1 && factors[0] <= largestRadix) ||
+          situation.isSearching) &&
          chooseSwap(op, situation) == 1;
 }
 
@@ -234,7 +250,8 @@ static bool asVectorStep(Operation *op, const Choice &factors,
                          Situation situation) {
   constexpr int64_t largestInCache = 2048;
   return situation.lanes > 1 && factors[1] <= largestRadix &&
-         (factors[0] * factors[1] > largestInCache) == isLarge &&
+         ((factors[0] * factors[1] > largestInCache) == isLarge ||
+          situation.isSearching) &&
          chooseSwap(op, situation) == 1;
 }
 
@@ -245,16 +262,16 @@ void ol::addDFTRules(RuleSet &rules) {
 
       {"unroll", unroll, asKernel},
       {"dit", factorizations, cooleyTukey<decimationInTime>, asScalarStep},
-      {"dif", factorizations, cooleyTukey<decimationInFrequency>},
+      {"dif", factorizations, cooleyTukey<decimationInFrequency>, inSearch},
       {"six_step", factorizations, cooleyTukey<sixStep>},
-      {"four_step", factorizations, cooleyTukey<fourStep>},
+      {"four_step", factorizations, cooleyTukey<fourStep>, inSearchOfLoops},
       {"short_vector", kernelFactorizations, cooleyTukey<shortVector>,
        asVectorStep<false>},
       {"short_vector_dif", kernelFactorizations, cooleyTukey<shortVectorDif>,
        asVectorStep<true>},
       {"swap_digits", squareFactors, swapDigits, forLeastScratch},
       {"split_radix", splitRadix, inKernels},
-      {"good_thomas", coprimeFactorizations, goodThomas, inKernels},
+      {"good_thomas", coprimeFactorizations, goodThomas, inKernelsOrSearch},
       {"row_column", leadingDimensions, rowColumn, bySlabs},
       {"one_dimension", oneDimension, anywhere},
   };

@@ -111,6 +111,8 @@ static Formula bluestein(DFTOp op, const Choice &length) {
 /// its steps doubles the work and adds to the error.
 static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
   int64_t n = cast<DFTOp>(op).getSize();
+  if (situation.isSearching)
+    return n > 5 && (n < 1024 || primeFactors(n - 1).back() <= 127);
   return n > 13 && n < (1 << 17) &&
          (situation.unrolled || primeFactors(n - 1).back() <= 31);
 }
@@ -119,7 +121,9 @@ static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
 static bool ifNearlyBinary(Operation *, const Choice &length,
                            Situation situation) {
   int64_t m = length[0], odd = m >> llvm::countr_zero<uint64_t>(m);
-  return !situation.unrolled && m > 64 && odd <= 35 && odd * odd <= m;
+  bool isLikely = odd <= 35 && odd * odd <= m;
+  return !situation.unrolled && m > 64 &&
+         (isLikely || (situation.isSearching && odd <= 135 && m % 16 == 0));
 }
 
 void ol::addPrimeRules(RuleSet &rules) {

@@ -10,6 +10,8 @@
 #include "Dialect/OL/Transforms/Expansion.h"
 #include "Prices.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -37,6 +39,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         return priceNonTerminal(use, nullptr, context, trees);
       })
       .Case([&](TaggedOp op) { return priceTagged(op, context, trees); })
+      .Case([](PinOp) { return 0; })
       .Case([&](ComposeOp op) {
         double sum = 0;
         for (OpOperand &factor : llvm::reverse(op->getOpOperands())) {
@@ -117,7 +120,11 @@ double CostModel::priceTagged(TaggedOp op, Context context, Plan &trees) {
 
 double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
                                    Context context, Plan &trees) {
-  Derivation derivation = choose(use.get().getDefiningOp(), tags, context);
+  Operation *op = use.get().getDefiningOp();
+  if (context.unrolled)
+    tags = nullptr;
+  Derivation derivation =
+      chooser ? ask(op, tags, context) : choose(op, tags, context);
   trees.try_emplace(&use, derivation.tree);
   return derivation.cost;
 }
@@ -131,14 +138,24 @@ OpOperand &CostModel::hold(Value formula) {
       ->getOpOperand(0);
 }
 
-ArrayRef<CostModel::Candidate> CostModel::getCandidates(const Problem &problem,
-                                                        Operation *op,
-                                                        ArrayAttr tags,
-                                                        Context context) {
+CostModel::Problem CostModel::getProblem(Operation *op, ArrayAttr tags) {
+  return {op->getName().getAsOpaquePointer(),
+          op->getPropertiesAsAttribute().getAsOpaquePointer(),
+          op->getResult(0).getType().getAsOpaquePointer(),
+          tags.getAsOpaquePointer()};
+}
+
+static Situation getSituation(ArrayAttr tags, CostModel::Context context) {
   Situation situation{.unrolled = context.unrolled, .inPlace = context.inPlace};
   if (auto vec = tags ? dyn_cast<VecAttr>(tags.getValue().back()) : nullptr)
     situation.lanes = vec.getLanes();
-  auto [entry, isNew] = candidates.try_emplace({problem, situation});
+  return situation;
+}
+
+ArrayRef<CostModel::Candidate>
+CostModel::getCandidates(Operation *op, ArrayAttr tags, Situation situation) {
+  auto [entry, isNew] =
+      candidates.try_emplace({getProblem(op, tags), situation});
   if (!isNew)
     return entry->second;
 
@@ -158,41 +175,101 @@ ArrayRef<CostModel::Candidate> CostModel::getCandidates(const Problem &problem,
   return entry->second;
 }
 
+CostModel::Derivation CostModel::derive(const Candidate &candidate,
+                                        Context context) {
+  Plan trees;
+  double cost = price(*candidate.rightSide, context, trees);
+  if (cost == impossible)
+    return {impossible, nullptr};
+  auto children =
+      llvm::map_to_vector(candidate.children, [&](Operation *child) {
+        for (auto [use, tree] : trees)
+          if (use->get().getDefiningOp() == child)
+            return tree;
+        // A tag rule has copied the child, with the body that holds it.
+        return choose(child, nullptr, context).tree;
+      });
+  return {cost, RuleTreeAttr::get(candidate.rightSide->get().getContext(),
+                                  candidate.rule->getName(), candidate.choice,
+                                  children)};
+}
+
 CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
                                         Context context) {
-  if (context.unrolled)
-    tags = nullptr;
-  Problem problem = {op->getName().getAsOpaquePointer(),
-                     op->getPropertiesAsAttribute().getAsOpaquePointer(),
-                     op->getResult(0).getType().getAsOpaquePointer(),
-                     tags.getAsOpaquePointer()};
+  llvm::SaveAndRestore<search::Chooser *> unasked(chooser, nullptr);
   // While it is being solved, a problem that leads back to itself is
   // impossible.
-  auto [entry, isNew] =
-      best.try_emplace({problem, context}, Derivation{impossible, nullptr});
+  auto [entry, isNew] = best.try_emplace({getProblem(op, tags), context},
+                                         Derivation{impossible, nullptr});
   if (!isNew)
     return entry->second;
 
   Derivation cheapest = entry->second;
-  for (const Candidate &candidate : getCandidates(problem, op, tags, context)) {
-    Plan trees;
-    double cost = price(*candidate.rightSide, context, trees);
+  for (const Candidate &candidate :
+       getCandidates(op, tags, getSituation(tags, context))) {
     // The margin keeps rounding from breaking ties.
-    if (cost >= cheapest.cost * (1 - 1e-9))
-      continue;
-    auto children =
-        llvm::map_to_vector(candidate.children, [&](Operation *child) {
-          for (auto [use, tree] : trees)
-            if (use->get().getDefiningOp() == child)
-              return tree;
-          // A tag rule has copied the child, with the body that holds it.
-          return choose(child, nullptr, context).tree;
-        });
-    cheapest = {cost,
-                RuleTreeAttr::get(op->getContext(), candidate.rule->getName(),
-                                  candidate.choice, children)};
+    if (Derivation own = derive(candidate, context);
+        own.cost < cheapest.cost * (1 - 1e-9))
+      cheapest = own;
   }
   return entry->second = cheapest;
+}
+
+const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
+                                          Context context) {
+  auto [entry, isNew] = rankings.try_emplace({getProblem(op, tags), context});
+  Ranking &ranking = entry->second;
+  if (!isNew)
+    return ranking;
+
+  llvm::SaveAndRestore<search::Chooser *> unasked(chooser, nullptr);
+  Derivation cheapest = choose(op, tags, context);
+  Situation usual = getSituation(tags, context), wider = usual;
+  wider.isSearching = true;
+  std::multimap<double, const Candidate *> byRegret;
+  for (const Candidate &candidate : getCandidates(op, tags, wider)) {
+    auto [cost, tree] = derive(candidate, context);
+    if (!tree)
+      continue;
+    double regret = std::max(cost / std::max(cheapest.cost, 1.0) - 1, 0.0);
+    // What the model seldom prices, it tends to flatter.
+    if (!candidate.rule->isShortlisted(op, candidate.choice, usual))
+      regret += 0.08;
+    byRegret.emplace(tree == cheapest.tree ? -1 : regret, &candidate);
+  }
+  for (auto [regret, candidate] : byRegret) {
+    ranking.decision.regrets.push_back(std::max(regret, 0.0));
+    ranking.candidates.push_back(candidate);
+  }
+  ranking.decision.count = std::ssize(byRegret);
+  ranking.decision.name = llvm::formatv(
+      "{0} vec {1} stride {2} lanes {3}{4}{5}{6}",
+      cast<NonTerminalOpInterface>(op).describe(), usual.lanes, context.stride,
+      context.lanes, context.unrolled ? " unrolled" : "",
+      context.isFirst ? " first" : "", context.inPlace ? " in place" : "");
+  return ranking;
+}
+
+CostModel::Derivation CostModel::ask(Operation *op, ArrayAttr tags,
+                                     Context context) {
+  // A problem that leads back to itself gets the model's tree there.
+  auto [entry, isNew] = decided.try_emplace({getProblem(op, tags), context},
+                                            choose(op, tags, context));
+  Derivation &result = entry->second;
+  if (isNew && result.tree) {
+    const Ranking &ranking = rank(op, tags, context);
+    chooser->decide(ranking.decision, [&](int64_t answer) {
+      result = derive(*ranking.candidates[answer], context);
+    });
+  }
+  return result;
+}
+
+LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
+                              search::Chooser &asked) {
+  llvm::SaveAndRestore enter(chooser, &asked);
+  decided.clear();
+  return plan(root, trees);
 }
 
 LogicalResult CostModel::plan(OpOperand &root, Plan &trees) {

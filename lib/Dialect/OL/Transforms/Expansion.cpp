@@ -197,6 +197,25 @@ LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
 // Expansion
 //===----------------------------------------------------------------------===//
 
+std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root) {
+  std::optional<ChosenBy> metric;
+  walkFormula(root.get(), [&](Operation *op) {
+    auto derived = dyn_cast<DerivedOp>(op);
+    if (!derived || derived.getChosenBy() == ChosenBy::User)
+      return;
+    metric = derived.getChosenBy();
+    derived.replaceAllUsesWith(Value(derived.getSource()));
+  });
+  return metric;
+}
+
+void ol::tagWithLanes(OpOperand &root, int64_t lanes) {
+  OpBuilder builder(root.getOwner());
+  ArrayAttr tags = builder.getArrayAttr(builder.getAttr<VecAttr>(lanes));
+  root.set(
+      tagged(tags, root.get()).buildLike(builder, root.get().getDefiningOp()));
+}
+
 LogicalResult ol::expand(Operation *scope, ChosenBy metric,
                          const RuleSet &rules, RewriteChecker *checker) {
   if (failed(checkFormulas(scope)) ||

@@ -8,7 +8,11 @@
 
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Expansion.h"
+#include "Dialect/OL/Transforms/Problems.h"
 #include "Support/Spelling.h"
+
+#include "mlir/Transforms/Passes.h"
+#include "llvm/TargetParser/Host.h"
 
 namespace spiral::ol {
 #define GEN_PASS_DEF_APPLYRULE
@@ -24,12 +28,42 @@ namespace {
 struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
   using Base::Base;
 
+  LogicalResult initialize(MLIRContext *context) override {
+    if (wisdomPath.empty())
+      return success();
+    llvm::Expected<search::Wisdom> file = search::Wisdom::read(wisdomPath);
+    if (!file)
+      return emitError(UnknownLoc::get(context),
+                       llvm::toString(file.takeError()));
+    wisdom = std::move(*file);
+    return success();
+  }
+
+  LogicalResult replayWisdom() {
+    // Problems are stored in their canonical form.
+    OpPassManager cleanUp(getOperation()->getName());
+    cleanUp.addPass(createCanonicalizerPass());
+    if (failed(runPipeline(cleanUp, getOperation())) ||
+        failed(checkFormulas(getOperation())))
+      return failure();
+    Request request{
+        .cpu = cpu.empty() ? llvm::sys::getHostCPUName().str() : cpu,
+        .metric = metric.hasValue() ? stringifyChosenBy(metric).str() : ""};
+    auto replay = [&](FunctionOpInterface function) -> WalkResult {
+      return LogicalResult(ol::replayWisdom(function, wisdom, request));
+    };
+    return failure(getOperation()->walk(replay).wasInterrupted());
+  }
+
   void runOnOperation() override {
     RewriteChecker checker;
-    if (failed(expand(getOperation(), metric, RuleSet::builtin(),
+    if ((!wisdom.entries.empty() && failed(replayWisdom())) ||
+        failed(expand(getOperation(), metric, RuleSet::builtin(),
                       checkRules ? &checker : nullptr)))
       signalPassFailure();
   }
+
+  search::Wisdom wisdom;
 };
 
 struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
@@ -57,21 +91,13 @@ struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
       return failure();
 
     std::optional<ChosenBy> metric;
-    scope->walk([&](DerivedOp op) {
-      if (op.getChosenBy() == ChosenBy::User)
-        return;
-      metric = op.getChosenBy();
-      op.replaceAllUsesWith(Value(op.getSource()));
-    });
+    for (OpOperand *root : getRoots(scope))
+      if (std::optional<ChosenBy> own = forgetExpansions(*root))
+        metric = own;
     eraseUnusedFormulas(scope);
+    for (OpOperand *root : getRoots(scope))
+      tagWithLanes(*root, width);
 
-    OpBuilder builder(&getContext());
-    ArrayAttr tags = builder.getArrayAttr(builder.getAttr<VecAttr>(width));
-    for (OpOperand *root : getRoots(scope)) {
-      builder.setInsertionPoint(root->getOwner());
-      root->set(tagged(tags, root->get())
-                    .buildLike(builder, root->get().getDefiningOp()));
-    }
     const RuleSet &rules = RuleSet::builtin();
     RewriteChecker checker, *observer = checkRules ? &checker : nullptr;
     return metric ? expand(scope, *metric, rules, observer)

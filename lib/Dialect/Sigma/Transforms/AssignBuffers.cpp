@@ -31,7 +31,9 @@ namespace {
 class StatementBuilder {
 public:
   explicit StatementBuilder(ApplyOp apply)
-      : apply(apply), builder(apply.getLoc(), apply) {}
+      : apply(apply), builder(apply.getLoc(), apply) {
+    placement.settings = SettingsAttr::lookup(apply);
+  }
   LogicalResult run();
 
 private:

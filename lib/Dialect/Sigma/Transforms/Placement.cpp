@@ -54,7 +54,8 @@ Placement::placeOverOutput(const Pass &reader, Port port,
   const auto &[buffer, address] = reader.output;
   if (reader.type.getInput() != reader.type.getOutput() ||
       !reader.gather.isPlain() || !reader.scatter.guards.empty() ||
-      buffer->depth > loops.size() || buffer->isShared || hasLookup(address))
+      buffer->depth > loops.size() || buffer->isShared ||
+      (buffer->array && settings.getBuffered()) || hasLookup(address))
     return std::nullopt;
   auto whole =
       reader.lane ? asWholeVectors(address, *reader.lane, port) : address;
@@ -63,7 +64,7 @@ Placement::placeOverOutput(const Pass &reader, Port port,
   if (!plain)
     return std::nullopt;
   // Vectors of two lengths have no common format, and stay as they are.
-  Index format = reader.isOneVector
+  Index format = reader.isOneVector && !settings.getInterleaved()
                      ? *layOutFor(reader, *whole, port.size.value())
                      : *plain;
   return Place{buffer,
@@ -88,6 +89,7 @@ Placement::Place Placement::placeInScratch(ArrayRef<Pass *> readers, Port port,
     format = interleaved(element, port);
   }
   if (reader.isOneVector && reader.gather.isPlain() &&
+      !settings.getInterleaved() &&
       llvm::all_of(readers, [&](const Pass *pass) {
         return pass == &reader || !pass->lane;
       })) {

@@ -83,6 +83,7 @@ public:
   /// Whether `formula` can overwrite its input without a copy of it.
   bool worksInPlace(Value formula, const Array &input, const Array &output);
 
+  ol::SettingsAttr settings;
   ol::IndexScope scope;
   std::deque<Buffer> buffers;
 

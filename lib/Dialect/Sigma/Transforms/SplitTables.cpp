@@ -99,7 +99,10 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
     for (const Index &index : table.indices)
       for (Variable variable : index.variables())
         if (isLane(variable, scope))
-          return vectorEntries;
+          return SettingsAttr::lookup(
+                     scope.loopOf(variable).getParentBlock()->getParentOp())
+              .getVectorEntries()
+              .value_or(vectorEntries);
     return scalarEntries;
   }
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SPIRAL_DRIVER_FILES_H
-#define SPIRAL_DRIVER_FILES_H
+#ifndef SPIRAL_SUPPORT_FILES_H
+#define SPIRAL_SUPPORT_FILES_H
 
 #include "Support/LLVM.h"
 
@@ -22,10 +22,10 @@ decodeText(std::unique_ptr<llvm::MemoryBuffer> buffer);
 /// overflow the stack of upstream's parser.
 llvm::Error checkNesting(llvm::MemoryBufferRef text);
 
-/// Reads and decodes a file, or standard input for "-". With `isMLIR`, also
-/// checks its nesting.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSource(StringRef path,
-                                                               bool isMLIR);
+/// Reads and decodes a file, or standard input for "-". With `limitsNesting`,
+/// also checks its nesting.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readSource(StringRef path, bool limitsNesting);
 
 /// Files that appear together and complete, or not at all. Each is written
 /// under a temporary name in its own folder, and then renamed.
@@ -47,4 +47,4 @@ private:
 
 } // namespace spiral
 
-#endif // SPIRAL_DRIVER_FILES_H
+#endif // SPIRAL_SUPPORT_FILES_H

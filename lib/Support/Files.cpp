@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Driver/Files.h"
+#include "Support/Files.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -60,13 +60,13 @@ Error spiral::checkNesting(llvm::MemoryBufferRef buffer) {
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> spiral::readSource(StringRef path,
-                                                           bool isMLIR) {
+                                                           bool limitsNesting) {
   auto file = MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
     return createStringError("cannot read '" + path +
                              "': " + file.getError().message());
   auto text = decodeText(std::move(*file));
-  if (text && isMLIR)
+  if (text && limitsNesting)
     if (Error error = checkNesting(**text))
       return error;
   return text;

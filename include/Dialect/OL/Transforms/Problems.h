@@ -1,0 +1,39 @@
+//===- Problems.h - Functions as keys of wisdom -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_TRANSFORMS_PROBLEMS_H
+#define SPIRAL_DIALECT_OL_TRANSFORMS_PROBLEMS_H
+
+#include "Dialect/OL/IR/OLOps.h"
+#include "Search/Wisdom.h"
+
+namespace spiral::ol {
+
+/// What a key holds besides the IR.
+struct Request {
+  std::string cpu;
+  /// Empty for any, with a preference for time.
+  std::string metric;
+  /// The lanes, if the user fixed them.
+  std::optional<int64_t> lanes;
+};
+
+/// The key of a canonical function. If it has one formula, the problem is that
+/// formula with the layouts of its arrays; otherwise it is a hash of the IR.
+search::WisdomKey getWisdomKey(Operation *function, const Request &request);
+
+/// The `fitted` of an entry, from the function with its tags pushed down.
+std::string getFittedName(Operation *fitted);
+
+/// Follows the entry for `function`, or else that for each of its formulas.
+/// Returns the roots that were served, each with its entry.
+FailureOr<DenseMap<OpOperand *, const search::WisdomEntry *>>
+replayWisdom(Operation *function, const search::Wisdom &wisdom,
+             const Request &request);
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_TRANSFORMS_PROBLEMS_H

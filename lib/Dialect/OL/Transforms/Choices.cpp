@@ -1,0 +1,159 @@
+//===- Choices.cpp - The space of one function ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Transforms/Choices.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Expansion.h"
+#include "Dialect/OL/Transforms/RuleTrees.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using search::Candidate;
+using search::Chooser;
+
+SmallVector<OpOperand *> ol::getApplications(Operation *function) {
+  return llvm::filter_to_vector(getRoots(function), [](OpOperand *root) {
+    return !isa<TableOp>(root->getOwner());
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Following choices
+//===----------------------------------------------------------------------===//
+
+static StringRef lookup(const Candidate &candidate, const char *name) {
+  auto entry = candidate.find(name);
+  return entry == candidate.end() ? "" : StringRef(entry->second);
+}
+
+static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
+                         StringRef lanes, Location loc) {
+  int64_t width = 0;
+  if (!lanes.empty() && (lanes.getAsInteger(10, width) || !isLaneCount(width)))
+    return emitError(loc, "lanes are a power of two from 1 to 64, and not '")
+           << lanes << "'";
+  for (OpOperand *root : roots) {
+    forgetExpansions(*root);
+    if (width)
+      tagWithLanes(*root, width);
+  }
+  return pushDown(function, RuleSet::builtin());
+}
+
+LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
+                         const Candidate &candidate, Location loc) {
+  for (StringRef name : llvm::make_first_range(candidate))
+    if (!llvm::is_contained({"lanes", "rule_tree", "settings"}, name))
+      return emitError(loc, "unknown choice '") << name << "'";
+
+  MLIRContext *context = function->getContext();
+  StringRef text = lookup(candidate, "settings");
+  std::string fault;
+  Attribute settings;
+  FailureOr<ArrayRef<RuleTreeAttr>> trees;
+  {
+    // The parser would blame a file that does not exist.
+    ScopedDiagnosticHandler catcher(context, [&](Diagnostic &diagnostic) {
+      fault = fault.empty() ? diagnostic.str() : fault;
+    });
+    settings = parseAttribute(("#ol.settings<" + text + ">").str(), context);
+    trees = parseRuleTrees(lookup(candidate, "rule_tree"), context);
+  }
+  if (!settings || failed(trees))
+    return emitError(loc, "in the ")
+           << (settings ? "rule tree: " : "settings: ") << fault;
+
+  if (!text.empty())
+    function->setAttr(OLDialect::settingsName, settings);
+  if (failed(fit(function, roots, lookup(candidate, "lanes"), loc)) ||
+      failed(pinRuleTrees(getTransforms(roots), *trees, loc)))
+    return failure();
+  eraseUnusedFormulas(function);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Making choices
+//===----------------------------------------------------------------------===//
+
+FunctionSpace::FunctionSpace(Operation *function, ArrayRef<int64_t> widths,
+                             ChosenBy metric)
+    : function(function), widths(widths), model(metric, RuleSet::builtin()) {
+  for (OpOperand *root : getApplications(function)) {
+    OperatorType type = typeOf(root->get());
+    size = std::max({size, type.getRows().value(), type.getColumns().value()});
+    isComplex |= type.getInput().parts() + type.getOutput().parts() > 2;
+  }
+}
+
+Operation *FunctionSpace::getFitted(const Candidate &candidate) {
+  StringRef lanes = lookup(candidate, "lanes");
+  OwningOpRef<Operation *> &copy = copies[lanes.str()];
+  if (!copy) {
+    copy = function->clone();
+    (void)fit(*copy, getApplications(*copy), lanes, function->getLoc());
+  }
+  return *copy;
+}
+
+std::string FunctionSpace::chooseRuleTrees(Operation *fitted,
+                                           Chooser &chooser) {
+  SmallVector<OpOperand *> roots = getApplications(fitted);
+  CostModel::Plan plan;
+  for (OpOperand *root : roots)
+    (void)model.plan(*root, plan, chooser);
+  auto trees = llvm::map_to_vector(getTransforms(roots), [&](OpOperand *use) {
+    return llvm::TypeSwitch<Operation *, RuleTreeAttr>(
+               use->get().getDefiningOp())
+        .Case<PinOp, DerivedOp>([](auto user) { return user.getTree(); })
+        .Default([&](Operation *) { return plan.lookup(use); })
+        .str();
+  });
+  return llvm::join(trees, ", ");
+}
+
+std::string FunctionSpace::chooseSettings(Chooser &chooser,
+                                          bool isVector) const {
+  SmallVector<std::string> chosen;
+  auto offer = [&](StringRef name, ArrayRef<StringRef> values) {
+    if (int64_t n = chooser.decide({name.str(), 1 + std::ssize(values)}))
+      chosen.push_back((name + " = " + values[n - 1]).str());
+  };
+  // A setting that cannot matter would only cost compilations.
+  bool isCode = size == 0;
+  if (isCode || size <= 1024)
+    offer("function_ops", {"6400", "400"});
+  if (isCode || size > 16) {
+    offer("loop_ops", {"1024", "32"});
+    offer("unroll", isCode ? ArrayRef<StringRef>{"2", "4", "8", "16"}
+                           : ArrayRef<StringRef>{"2"});
+  }
+  if (isVector && size >= 512)
+    offer("vector_entries", {"256", "16384"});
+  if (size > 64)
+    offer("buffered", {"true"});
+  if (isVector && isComplex && size > 64)
+    offer("interleaved", {"true"});
+  offer("scheduled", {"true"});
+  return llvm::join(chosen, ", ");
+}
+
+Candidate FunctionSpace::operator()(Chooser &chooser) {
+  Candidate candidate;
+  // Half the lanes are seldom better, except where a size has few of them.
+  search::Decision lanes{"lanes", std::max<int64_t>(std::ssize(widths), 1)};
+  for (int64_t halvings : llvm::seq(lanes.count))
+    lanes.regrets.push_back(halvings * (size <= 512 ? 0.1 : 0.3));
+  chooser.decide(lanes, [&](int64_t answer) {
+    candidate["lanes"] = widths.empty() ? "" : std::to_string(widths[answer]);
+    candidate["rule_tree"] = chooseRuleTrees(getFitted(candidate), chooser);
+  });
+  candidate["settings"] = chooseSettings(chooser, candidate["lanes"] != "1");
+  return candidate;
+}

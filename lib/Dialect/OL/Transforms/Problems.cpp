@@ -1,0 +1,164 @@
+//===- Problems.cpp - Functions as keys of wisdom -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Dialect/OL/Transforms/Problems.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Choices.h"
+
+#include "llvm/Support/xxhash.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+using search::WisdomEntry;
+using search::WisdomKey;
+
+// These texts are stored in users' files, so they do not change.
+
+static std::string digest(StringRef text) {
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, 16);
+}
+
+/// The formula as a specification, as far as it has one.
+static std::string describe(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  if (auto transform = dyn_cast<NonTerminalOpInterface>(op))
+    return transform.describe();
+  if (auto derived = dyn_cast<DerivedOp>(op))
+    return derived.getChosenBy() == ChosenBy::User
+               ? "Pin(" + derived.getTree().str() + ", " +
+                     describe(derived.getSource()) + ")"
+               : describe(derived.getSource());
+
+  SmallVector<std::string> operands;
+  for (OpOperand &use : getSubformulas(op))
+    operands.push_back(describe(use.get()));
+  if (isa<ComposeOp>(op))
+    return llvm::join(operands, " * ");
+
+  SmallVector<std::string> arguments;
+  if (isa<ResizeOp>(op))
+    arguments = {std::to_string(columnsOf(formula)),
+                 std::to_string(rowsOf(formula))};
+  for (NamedAttribute attribute : op->getAttrDictionary()) {
+    if (!op->getInherentAttr(attribute.getName()) ||
+        attribute.getName() == "operandSegmentSizes")
+      continue;
+    std::string text;
+    llvm::raw_string_ostream os(text);
+    attribute.getValue().print(os, /*elideType=*/true);
+    arguments.push_back(isa<PinOp>(op)     ? cast<PinOp>(op).getTree().str()
+                        : text.size() > 40 ? digest(text)
+                                           : text);
+  }
+  llvm::append_range(arguments, operands);
+  std::string name =
+      isa<IdentityOp>(op)
+          ? "I"
+          : llvm::convertToCamelFromSnakeCase(op->getName().stripDialect(),
+                                              /*capitalizeFirst=*/true);
+  return name + "(" + llvm::join(arguments, ", ") + ")";
+}
+
+static std::string describeLanes(std::optional<int64_t> lanes) {
+  return lanes ? llvm::formatv("vec({0})", *lanes).str() : "";
+}
+
+static WisdomKey getKey(OpOperand &root, const Request &request) {
+  WisdomKey key{describe(root.get()),
+                llvm::formatv("{0}", Type(typeOf(root.get()).getRealType())),
+                describeLanes(request.lanes), request.cpu, request.metric};
+  constexpr size_t longest = 200;
+  if (key.problem.size() > longest)
+    key.problem =
+        key.problem.substr(0, longest - 40) + "... " + digest(key.problem);
+  for (auto [n, type] : llvm::enumerate(root.getOwner()->getOperandTypes()))
+    if (auto array = dyn_cast<MemRefType>(type);
+        array && !array.getLayout().isIdentity())
+      key.problem += llvm::formatv(", array {0} {1}", n, type);
+  if (isAppliedInPlace(root))
+    key.tags += key.tags.empty() ? "in-place" : " in-place";
+  return key;
+}
+
+WisdomKey ol::getWisdomKey(Operation *function, const Request &request) {
+  if (SmallVector<OpOperand *> roots = getApplications(function);
+      roots.size() == 1)
+    return getKey(*roots.front(), request);
+
+  OwningOpRef<Operation *> copy = function->clone();
+  SymbolTable::setSymbolName(*copy, "f");
+  (*copy)->removeAttr(OLDialect::settingsName);
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  (*copy)->print(
+      os,
+      OpPrintingFlags().useLocalScope().printGenericOpForm().enableDebugInfo(
+          false));
+  return {"function " + digest(text),
+          StringRef(text).contains("f64") ? "f64" : "f32",
+          describeLanes(request.lanes), request.cpu, request.metric};
+}
+
+static const WisdomEntry *findEntry(const search::Wisdom &wisdom,
+                                    const WisdomKey &key) {
+  auto rank = [&](const WisdomEntry &entry) {
+    return std::pair(entry.key.metric == "time", entry.key.tags == key.tags);
+  };
+  const WisdomEntry *best = nullptr;
+  for (const WisdomEntry &entry : wisdom.entries) {
+    if (entry.key.type != key.type || entry.key.cpu != key.cpu ||
+        (!key.metric.empty() && entry.key.metric != key.metric))
+      continue;
+    // An entry also serves those who ask for just the lanes that it chose, by
+    // a flag or by a tag that is already in the formula.
+    auto lanes = entry.choices.find("lanes");
+    StringRef placement =
+        StringRef(entry.key.tags).ends_with("in-place") ? " in-place" : "";
+    bool fits =
+        entry.key.problem == key.problem
+            ? entry.key.tags == key.tags ||
+                  (lanes != entry.choices.end() &&
+                   key.tags == "vec(" + lanes->second + ")" + placement.str())
+            : entry.fitted == digest(key.problem) &&
+                  key.tags == placement.ltrim();
+    if (fits && (!best || rank(entry) > rank(*best)))
+      best = &entry;
+  }
+  return best;
+}
+
+std::string ol::getFittedName(Operation *fitted) {
+  return digest(getWisdomKey(fitted, {}).problem);
+}
+
+FailureOr<DenseMap<OpOperand *, const WisdomEntry *>>
+ol::replayWisdom(Operation *function, const search::Wisdom &wisdom,
+                 const Request &request) {
+  DenseMap<OpOperand *, const WisdomEntry *> served;
+  auto serve = [&](ArrayRef<OpOperand *> roots, const WisdomKey &key) {
+    const WisdomEntry *entry = findEntry(wisdom, key);
+    if (!entry)
+      return success();
+    for (OpOperand *root : roots)
+      served[root] = entry;
+    search::Candidate choices = entry->choices;
+    if (entry->key.problem != key.problem)
+      choices.erase("lanes");
+    return follow(function, roots, choices,
+                  FileLineColLoc::get(function->getContext(), wisdom.path,
+                                      entry->line, 1));
+  };
+
+  SmallVector<OpOperand *> roots = getApplications(function);
+  if (failed(serve(roots, getWisdomKey(function, request))))
+    return failure();
+  if (served.empty() && roots.size() > 1)
+    for (OpOperand *root : roots)
+      if (failed(serve(root, getKey(*root, request))))
+        return failure();
+  return served;
+}

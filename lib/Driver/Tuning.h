@@ -1,0 +1,28 @@
+//===- Tuning.h - The search of spiral-tune ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DRIVER_TUNING_H
+#define SPIRAL_LIB_DRIVER_TUNING_H
+
+#include "CommandLine.h"
+
+namespace spiral {
+
+struct Tuned {
+  search::Candidate choices;
+  std::string summary;
+  /// The signal that ended the search, or 0.
+  int signal;
+};
+
+/// Searches for the best kernel of `module`, and writes the wisdom, the log and
+/// the report. Every failure has had its diagnostic.
+FailureOr<Tuned> tune(ModuleOp module, const CommandLine &line,
+                      const Backend &backend);
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_DRIVER_TUNING_H

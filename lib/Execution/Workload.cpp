@@ -1,0 +1,56 @@
+//===- Workload.cpp - Arrays on which to run any kernel -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Execution/Workload.h"
+
+#include <random>
+
+using namespace spiral;
+using Array = KernelInterface::Array;
+
+static int64_t countReals(const Array &array) {
+  return (array.layout.upperBound() + 1) * (array.isComplex ? 2 : 1);
+}
+
+template <typename Visit>
+static void forEachReal(const Array &array, void *pointer, Visit visit) {
+  if (array.real.isF32())
+    llvm::for_each(
+        MutableArrayRef(static_cast<float *>(pointer), countReals(array)),
+        visit);
+  else
+    llvm::for_each(
+        MutableArrayRef(static_cast<double *>(pointer), countReals(array)),
+        visit);
+}
+
+Workload::Workload(const KernelInterface &interface) : interface(interface) {
+  for (const Array &array : interface.arrays) {
+    uint64_t bytes = countReals(array) * (array.real.isF32() ? 4 : 8);
+    pointers.push_back(
+        memory.emplace_back(llvm::divideCeil(bytes, sizeof(Line))).data());
+  }
+  if (interface.isInPlace)
+    pointers[0] = pointers[1] = pointers[memory[1].size() > memory[0].size()];
+}
+
+void Workload::randomize() {
+  std::mt19937_64 random(pointers.size());
+  for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
+    forEachReal(array, pointer, [&](auto &real) {
+      real = std::uniform_real_distribution<float>(-0.5, 0.5)(random);
+    });
+}
+
+ol::Signal Workload::getOutputs() const {
+  std::vector<double> reals;
+  for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
+    if (!array.isInput)
+      forEachReal(array, pointer, [&](double real) { reals.push_back(real); });
+  ol::Signal outputs(std::ssize(reals), 1);
+  llvm::copy(reals, outputs.data().begin());
+  return outputs;
+}

@@ -1,0 +1,1 @@
+spiral_add_library(SpiralSupport Files.cpp)
