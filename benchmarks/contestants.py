@@ -4,6 +4,8 @@ import ctypes
 import math
 import os
 import subprocess
+import sys
+import tempfile
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -106,8 +108,22 @@ SUITES = {
     "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
 }
 
-# The geometric mean of the speed-ups that a suite aims for.
-TARGETS = {"primes": 1.5, "real": 1.0}
+# The geometric mean of the speed-ups to aim for, by suite, precision and whether tuned.
+TARGETS = {
+    ("powers", "f64", False): 1.05,
+    ("powers", "f32", False): 0.9,
+    ("smooth", "f64", False): 1.1,
+    ("primes", "f64", False): 1.5,
+    ("batches", "f64", False): 1.5,
+    ("cubes", "f64", False): 1.5,
+    ("real", "f64", False): 1.0,
+    ("squares", "f64", False): 1.1,
+    ("powers", "f64", True): 1.35,
+    ("powers", "f32", True): 1.2,
+    ("smooth", "f64", True): 1.3,
+    ("primes", "f64", True): 2.0,
+    ("real", "f64", True): 1.2,
+}
 
 
 @dataclass(frozen=True)
@@ -124,9 +140,9 @@ def address(library: ctypes.CDLL, symbol: str) -> int:
 
 
 def generate(problem: Problem, command: list[str], folder: Path, out: Array, signal: Array) -> Call:
-    library = folder / f"{problem.specification} {problem.precision}.so"
+    library = Path(tempfile.mkdtemp(dir=folder)) / "kernel.so"
     flags = [f"--type={problem.precision}", "--name=kernel", "-o", str(library)]
-    subprocess.run([*command, problem.specification, *flags], check=True)
+    subprocess.run([*command, problem.specification, *flags], check=True, stdout=sys.stderr)
     return Call(address(ctypes.CDLL(str(library)), "kernel"), out.ctypes.data, signal.ctypes.data)
 
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 from contestants import SUITES, TARGETS, Call, Problem, generate, plan
 
-OURS = "Spiral"
+OURS, TUNED = "Spiral", "tuned"
 HERE = Path(__file__).parent
 
 
@@ -38,6 +38,11 @@ class Timer:
         arguments = (calls, call.function, call.first, call.second)
         return float(min(self._time(*arguments) for _ in range(samples))) / calls
 
+    def count_calls(self, call: Call) -> int:
+        """How many calls make one sample."""
+        sample_nanoseconds = 400_000
+        return 1 + int(sample_nanoseconds / self.best(call, 8, 3))
+
 
 @dataclass(frozen=True)
 class Result:
@@ -47,20 +52,24 @@ class Result:
     def gflops(self, name: str) -> float:
         return self.problem.nominal_flops / statistics.median(self.nanoseconds[name])
 
-    @property
-    def speedup(self) -> float:
-        """Over the fastest peer."""
-        ours = self.nanoseconds[OURS]
+    def speedup(self, name: str) -> float:
+        """Of one of our contestants over the fastest peer."""
+        ours = self.nanoseconds[name]
         return min(
             statistics.median(peer / own for peer, own in zip(times, ours, strict=True))
-            for name, times in self.nanoseconds.items()
-            if name != OURS
+            for other, times in self.nanoseconds.items()
+            if other not in (OURS, TUNED)
         )
+
+    @property
+    def ours(self) -> list[str]:
+        return [name for name in self.nanoseconds if name in (OURS, TUNED)]
 
     def __str__(self) -> str:
         rates = "  ".join(f"{name} {self.gflops(name):6.1f}" for name in self.nanoseconds)
         title = f"{self.problem.specification:24} {self.problem.precision}"
-        return f"{title}  {rates} Gflop/s  {self.speedup:.2f}x"
+        speedups = "  ".join(f"{self.speedup(name):.2f}x" for name in self.ours)
+        return f"{title}  {rates} Gflop/s  {speedups}"
 
 
 def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Path) -> Result:
@@ -68,7 +77,11 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
     if options.mkl:
         peers["MKL"] = str(options.mkl)
     out, signal = problem.allocate()
-    calls = {OURS: generate(problem, shlex.split(options.generator), folder, out, signal)}
+    command = shlex.split(options.generator)
+    calls = {OURS: generate(problem, command, folder, out, signal)}
+    if options.tune is not None:
+        tuner = [command[0].replace("spiral-compile", "spiral-tune"), *command[1:]]
+        calls[TUNED] = generate(problem, tuner + shlex.split(options.tune), folder, out, signal)
     calls |= {name: plan(problem, path, out, signal) for name, path in peers.items()}
 
     signal[:] = problem.random_signal()
@@ -81,10 +94,7 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
         if not problem.is_solved(out, signal):
             sys.exit(f"{name} computes {problem.specification} wrongly")
 
-    sample_nanoseconds = 400_000
-    counts = {
-        name: 1 + int(sample_nanoseconds / timer.best(call, 8, 3)) for name, call in calls.items()
-    }
+    counts = {name: timer.count_calls(call) for name, call in calls.items()}
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(options.rounds):
         for name, call in calls.items():
@@ -100,7 +110,7 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
     for column, (precision, series) in enumerate(results.items(), 1):
         axes = figure.add_subplot(1, len(results), column)
         sizes = [result.problem.size for result in series]
-        for name, marker in zip(series[0].nanoseconds, "os^", strict=False):
+        for name, marker in zip(series[0].nanoseconds, "os^v", strict=False):
             axes.plot(sizes, [result.gflops(name) for result in series], marker=marker, label=name)
         axes.set_xscale("log", base=2)
         kind = series[0].problem.kind.name.replace("_", " ").capitalize()
@@ -109,6 +119,28 @@ def draw(results: dict[str, list[Result]], path: Path) -> None:
         axes.grid(alpha=0.3)
     figure.axes[-1].legend()
     figure.savefig(path, dpi=110)
+
+
+def summarize(series: list[Result], suite: str | None) -> None:
+    precision = series[0].problem.precision
+    for name in series[0].ours:
+        speedups = [result.speedup(name) for result in series]
+        mean, worst = statistics.geometric_mean(speedups), min(speedups)
+        target = TARGETS.get((suite or "", precision, name == TUNED))
+        print(
+            f"{precision}{', tuned' if name == TUNED else ''}: "
+            f"geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x"
+            + (f" (target {target}x)" if target else "")
+        )
+
+
+def add_generator_options(parser: argparse.ArgumentParser, rounds: int) -> None:
+    parser.add_argument(
+        "--generator",
+        default=shlex.quote(str(HERE.parent / "build/bin/spiral-compile")),
+        help="a command, with flags",
+    )
+    parser.add_argument("--rounds", type=int, default=rounds)
 
 
 def parse_options() -> argparse.Namespace:
@@ -122,12 +154,10 @@ def parse_options() -> argparse.Namespace:
         default=next(Path(os.environ.get("MKLROOT", sys.prefix)).glob("lib/libmkl_rt.so*"), None),
         help="the path of libmkl_rt; default: under MKLROOT or this Python, if installed",
     )
+    add_generator_options(parser, rounds=31)
     parser.add_argument(
-        "--generator",
-        default=shlex.quote(str(HERE.parent / "build/bin/spiral-compile")),
-        help="a command, with flags",
+        "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"
     )
-    parser.add_argument("--rounds", type=int, default=31)
     parser.add_argument("--plot", type=Path, help="the image to draw")
     return parser.parse_args()
 
@@ -148,11 +178,7 @@ def main() -> None:
                     race(replace(problem, precision=precision), options, timer, Path(folder))
                 )
                 print(series[-1], flush=True)
-            speedups = [result.speedup for result in series]
-            mean, worst = statistics.geometric_mean(speedups), min(speedups)
-            print(f"{precision}: geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x")
-    if options.suite in TARGETS and not options.sizes:
-        print(f"target: geometric mean {TARGETS[options.suite]:.2f}x")
+            summarize(series, None if options.sizes else options.suite)
     if options.plot:
         draw(results, options.plot)
 

@@ -10,5 +10,7 @@ spiral_add_executable(spiral-unittests
   Dialect/RulesTest.cpp
   Execution/KernelTest.cpp
   RandomFormulas.cpp
+  Search/StrategiesTest.cpp
+  Search/TunerTest.cpp
   LINK SpiralDriver GTest::gmock_main)
 target_include_directories(spiral-unittests PRIVATE .)

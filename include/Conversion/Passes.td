@@ -69,6 +69,10 @@ def ICodeToVector : Pass<"icode-to-vector", "::mlir::ModuleOp"> {
     `arith` and `memref` dialects. Only `icode.reals` remains, for
     `--convert-to-llvm`.
   }];
+  let options = [
+    Option<"branches", "branches", "bool", "false",
+           "Mask a guarded store only if its lanes disagree">
+  ];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::LLVM::LLVMDialect",
                            "::mlir::memref::MemRefDialect",

@@ -13,12 +13,16 @@
 
 namespace spiral {
 
+/// Which masked accesses a target has fast instructions for.
+enum class Masks : uint8_t { None, Loads, All };
+
 /// Every stage leaves alone what is already past it, so a pipeline takes a
 /// module at any stage.
 struct PipelineOptions {
   ol::ChosenBy metric = ol::ChosenBy::Time;
   /// Whether the target has fused multiply-adds.
   bool hasFMA = true;
+  Masks masks = Masks::All;
   /// Whether public functions get the C interface of a kernel, in place of
   /// upstream's memref descriptors.
   bool asKernel = false;

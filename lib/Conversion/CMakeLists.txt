@@ -8,6 +8,7 @@ spiral_add_library(SpiralSigmaToICode
   SigmaToICode/Indices.cpp
   SigmaToICode/KernelEmitter.cpp
   SigmaToICode/Memory.cpp
+  SigmaToICode/Pairs.cpp
   SigmaToICode/Schedule.cpp
   SigmaToICode/Shuffles.cpp
   SigmaToICode/SigmaToICode.cpp

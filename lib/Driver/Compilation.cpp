@@ -6,6 +6,7 @@
 
 #include "Driver/Compilation.h"
 
+#include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Choices.h"
@@ -105,6 +106,10 @@ std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
       return std::nullopt;
     bits = std::max(bits, typeOf(formula).getRealType().getWidth());
   }
+  module.walk([&](icode::StoreOp store) {
+    if (auto real = dyn_cast<FloatType>(store.getValue().getType()))
+      bits = std::max(bits, real.getWidth());
+  });
   if (bits == 0 || backend.getVectorBits() == 0)
     return std::nullopt;
   return backend.getVectorBits() / bits;
@@ -116,13 +121,14 @@ static ChosenBy getStoredMetric(ModuleOp module) {
 }
 
 /// Follows the choices of a search or of wisdom, and returns the roots that
-/// have thereby got their lanes.
+/// have thereby got their lanes. Null stands for the function's own code.
 static FailureOr<DenseSet<OpOperand *>>
 followChoices(func::FuncOp kernel, const CompileOptions &options,
               const Backend &backend, ChosenBy &metric) {
   DenseSet<OpOperand *> roots;
   if (options.choices) {
     roots.insert_range(getApplications(kernel));
+    roots.insert(nullptr);
     if (failed(follow(kernel, getApplications(kernel), *options.choices,
                       UnknownLoc::get(kernel.getContext()))))
       return failure();
@@ -177,6 +183,8 @@ static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
     for (OpOperand *root : getRoots(module))
       if (!tuned->contains(root))
         tagWithLanes(*root, *lanes);
+    if (tuned->empty() && hasICode(kernel))
+      allowLanes(kernel, *lanes);
   }
   if (failed(followFlags(module, kernel, options)))
     return failure();
@@ -192,6 +200,12 @@ static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
   return pm.run(module);
 }
 
+static Masks getMasks(const Backend &backend) {
+  return backend.hasMasks()              ? Masks::All
+         : backend.getVectorBits() > 128 ? Masks::Loads
+                                         : Masks::None;
+}
+
 /// A copy of `expanded` after a pipeline, or null.
 static OwningOpRef<ModuleOp>
 lower(ModuleOp expanded,
@@ -201,6 +215,7 @@ lower(ModuleOp expanded,
   PassManager pm(expanded.getContext());
   buildPipeline(pm, {.metric = getStoredMetric(expanded),
                      .hasFMA = backend.hasFMA(),
+                     .masks = getMasks(backend),
                      .asKernel = true});
   return failed(pm.run(*lowered)) ? nullptr : std::move(lowered);
 }
@@ -229,7 +244,7 @@ Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
 FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
   OwningOpRef<ModuleOp> module = lowered->clone();
   PassManager pm(module->getContext());
-  buildICodeToLLVMPipeline(pm, {.asKernel = true});
+  buildICodeToLLVMPipeline(pm, {.masks = getMasks(*backend), .asKernel = true});
   if (failed(pm.run(*module)))
     return failure();
   llvm::LLVMContext context;
@@ -256,10 +271,16 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
   case Artifact::Formula:
     expanded->print(os);
     return text;
-  case Artifact::C:
-    if (failed(exportC(kernel, os)))
+  case Artifact::C: {
+    // C's vector extensions have no masks.
+    OwningOpRef<ModuleOp> module = lowered->clone();
+    PassManager pm(module->getContext());
+    pm.addPass(icode::createSplitMasks());
+    if (failed(pm.run(*module)) ||
+        failed(exportC(module->lookupSymbol<func::FuncOp>(interface.name), os)))
       return failure();
     return text;
+  }
   case Artifact::Header:
     exportHeader(interface, os);
     return text;
@@ -286,6 +307,7 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
   FailureOr<icode::Statistics> counts = icode::Statistics::count(kernel);
   if (failed(counts))
     return failure();
+  const icode::Statistics::Instructions &issued = counts->instructions;
   int64_t reals = 1;
   for (const KernelInterface::Array &array : interface.arrays)
     reals = std::max(reals, array.reals());
@@ -294,6 +316,12 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"muls", counts->muls},
       {"flops", counts->adds + counts->muls},
       {"passes", llvm::divideCeilSigned(counts->stores, reals)},
+      {"instructions",
+       llvm::json::Object{{"additions", issued.additions},
+                          {"multiplications", issued.multiplications},
+                          {"shuffles", issued.shuffles},
+                          {"loads", issued.loads},
+                          {"stores", issued.stores}}},
       {"table_bytes", counts->tableBytes},
       {"scratch_bytes", interface.scratchBytes},
       {"rule_tree", printRuleTrees(*expanded)}};

@@ -13,6 +13,8 @@
 #include "Dialect/OL/Transforms/RuleTrees.h"
 #include "Target/Notation/Typesetting.h"
 
+#include "llvm/ADT/StringSet.h"
+
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -54,7 +56,7 @@ double spiral::countOperations(Compilation &compilation) {
 /// Builds each right side just before `transform`. A step that is in `shown`
 /// already is not broken down again.
 static void printStep(raw_ostream &os, Operation *transform, RuleTreeAttr tree,
-                      DenseSet<Attribute> &shown) {
+                      llvm::StringSet<> &shown) {
   OpBuilder builder(transform);
   Value formula = RuleSet::builtin()
                       .lookup(tree.getRule())
@@ -64,13 +66,14 @@ static void printStep(raw_ostream &os, Operation *transform, RuleTreeAttr tree,
       RuleTreeAttr::get(tree.getContext(), tree.getRule(), tree.getChoice(), {})
           .str(),
       os);
-  os << "</code> &nbsp; <span class=\"formula\">"
-     << typeset(transform->getResult(0), Markup::HTML);
-  if (!shown.insert(tree).second) {
+  std::string left = typeset(transform->getResult(0), Markup::HTML),
+              right = typeset(formula, Markup::HTML);
+  os << "</code> &nbsp; <span class=\"formula\">" << left;
+  if (!shown.insert(left + tree.str()).second) {
     os << "</span> as above</li>\n";
     return;
   }
-  os << " = " << typeset(formula, Markup::HTML) << "</span>\n<ul>";
+  os << (left == right ? "" : " = " + right) << "</span>\n<ul>";
 
   for (auto [child, subtree] :
        llvm::zip_equal(getNonTerminals(formula), tree.getChildren()))
@@ -85,7 +88,7 @@ std::string spiral::explain(func::FuncOp expanded) {
   if (SmallVector<OpOperand *> transforms = getTransforms(roots);
       !transforms.empty()) {
     os << "<h2>Rule tree</h2>\n<ul>";
-    DenseSet<Attribute> shown;
+    llvm::StringSet<> shown;
     for (OpOperand *use : transforms) {
       auto derived = use->get().getDefiningOp<DerivedOp>();
       printStep(os, derived.getSource().getDefiningOp(), derived.getTree(),

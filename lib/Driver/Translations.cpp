@@ -47,7 +47,7 @@ static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
   if (failed(kernel))
     return failure();
   PassManager pm(module.getContext());
-  buildToICodePipeline(pm, {.asKernel = true});
+  buildToICodePipeline(pm, {.masks = Masks::None, .asKernel = true});
   return failed(pm.run(module)) ? failure() : exportC(*kernel, os);
 }
 

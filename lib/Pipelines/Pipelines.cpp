@@ -56,7 +56,11 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
                                   const PipelineOptions &options) {
   buildToSigmaPipeline(pm, options);
   addBufferization(pm, options);
-  pm.addPass(sigma::createAssignBuffers());
+  // Before the formulas become loops too.
+  pm.addPass(icode::createVectorizeLoops());
+  // Pairs of lanes turn additions into multiply-adds.
+  pm.addPass(sigma::createAssignBuffers(
+      {.pairs = options.metric != ol::ChosenBy::Flops}));
   // After placement, which moves digit reversals into the first pass.
   pm.addPass(sigma::createSplitLoops());
   pm.addPass(createSigmaToICode());
@@ -69,15 +73,19 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
   if (options.hasFMA)
     pm.addPass(icode::createFormFMA(
         {.keepFlops = options.metric == ol::ChosenBy::Flops}));
+  if (options.masks != Masks::All)
+    pm.addPass(
+        icode::createSplitMasks({.loads = options.masks == Masks::None}));
   // Last, when the scratch that registers replace is gone.
   if (options.asKernel)
     pm.addPass(createKernelScratch());
   pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
 }
 
 void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
                                       const PipelineOptions &options) {
-  pm.addPass(createICodeToVector());
+  pm.addPass(createICodeToVector({.branches = options.masks == Masks::Loads}));
   pm.addPass(createConvertLinalgToLoopsPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
   pm.addPass(createConvertVectorToSCFPass());

@@ -29,7 +29,7 @@ h1 { margin-bottom: 0; }
 h2 { font-size: 1.15rem; margin: 1.8rem 0 .4rem; }
 .lead { font-size: 1.3rem; color: var(--accent); margin: .3rem 0; }
 .charts { display: grid; gap: 0 2rem; grid-template-columns: repeat(auto-fit, minmax(min(100%, 24rem), 1fr)); }
-svg { width: 100%; max-width: 36rem; }
+svg { width: 100%; max-width: 36rem; overflow: visible; }
 svg text { font-size: 12px; fill: currentColor; }
 svg line { stroke: var(--faint); }
 svg circle { fill: #888; opacity: .65; }

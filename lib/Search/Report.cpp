@@ -27,10 +27,9 @@ std::string Report::format(StringRef metric, double value) const {
   if (metric == timeMetric)
     return formatSeconds(value * tuner.getUntunedSeconds());
   auto unit = units.find(metric);
-  return formatv(
-      "{0}{1}",
-      llvm::format(value == std::round(value) ? "%.15g" : "%.4g", value),
-      unit == units.end() ? "" : " " + unit->second);
+  return formatv("{0}{1}",
+                 llvm::format(std::abs(value) >= 1000 ? "%.0f" : "%.4g", value),
+                 unit == units.end() ? "" : " " + unit->second);
 }
 
 std::string Report::describeBest() const {

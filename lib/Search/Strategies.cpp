@@ -172,7 +172,7 @@ static bool step(Landscape &landscape, Sampler &sampler, Scored &here) {
 void search::climbHills(Landscape &landscape) {
   Sampler sampler(landscape);
   for (Scored here = sampler.score(landscape.at({})); sampler.goesOn();)
-    if (!step(landscape, sampler, here))
+    if (!step(landscape, sampler, here) && sampler.goesOn())
       here = sampler.score(sampler.complete({}));
 }
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Choices.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
 #include "RandomFormulas.h"
@@ -45,6 +46,18 @@ protected:
     unsigned round = std::stoul(
         llvm::sys::Process::GetEnv("SPIRAL_TEST_ROUND").value_or("0"));
     return llvm::seq(round * count, (round + 1) * count);
+  }
+
+  static std::string getSettings(unsigned seed) {
+    const char *settings[] = {
+        "",
+        "interleaved = true",
+        "",
+        "split = true, fused = true",
+        "interleaved = true, buffered = true",
+        "unroll = 2, scheduled = true",
+        "vector_entries = 16, loop_ops = 1, function_ops = 1"};
+    return settings[seed % std::size(settings)];
   }
 
   Backend backend = llvm::cantFail(Backend::create("host", ""));
@@ -90,11 +103,53 @@ TEST_F(KernelTest, RandomRuleTrees) {
         .lanes = int64_t{1} << (random() % 5),
         .ruleTrees =
             makeRandomTree(getFormula(*module).getDefiningOp(), random).str(),
+        .settings = getSettings(seed),
         .inPlace = random() % 3 == 0};
     EXPECT_LE(measure(specification, random() % 2, options), errorBound(n))
         << "seed " << seed << ": " << specification << " by "
         << options.ruleTrees << " on " << *options.lanes << " lanes"
         << (options.inPlace ? " in place" : "");
+  }
+}
+
+TEST_F(KernelTest, RandomPointsOfTheSearchSpace) {
+  for (unsigned seed : getSeeds(40)) {
+    std::mt19937 random(seed);
+    const char *transforms[] = {"DFT({0})", "PRDFT({0})", "IPRDFT({0})",
+                                "Tensor(I(5), DFT({0}))", "MDDFT([6, {0}], 1)"};
+    auto n = static_cast<int64_t>((1 + random() % 50) << (random() % 5));
+    std::string specification = formatv(transforms[random() % 5], n);
+    CompileOptions options{.inPlace = random() % 3 == 0};
+    OwningOpRef<ModuleOp> module = import(specification);
+    FunctionSpace space(*prepareKernel(*module, options), {8, 16, 4, 2},
+                        ChosenBy::Time);
+    options.choices =
+        search::Chooser::walk(std::ref(space), [&](const search::Decision
+                                                       &decision) {
+          return static_cast<int64_t>(random() %
+                                      std::min<int64_t>(decision.count, 8));
+        }).candidate;
+    EXPECT_LE(measure(specification, random() % 2, options), errorBound(6 * n))
+        << "seed " << seed << ": " << specification
+        << (options.inPlace ? " in place, " : ", ")
+        << search::describe(*options.choices);
+  }
+}
+
+TEST_F(KernelTest, TheFirstPointOfTheSpaceIsTheUntunedKernel) {
+  for (StringRef specification :
+       {"DFT(64)", "DFT(1000)", "DFT(257)", "PRDFT(512)", "MDDFT([7, 9])",
+        "Tensor(I(5), DFT(6))", "Transpose(DFT(32) * L(32, 4))"}) {
+    auto compile = [&](const CompileOptions &options) {
+      return *Compilation::create(import(specification), options, backend)
+                  ->get(Artifact::Assembly);
+    };
+    OwningOpRef<ModuleOp> module = import(specification);
+    FunctionSpace space(*prepareKernel(*module, {}), {4, 2}, ChosenBy::Time);
+    auto first = search::Chooser::walk(
+        std::ref(space), [](const search::Decision &) { return 0; });
+    EXPECT_TRUE(compile({.choices = first.candidate}) == compile({.lanes = 4}))
+        << specification.str();
   }
 }
 
@@ -107,7 +162,8 @@ TEST_F(KernelTest, RandomFormulas) {
     if (seed % 10 == 0)
       specification = formatv("({0}) * Pointwise({1})", specification,
                               seed % 4 ? rows : rows / 2);
-    CompileOptions options{.lanes = random.pickFrom({1, 2, 4, 8, 16})};
+    CompileOptions options{.lanes = random.pickFrom({1, 2, 4, 8, 16}),
+                           .settings = getSettings(seed)};
     // Random products may cancel, so the bound is loose; a fault is far beyond.
     EXPECT_LE(measure(specification, seed % 3 == 0, options), 100)
         << "seed " << seed << ": " << specification.substr(0, 1000);
@@ -122,6 +178,7 @@ TEST_F(KernelTest, RandomFormulasOnRealsAndInPlace) {
     std::string specification = seed % 5 ? random.withReals(rows, columns, 3)
                                          : random.formula(rows, columns, 3);
     CompileOptions options{.lanes = random.pickFrom({1, 2, 4, 8, 16}),
+                           .settings = getSettings(seed),
                            .inPlace = seed % 2 == 0 || seed % 5 == 0};
     EXPECT_LE(measure(specification, seed % 3 == 0, options), 100)
         << "seed " << seed << " on " << *options.lanes

@@ -158,12 +158,47 @@ static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Where masks are slow: as guards seldom part the lanes of a vector, `op` is
+/// mostly a plain store or nothing.
+static void branchOnGuards(StoreOp op) {
+  if (op.getGuards().empty() || op.getMask() ||
+      !isa<VectorType>(op.getValue().getType()))
+    return;
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  auto reachAll = [&](auto pickThreshold) {
+    Value all = arith::ConstantIntOp::create(builder, 1, /*width=*/1);
+    for (auto [n, guard] : llvm::enumerate(op.getGuards()))
+      all = arith::AndIOp::create(
+          builder, all,
+          arith::CmpIOp::create(
+              builder, arith::CmpIPredicate::sge, guard,
+              arith::ConstantIndexOp::create(
+                  builder, pickThreshold(getThresholds(op, n)))));
+    return all;
+  };
+  auto whole = scf::IfOp::create(builder, reachAll(std::ranges::max),
+                                 /*withElseRegion=*/true);
+  builder.setInsertionPoint(whole.thenYield());
+  StoreOp::create(builder, op.getValue(), op.getArray(), op.getBase(),
+                  op.getOffset(), nullptr, ValueRange(), nullptr);
+  builder.setInsertionPoint(whole.elseYield());
+  op->moveBefore(scf::IfOp::create(builder, reachAll(std::ranges::min),
+                                   /*withElseRegion=*/false)
+                     .thenYield());
+}
+
 namespace {
 
 struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
+  using Base::Base;
   void runOnOperation() override {
     MLIRContext *context = &getContext();
     lowerTablesToGlobals(getOperation());
+    if (branches) {
+      SmallVector<StoreOp> stores;
+      getOperation().walk([&](StoreOp store) { stores.push_back(store); });
+      llvm::for_each(stores, branchOnGuards);
+    }
     getOperation().walk([](func::FuncOp function) {
       for (unsigned n : llvm::seq(function.getNumArguments()))
         function.removeArgAttr(n, overwrittenName);

@@ -34,9 +34,7 @@ Index KernelEmitter::bindSums(const Index &index) const {
   });
 }
 
-Elements KernelEmitter::getEntries(DiagonalOp op) {
-  Table table = op.getTable(scope).mapIndices(
-      [&](const Index &index) { return bindSums(index); });
+Elements KernelEmitter::getEntries(DiagonalOp op, Table table) {
   if (Value array = op.getArray()) {
     auto source = array.getDefiningOp<TableOp>();
     if (!source)
@@ -50,6 +48,42 @@ Elements KernelEmitter::getEntries(DiagonalOp op) {
                    op.getType().getRealType());
 }
 
+static bool usesLoop(const Index &f) {
+  return llvm::any_of(f.variables(),
+                      [](Variable v) { return v.id >= firstLoopId; });
+}
+
+void KernelEmitter::accumulateDiagonal(DiagonalOp op, const Elements &x,
+                                       Elements &y) {
+  Table table = op.getTable(scope).mapIndices(
+      [&](const Index &index) { return bindSums(index); });
+  bool isLoaded = pairs && llvm::any_of(table.indices, usesLoop);
+  if (isLoaded) {
+    // The lanes of the real parts get the conjugate, ω^((order - 1)·e).
+    Index lane = memory.getLane();
+    table = table.mapIndices([&](const Index &f) {
+      return f.substitute([&](Variable v) {
+        return v.id == memory.getLane().id ? lane / 2 % v.extent : v;
+      });
+    });
+    table.indices.push_back(lane % 2 * (2 - table.order) + (table.order - 1));
+  }
+  // Only these twiddle factors leave conjugate results with the same terms.
+  bool keepsSymmetry = table.isPowers() && llvm::isPowerOf2_64(table.order);
+
+  for (auto [sum, a, w] : llvm::zip_equal(y, x, getEntries(op, table))) {
+    if (isLoaded && w.re.value) {
+      addTo(sum, {pairs->multiply(pairs->join(a.re, a.im), w.re, w.im)});
+    } else if (!pairs || keepsSymmetry || w.re.factor.isZero() ||
+               w.im.factor.isZero()) {
+      addTo(sum, multiply(a, w));
+    } else {
+      Element product = multiply({pairs->join(a.re, a.im)}, w);
+      addTo(sum, {pairs->join(product.re, product.im)});
+    }
+  }
+}
+
 LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
                                             Ports &y) {
   auto gather = dyn_cast<GatherOp>(op);
@@ -57,10 +91,6 @@ LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
       (gather ? gather.getMove(scope) : cast<ScatterOp>(op).getMove(scope))
           .map([&](const Index &f) { return bindSums(f); });
   Index index = move.getRealIndex();
-  auto usesLoop = [](const Index &f) {
-    return llvm::any_of(f.variables(),
-                        [](Variable v) { return v.id >= firstLoopId; });
-  };
   if (usesLoop(index) || llvm::any_of(move.guards, usesLoop))
     return op->emitOpError("inside a kernel cannot depend on a loop around it");
 
@@ -134,8 +164,7 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
   } else if (auto matrix = dyn_cast<MatrixOp>(op)) {
     accumulateMatrix(matrix, x[0], y[0]);
   } else if (auto diagonal = dyn_cast<DiagonalOp>(op)) {
-    for (auto [sum, a, b] : llvm::zip_equal(y[0], x[0], getEntries(diagonal)))
-      addTo(sum, multiply(a, b));
+    accumulateDiagonal(diagonal, x[0], y[0]);
   } else if (isa<PointwiseOp>(op)) {
     for (auto [sum, a, b] : llvm::zip_equal(y[0], x[0], x[1]))
       addTo(sum, multiply(a, b));

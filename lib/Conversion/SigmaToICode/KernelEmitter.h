@@ -9,6 +9,7 @@
 
 #include "Dialect/ICode/Transforms/Arithmetic.h"
 #include "Memory.h"
+#include "Pairs.h"
 
 namespace spiral {
 
@@ -30,11 +31,13 @@ using TableContents = DenseMap<Value, Constants>;
 /// scatters become renamings, which leaves the arithmetic in recursive order.
 class KernelEmitter {
 public:
+  /// With `pairs`, `memory` has a lane for each real, and not for each
+  /// iteration.
   KernelEmitter(ImplicitLocOpBuilder &builder, ol::IndexScope &scope,
                 Memory &memory, icode::Arithmetic &arithmetic,
-                TableContents &tables)
+                TableContents &tables, Pairs *pairs)
       : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic),
-        tables(tables) {}
+        tables(tables), pairs(pairs) {}
 
   FailureOr<Ports> apply(Value formula, const Ports &inputs);
 
@@ -43,7 +46,8 @@ private:
   LogicalResult accumulateProduct(ValueRange factors, const Ports &x, Ports &y);
   LogicalResult accumulateMove(Operation *op, const Ports &x, Ports &y);
   void accumulateMatrix(ol::MatrixOp op, const Elements &x, Elements &y);
-  Elements getEntries(ol::DiagonalOp op);
+  void accumulateDiagonal(ol::DiagonalOp op, const Elements &x, Elements &y);
+  Elements getEntries(ol::DiagonalOp op, Table table);
   Index bindSums(const Index &index) const;
   void addTo(Element &sum, const Element &term);
   Element multiply(const Element &a, const Element &b);
@@ -53,6 +57,7 @@ private:
   Memory &memory;
   icode::Arithmetic &arithmetic;
   TableContents &tables;
+  Pairs *pairs;
   /// The values of the variables of the sums that are being unrolled, by id.
   DenseMap<unsigned, int64_t> unrolled;
 };

@@ -21,10 +21,15 @@ using namespace spiral::icode;
 // Addresses
 //===----------------------------------------------------------------------===//
 
+Index Memory::inLane(const Index &function, int64_t l) const {
+  Index own = function.substitute(lane.id, l / lanesEach);
+  return lanesEach == 1 ? own : own.substitute(ol::partId, l % 2);
+}
+
 Lanes Memory::getLanes(const Index &address) {
   Lanes lanes;
-  for (int64_t l = 0; l < lane.extent; ++l) {
-    auto [base, offset] = indices.split(address.substitute(lane.id, l));
+  for (int64_t l = 0; l < countLanes(); ++l) {
+    auto [base, offset] = indices.split(inLane(address, l));
     lanes.push_back({0, base, offset});
   }
   return lanes;
@@ -40,17 +45,17 @@ Memory::getGuardedAccesses(ArrayRef<Index> addresses,
   std::set<Address> distinct;
   for (const Lanes &lanes : vectors)
     distinct.insert(lanes.begin(), lanes.end());
-  if (std::ssize(distinct) != std::ssize(vectors) * lane.extent)
+  if (std::ssize(distinct) != std::ssize(vectors) * countLanes())
     for (auto [part, lanes] : llvm::enumerate(vectors))
       for (auto [l, address] : llvm::enumerate(lanes))
-        address.row = static_cast<int64_t>(l);
+        address.row = static_cast<int64_t>(l) / lanesEach;
 
   SmallVector<Access, 1> accesses = padAccesses(vectors, getWidth());
   for (Access &access : accesses)
     for (auto [member, lanes] : llvm::zip(access.members, access.vectors))
-      for (int64_t l = 0; l < lane.extent; ++l)
+      for (int64_t l = 0; l < countLanes(); ++l)
         for (const Index &guard : guards[member])
-          if (Index own = guard.substitute(lane.id, l); own.lowerBound() < 0) {
+          if (Index own = inLane(guard, l); own.lowerBound() < 0) {
             auto [base, offset] = indices.split(own);
             access.guards[lanes[l]].emplace_back(base, -offset);
           }
@@ -60,9 +65,9 @@ Memory::getGuardedAccesses(ArrayRef<Index> addresses,
 /// The members of the accesses number the parts of all the elements.
 SmallVector<Access, 1> Memory::getAccesses(ol::Port port, const Index &address,
                                            ArrayRef<Index> guards) {
-  int64_t size = port.size.value(), parts = port.parts();
+  int64_t size = port.size.value(), parts = port.parts() / lanesEach;
   Index function = indices.tabulate(
-      address, {ol::positionIn(size), {ol::partId, parts}, lane});
+      address, {ol::positionIn(size), {ol::partId, port.parts()}, lane});
 
   SmallVector<Access, 1> accesses;
   auto append = [&](SmallVector<Access, 1> some, ArrayRef<size_t> numbers) {
@@ -80,7 +85,8 @@ SmallVector<Access, 1> Memory::getAccesses(ol::Port port, const Index &address,
     SmallVector<size_t> numbers;
     for (int64_t part = 0; part < parts; ++part) {
       auto here = [&](const Index &f) {
-        return f.substitute(ol::positionId, i).substitute(ol::partId, part);
+        Index element = f.substitute(ol::positionId, i);
+        return lanesEach == 1 ? element.substitute(ol::partId, part) : element;
       };
       auto own = llvm::map_to_vector<0>(guards, here);
       llvm::erase_if(own, [](const Index &g) { return g.lowerBound() >= 0; });
@@ -281,7 +287,8 @@ SmallVector<Value> Memory::load(Value array, ArrayRef<Index> addresses) {
 
 SmallVector<Value> Memory::load(Value array, ol::Port port,
                                 const Index &address, ArrayRef<Index> guards) {
-  return load(array, getAccesses(port, address, guards), port.reals());
+  return load(array, getAccesses(port, address, guards),
+              port.reals() / lanesEach);
 }
 
 //===----------------------------------------------------------------------===//

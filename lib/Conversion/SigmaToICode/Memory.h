@@ -21,10 +21,13 @@ namespace spiral {
 class Memory {
 public:
   /// `lane` is the variable that numbers the lanes; its extent is 1 for scalar
-  /// code. `loops` gives the run-time value of each other loop variable.
+  /// code. `loops` gives the run-time value of each other loop variable. If
+  /// `isPaired`, both parts of an element are in one vector.
   Memory(ImplicitLocOpBuilder &builder, const ol::IndexScope &scope,
-         const DenseMap<Value, Value> &loops, Variable lane)
-      : builder(builder), indices(builder, scope, loops), lane(lane) {}
+         const DenseMap<Value, Value> &loops, Variable lane,
+         bool isPaired = false)
+      : builder(builder), indices(builder, scope, loops), lane(lane),
+        lanesEach(isPaired ? 2 : 1) {}
 
   /// Loads one vector for each of `addresses`, which are functions of the lane.
   SmallVector<Value> load(Value array, ArrayRef<Index> addresses);
@@ -39,7 +42,7 @@ public:
   Variable getLane() const { return lane; }
   /// The lanes of a vector, of which the last may be unused.
   int64_t getWidth() const {
-    return static_cast<int64_t>(llvm::PowerOf2Ceil(lane.extent));
+    return static_cast<int64_t>(llvm::PowerOf2Ceil(countLanes()));
   }
 
 private:
@@ -58,6 +61,8 @@ private:
   SmallVector<Value> load(Value array, ArrayRef<Access> accesses, size_t count);
   std::pair<SmallVector<Value>, DenseI64ArrayAttr>
   getGuards(const Access &access, Address start, int64_t width);
+  int64_t countLanes() const { return lane.extent * lanesEach; }
+  Index inLane(const Index &function, int64_t l) const;
   Lanes getLanes(const Index &address);
   Tiling tile(ArrayRef<Lanes> vectors, int64_t widest) const;
   std::pair<int64_t, int64_t> getRequested(const Access &access, Address start,
@@ -74,6 +79,8 @@ private:
   ImplicitLocOpBuilder &builder;
   IndexBuilder indices;
   Variable lane;
+  /// How many lanes one value of that variable takes.
+  int64_t lanesEach;
 };
 
 } // namespace spiral

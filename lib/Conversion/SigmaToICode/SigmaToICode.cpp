@@ -50,7 +50,7 @@ private:
 } // namespace
 
 void Lowering::wrapLoop(LoopOp loop) {
-  if (loop.getMapping() == Mapping::Lane)
+  if (loop.getMapping() != Mapping::Serial)
     return;
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
   auto constant = [&](int64_t n) -> Value {
@@ -82,8 +82,11 @@ LogicalResult Lowering::emitRun(RunOp run) {
   Variable lane = {~0U, 1};
   for (LoopOp loop : llvm::reverse(nest))
     if (Variable variable = scope.variable(loop.getVariable());
-        loop.getMapping() == Mapping::Lane)
+        loop.getMapping() != Mapping::Serial)
       lane = variable;
+  bool isPaired = !nest.empty() && nest.front().getMapping() == Mapping::Pair;
+  if (isPaired && !canPair(run.getKernel()))
+    return run.emitOpError("has a kernel that cannot run on pairs of lanes");
 
   OperatorType type = typeOf(run.getKernel());
   SmallVector<Index, 2> indices = scope.load(run);
@@ -91,11 +94,13 @@ LogicalResult Lowering::emitRun(RunOp run) {
   Block code;
   ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
   builder.setInsertionPointToEnd(&code);
-  Memory memory(builder, scope, loops, lane);
-  icode::Arithmetic arithmetic(
-      builder, run.getLoc(),
-      icode::withLanes(type.getRealType(), memory.getWidth()));
-  KernelEmitter emitter(builder, scope, memory, arithmetic, tables);
+  Memory memory(builder, scope, loops, lane, isPaired);
+  Memory pairedTables(builder, scope, loops, {lane.id, memory.getWidth()});
+  Type vector = icode::withLanes(type.getRealType(), memory.getWidth());
+  icode::Arithmetic arithmetic(builder, run.getLoc(), vector);
+  Pairs pairs(builder, arithmetic, vector);
+  KernelEmitter emitter(builder, scope, isPaired ? pairedTables : memory,
+                        arithmetic, tables, isPaired ? &pairs : nullptr);
 
   FailureOr<Ports> ports = Ports();
   for (auto [input, address] :
@@ -103,7 +108,7 @@ LogicalResult Lowering::emitRun(RunOp run) {
     SmallVector<Value> loaded = memory.load(getReals(input), type.getInput(),
                                             address, addresses.loadGuards);
     Elements &elements = ports->emplace_back(type.getColumns().value());
-    int64_t parts = type.getInput().parts();
+    int64_t parts = isPaired ? 1 : type.getInput().parts();
     for (int64_t n = 0; n < std::ssize(loaded); ++n)
       if (loaded[n])
         elements[n / parts].part(n % parts) = loaded[n];
@@ -125,8 +130,12 @@ LogicalResult Lowering::emitRun(RunOp run) {
 
   SmallVector<Value> results;
   for (const Element &element : ports->front())
-    for (int64_t part = 0; part < type.getOutput().parts(); ++part)
-      results.push_back(arithmetic.materialize(element.part(part)));
+    if (isPaired)
+      results.push_back(
+          arithmetic.materialize(pairs.join(element.re, element.im)));
+    else
+      for (int64_t part = 0; part < type.getOutput().parts(); ++part)
+        results.push_back(arithmetic.materialize(element.part(part)));
   memory.store(getReals(run.getOutput()), type.getOutput(),
                addresses.output.front(), addresses.storeGuards, results);
   scheduleAroundCore(code, coreBegin.value_or(coreEnd), coreEnd);

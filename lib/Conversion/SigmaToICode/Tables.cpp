@@ -45,7 +45,10 @@ Axes::Axes(const Table &table, Variable lane, int64_t size, int64_t skipped)
       if (isOf(digit, positionId))
         position = positionIn(size);
       else if (isOf(digit, lane.id))
-        lanes = lane.extent;
+        lanes = std::max(lanes,
+                         digit.divisor == 1 && lane.extent % digit.extent == 0
+                             ? digit.extent
+                             : lane.extent);
       else if (!llvm::is_contained(digits, digit))
         digits.push_back(digit);
     }
@@ -86,7 +89,7 @@ Index Axes::getAddress(int64_t parts) const {
     row = row * digit.extent + digit;
   if (position)
     row = row * extents.back() + *position - skipped;
-  return row * (parts * lanes) + (lanes > 1 ? Index(lane) : 0);
+  return row * (parts * lanes) + Index(lane) % lanes;
 }
 
 Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,

@@ -6,6 +6,8 @@ spiral_add_library(SpiralICodeTransforms
   Transforms/Arithmetic.cpp
   Transforms/Scalarize.cpp
   Transforms/Simplify.cpp
+  Transforms/SplitMasks.cpp
   Transforms/Statistics.cpp
   Transforms/Unroll.cpp
+  Transforms/VectorizeLoops.cpp
   LINK SpiralICode)

@@ -1,5 +1,11 @@
 // RUN: spiral-opt %s --vectorize=2 --expand-ol --ol-to-sigma=unroll=1 --sigma-merge-loops \
-// RUN:   --sigma-assign-buffers --sigma-split-loops | FileCheck %s
+// RUN:   --sigma-assign-buffers=pairs=false --sigma-split-loops | FileCheck %s
+// RUN: spiral-opt %s --vectorize=2 --expand-ol --ol-to-sigma=unroll=1 --sigma-merge-loops \
+// RUN:   --sigma-assign-buffers | FileCheck %s --check-prefix=PAIRS
+
+// By default so short a transform stays interleaved.
+// PAIRS-LABEL: @in_place
+// PAIRS-COUNT-3: sigma.loop pair %{{.*}} < 1 {
 
 // The first pass stores where the others can work in place, as vectors of real
 // and of imaginary parts, and the last one interleaves them again. The digit

@@ -26,6 +26,28 @@ def Unroll : Pass<"icode-unroll"> {
                            "::spiral::icode::ICodeDialect"];
 }
 
+def VectorizeLoops : Pass<"icode-vectorize"> {
+  let summary = "Run the iterations of scalar loops in SIMD lanes";
+  let description = [{
+    Vectorises each innermost loop of scalar icode, by the function's
+    `ol.lanes`, if it has constant bounds and step 1, each address is fixed or
+    rises with the loop variable, and no iteration can touch what another
+    stores. The last vector is masked.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::spiral::icode::ICodeDialect"];
+}
+
+def SplitMasks : Pass<"icode-split-masks"> {
+  let summary = "Replace masked accesses by whole ones of fewer lanes";
+  let description = [{
+    For targets on which masks are slow or missing: 7 lanes of 8 become 4, 2
+    and 1. Guards stay as they are.
+  }];
+  let options = [Option<"loads", "loads", "bool", "true", "Split loads too">];
+  let dependentDialects = ["::spiral::icode::ICodeDialect"];
+}
+
 def Scalarize : Pass<"icode-scalarize"> {
   let summary = "Keep values in registers between a store and a load";
   let description = [{
@@ -52,10 +74,14 @@ def FormFMA : Pass<"icode-fma"> {
     A product that one addition uses is fused into it. Constants are also pushed
     towards the outputs by a·x + b·y = a·(x + (b/a)·y), until an addition
     absorbs them. That saves instructions, but adds flops if each counts as two.
+
+    With the setting `fused`, a complex product p that only a butterfly uses
+    joins that: u = t + p takes two multiply-adds for each part, and
+    t - p = 2t - u one. This suits cores that add in their multiply-add units.
   }];
   let options = [
     Option<"keepFlops", "keep-flops", "bool", "false",
-           "Do not push constants, so that the flop count stays the same">
+           "Fuse single products only, so that the flop count stays the same">
   ];
   let dependentDialects = ["::spiral::icode::ICodeDialect"];
 }

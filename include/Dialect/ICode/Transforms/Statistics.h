@@ -24,6 +24,12 @@ struct Statistics {
   int64_t stores = 0;
   /// The size of the distinct tables of constants and of indices.
   int64_t tableBytes = 0;
+  /// How often each kind of op runs, whatever its lanes. Multiply-adds count as
+  /// multiplications.
+  struct Instructions {
+    int64_t additions = 0, multiplications = 0, shuffles = 0, loads = 0,
+            stores = 0;
+  } instructions;
 };
 
 } // namespace spiral::icode

@@ -26,12 +26,14 @@ def OL_Dialect : Dialect {
     trees of all three dialects that a stored file uses. It is 1 if absent.
     `ol.metric` marks a file whose formulas are final, and gives the metric that
     they were derived for. `ol.settings` on a function holds an
-    `#ol.settings` for the code in it.
+    `#ol.settings` for the code in it, and `ol.lanes` the most SIMD lanes that
+    this may use.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
     static constexpr ::llvm::StringLiteral metricName = "ol.metric";
     static constexpr ::llvm::StringLiteral settingsName = "ol.settings";
+    static constexpr ::llvm::StringLiteral lanesName = "ol.lanes";
     static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;
@@ -207,9 +209,14 @@ def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
     DefaultValuedParameter<"int64_t", "1",
       "how many iterations of an innermost loop become one, up to 64">:$unroll,
     DefaultValuedParameter<"bool", "false",
-      "whether complex numbers stay interleaved between passes">:$interleaved,
+      "whether all passes that can do so keep the parts of a complex number in "
+      "one vector">:$interleaved,
+    DefaultValuedParameter<"bool", "false",
+      "whether no pass does">:$split,
     DefaultValuedParameter<"bool", "false",
       "whether passes work in scratch and not in the output">:$buffered,
+    DefaultValuedParameter<"bool", "false",
+      "whether twiddle factors join the butterflies after them">:$fused,
     DefaultValuedParameter<"bool", "false",
       "whether LLVM may reorder instructions">:$scheduled);
   let assemblyFormat = "`<` struct(params) `>`";

@@ -41,6 +41,13 @@ inline bool isLaneCount(int64_t lanes) {
 LogicalResult verifyLanes(function_ref<InFlightDiagnostic()> emitError,
                           int64_t lanes);
 
+/// A transform within so many elements keeps complex numbers interleaved. It
+/// has few passes, so parting them would cost more than twiddle factors save.
+constexpr int64_t maxInterleavedSpan = 256;
+
+/// The `ol.lanes` of the nearest op that has any, from `op` outwards, or 1.
+int64_t lookupLanes(Operation *op);
+
 } // namespace spiral::ol
 
 #include "Dialect/OL/IR/OLAttrInterfaces.h.inc"

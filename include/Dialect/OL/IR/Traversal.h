@@ -19,6 +19,9 @@ MutableArrayRef<OpOperand> getSubformulas(Operation *op);
 /// as `ol.apply`, uses one.
 SmallVector<OpOperand *> getRoots(Operation *scope);
 
+/// Whether `scope` holds ops of the icode dialect.
+bool hasICode(Operation *scope);
+
 /// Visits each op of `formula` once, operands before users and left to right.
 void walkFormula(Value formula, function_ref<void(Operation *)> visit);
 

@@ -39,8 +39,10 @@ public:
   Operation *getFitted(const search::Candidate &candidate);
 
 private:
-  std::string chooseRuleTrees(Operation *fitted, search::Chooser &chooser);
-  std::string chooseSettings(search::Chooser &chooser, bool isVector) const;
+  std::string chooseRuleTrees(Operation *fitted, bool isInterleaved,
+                              search::Chooser &chooser);
+  std::string chooseSettings(bool isVector, bool isInterleaved,
+                             search::Chooser &chooser) const;
 
   Operation *function;
   SmallVector<int64_t> widths;

@@ -36,6 +36,9 @@ public:
     bool isFirst = true;
     /// Whether it works on the whole array of an application in place.
     bool inPlace = false;
+    /// Whether its first pass keeps both parts of a number in one vector, and
+    /// whether all passes do.
+    bool pairs = true, isInterleaved = false;
     friend auto operator<=>(const Context &, const Context &) = default;
   };
 
@@ -45,10 +48,11 @@ public:
 
   /// Adds trees for the non-terminals under `root`, whose tags have been pushed
   /// down, or reports one that no rule derives.
-  LogicalResult plan(OpOperand &root, Plan &trees);
+  LogicalResult plan(OpOperand &root, Plan &trees, bool isInterleaved);
   /// The same, but each non-terminal in each context is a decision of
   /// `chooser`, among rules in the order of their cost.
-  LogicalResult plan(OpOperand &root, Plan &trees, search::Chooser &chooser);
+  LogicalResult plan(OpOperand &root, Plan &trees, bool isInterleaved,
+                     search::Chooser &chooser);
 
 private:
   struct Derivation {

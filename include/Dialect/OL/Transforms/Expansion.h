@@ -36,8 +36,11 @@ LogicalResult pushDown(Operation *scope, const RuleSet &rules,
 /// non-terminals, and returns the metric of the last, if there was one.
 std::optional<ChosenBy> forgetExpansions(OpOperand &root);
 
-/// Tags the formula of `root` with `vec(lanes)`.
+/// Tags the formula of `root` with `vec(lanes)`, and allows its function those.
 void tagWithLanes(OpOperand &root, int64_t lanes);
+
+/// Raises the `ol.lanes` of `function`.
+void allowLanes(Operation *function, int64_t lanes);
 
 /// Expands every non-terminal in `scope`, and resolves every tag.
 LogicalResult expand(Operation *scope, ChosenBy metric, const RuleSet &rules,

@@ -29,7 +29,8 @@ search::WisdomKey getWisdomKey(Operation *function, const Request &request);
 std::string getFittedName(Operation *fitted);
 
 /// Follows the entry for `function`, or else that for each of its formulas.
-/// Returns the roots that were served, each with its entry.
+/// Returns the roots that were served, each with its entry, and null if any
+/// entry was.
 FailureOr<DenseMap<OpOperand *, const search::WisdomEntry *>>
 replayWisdom(Operation *function, const search::Wisdom &wisdom,
              const Request &request);

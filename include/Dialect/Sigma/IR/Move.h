@@ -31,6 +31,13 @@ struct Move {
   }
 
   bool isPlain() const { return !countsReals && guards.empty(); }
+  /// Whether the parts of a complex number may go different ways.
+  bool treatsPartsApart() const {
+    return countsReals || llvm::any_of(guards, [](const Index &guard) {
+             return guard.uses(ol::partId);
+           });
+  }
+
   /// `index` in reals.
   Index getRealIndex() const;
   /// Whether every guard holds when each variable equals `point[id]`.

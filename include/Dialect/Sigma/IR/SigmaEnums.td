@@ -11,7 +11,8 @@ include "mlir/IR/EnumAttr.td"
 
 def Sigma_Mapping : I32EnumAttr<"Mapping", "what runs a loop's iterations", [
     I32EnumAttrCase<"Serial", 0, "serial">,
-    I32EnumAttrCase<"Lane", 1, "lane">]> {
+    I32EnumAttrCase<"Lane", 1, "lane">,
+    I32EnumAttrCase<"Pair", 2, "pair">]> {
   let cppNamespace = "::spiral::sigma";
 }
 

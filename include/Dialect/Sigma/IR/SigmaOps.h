@@ -26,6 +26,12 @@ namespace spiral::sigma {
 ol::OperatorType getGatherType(ol::OperatorType consumer, Size from,
                                Size count);
 
+/// Whether a `pair` loop can run `kernel`.
+bool canPair(Value kernel);
+
+/// Whether a diagonal of `kernel` depends on a loop around it.
+bool hasTwiddles(Value kernel);
+
 /// Replaces the variable of `loop` by `replacement(scope)` in all the index
 /// functions that use it.
 void substituteVariable(Value loop,

@@ -145,6 +145,10 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
     Runs its body for j = 0, ..., count - 1. A `lane` loop holds one `sigma.run`
     and its kernel, and its count is at most 64. Lanes beyond the count, up to
     the next power of two, are masked.
+
+    In a `pair` loop each iteration takes two neighbouring lanes, for the real
+    and the imaginary part. Its kernel is linear over the complex numbers, and
+    only its roots of unity may depend on loops around it.
   }];
   let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
   let regions = (region SizedRegion<1>:$region);

@@ -44,6 +44,10 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
     become part of the addresses; arrays with dynamic ones are copied. A large
     `ol.table` becomes an `icode.once`.
   }];
+  let options = [
+    Option<"pairs", "pairs", "bool", "true",
+           "Make a `pair` loop of each pass that needs fewer shuffles so">
+  ];
   let dependentDialects = ["::spiral::icode::ICodeDialect",
                            "::mlir::linalg::LinalgDialect",
                            "::mlir::memref::MemRefDialect",

@@ -6,6 +6,8 @@
 
 #include "Dialect/ICode/Transforms/Passes.h"
 
+#include "Aliases.h"
+
 #include "mlir/Analysis/AliasAnalysis.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -18,21 +20,6 @@ namespace spiral::icode {
 
 using namespace spiral;
 using namespace spiral::icode;
-
-/// Whether `array` views a function argument that aliases nothing else.
-static Value getExclusiveArgument(Value array) {
-  if (auto view = array.getDefiningOp<RealsOp>())
-    array = view.getViewSource();
-  auto argument = dyn_cast<BlockArgument>(array);
-  if (!argument || !argument.getOwner()->isEntryBlock())
-    return nullptr;
-  auto function =
-      dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp());
-  return function &&
-                 function.getArgAttr(argument.getArgNumber(), "llvm.noalias")
-             ? argument
-             : nullptr;
-}
 
 namespace {
 /// Follows what the stores of one block have left in memory.
@@ -49,7 +36,9 @@ private:
     int64_t lane;
   };
 
-  bool mayOverlap(Window a, Window b);
+  bool mayOverlap(Window a, Window b) {
+    return icode::mayOverlap(a.first, b.first, aliases);
+  }
   Value forward(LoadOp load);
   void visit(LoadOp load);
   void visit(StoreOp store);
@@ -60,14 +49,6 @@ private:
   DenseMap<Operation *, int64_t> unread;
 };
 } // namespace
-
-bool StoreTracker::mayOverlap(Window a, Window b) {
-  Value first = getExclusiveArgument(a.first);
-  Value second = getExclusiveArgument(b.first);
-  if (first && second && first != second)
-    return false;
-  return !aliases.alias(a.first, b.first).isNo();
-}
 
 /// The loaded value, if at most two stores supply it.
 Value StoreTracker::forward(LoadOp load) {

@@ -103,6 +103,73 @@ void BlockRebuilder::run() {
   eraseDeadCode(block);
 }
 
+/// With p = a·b + c·d, the sum and difference take 3 instructions and not 4:
+///   u = t + p = (t + c·d) + a·b    t - p = 2t - u
+static void fuseIntoButterfly(FmaOp p) {
+  auto product = p.getAddend().getDefiningOp<MulOp>();
+  if (!product || !product->hasOneUse() || !p.getResult().hasNUses(2))
+    return;
+  Operation *first = *p->user_begin(), *second = *std::next(p->user_begin());
+  auto add = dyn_cast<AddOp>(isa<AddOp>(first) ? first : second);
+  auto sub = dyn_cast<SubOp>(isa<AddOp>(first) ? second : first);
+  if (!add || !sub || add->getBlock() != sub->getBlock())
+    return;
+  Value t = add.getLhs() == p ? add.getRhs() : add.getLhs();
+  if (!llvm::is_contained(sub->getOperands(), t))
+    return;
+
+  ImplicitLocOpBuilder builder(
+      p.getLoc(), add->isBeforeInBlock(sub) ? add.getOperation() : sub);
+  Value u = FmaOp::create(builder, product.getLhs(), product.getRhs(), t,
+                          p.getNegateAddend(), false);
+  u = FmaOp::create(builder, p.getLhs(), p.getRhs(), u, p.getNegateProduct(),
+                    false);
+  Value two = ConstantOp::create(builder, p.getType(),
+                                 RealAttr::get(p.getContext(), 2));
+  bool isReversed = sub.getRhs() == t;
+  sub.replaceAllUsesWith(
+      Value(FmaOp::create(builder, two, t, u, isReversed, !isReversed)));
+  add.replaceAllUsesWith(u);
+  add.erase();
+  sub.erase();
+}
+
+/// Constants that differ between lanes absorb a common one:
+///   shuffle(c·x)·(a, b, ...) = shuffle(x)·(c·a, c·b, ...)
+static void absorbFactor(ShuffleOp shuffle) {
+  auto product = shuffle.getLhs().getDefiningOp<MulOp>();
+  auto factor =
+      product ? product.getLhs().getDefiningOp<ConstantOp>() : nullptr;
+  auto takesConstants = [](OpOperand &use) {
+    auto pack = isa<FmaOp, MulOp>(use.getOwner()) && use.getOperandNumber() == 0
+                    ? use.getOwner()->getOperand(1).getDefiningOp<PackOp>()
+                    : nullptr;
+    return pack && llvm::all_of(pack.getElements(), [](Value lane) {
+             auto constant = lane.getDefiningOp<ConstantOp>();
+             return constant && constant.getValue().getValue().abs() == 1;
+           });
+  };
+  if (!factor || shuffle.getRhs() != product ||
+      !product.getResult().hasNUses(2) ||
+      !llvm::all_of(shuffle->getUses(), takesConstants))
+    return;
+
+  shuffle->setOperands({product.getRhs(), product.getRhs()});
+  for (Operation *user : shuffle->getUsers()) {
+    ImplicitLocOpBuilder builder(user->getLoc(), user);
+    auto lanes = llvm::map_to_vector(
+        user->getOperand(1).getDefiningOp()->getOperands(),
+        [&](Value lane) -> Value {
+          Real scaled = lane.getDefiningOp<ConstantOp>().getValue().getValue() *
+                        factor.getValue().getValue();
+          return ConstantOp::create(
+              builder, lane.getType(),
+              RealAttr::get(builder.getContext(), scaled));
+        });
+    user->setOperand(1, PackOp::create(builder, shuffle.getType(), lanes));
+  }
+}
+
 static void rebuildBlocks(Operation *scope, Fusion fusion) {
   scope->walk([&](Block *block) { BlockRebuilder(*block, fusion).run(); });
 }
@@ -120,6 +187,16 @@ struct FormFMAPass : icode::impl::FormFMABase<FormFMAPass> {
   void runOnOperation() override {
     rebuildBlocks(getOperation(),
                   keepFlops ? Fusion::Products : Fusion::ProductsAndConstants);
+    getOperation()->walk(absorbFactor);
+
+    getOperation()->walk([&](Block *block) {
+      // Of two products the later is fused, which keeps the order of the loads.
+      if (!keepFlops &&
+          ol::SettingsAttr::lookup(block->getParentOp()).getFused())
+        llvm::for_each(llvm::to_vector(llvm::reverse(block->getOps<FmaOp>())),
+                       fuseIntoButterfly);
+      eraseDeadCode(*block);
+    });
   }
 };
 } // namespace

@@ -22,6 +22,21 @@ static int64_t getTableBytes(Operation *op) {
          DataLayout().getTypeSize(type.getElementType());
 }
 
+static int64_t *getCounter(Operation *op, Statistics::Instructions &counts) {
+  return TypeSwitch<Operation *, int64_t *>(op)
+      .Case<AddOp, SubOp>([&](auto) { return &counts.additions; })
+      .Case<MulOp, FmaOp>([&](auto) { return &counts.multiplications; })
+      .Case([&](ShuffleOp shuffle) {
+        // Joining or halving vectors is a part of their loads or stores.
+        return shuffle.getType() == shuffle.getLhs().getType()
+                   ? &counts.shuffles
+                   : nullptr;
+      })
+      .Case([&](LoadOp) { return &counts.loads; })
+      .Case([&](StoreOp) { return &counts.stores; })
+      .Default(nullptr);
+}
+
 FailureOr<Statistics> Statistics::count(Operation *code) {
   Statistics total;
   DenseSet<Attribute> tables;
@@ -29,23 +44,24 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
     if (isa<OnceOp>(op) || (isa<TableOp, LookupOp>(op) &&
                             tables.insert(getContentsKey(op)).second))
       total.tableBytes += getTableBytes(op);
-    if (!isa<AddOp, SubOp, MulOp, FmaOp, StoreOp>(op) ||
-        op->getParentOfType<OnceOp>())
+    int64_t *issued = getCounter(op, total.instructions);
+    if (!issued || op->getParentOfType<OnceOp>())
       return WalkResult::advance();
 
-    int64_t count = lanesOf(op->getOperand(0).getType());
+    int64_t runs = 1;
     for (auto loop = op->getParentOfType<scf::ForOp>(); loop;
          loop = loop->getParentOfType<scf::ForOp>()) {
       std::optional<APInt> trips = loop.getStaticTripCount();
       if (!trips)
         return loop.emitError("cannot count the iterations of this loop");
-      count *= trips->getSExtValue();
+      runs *= trips->getSExtValue();
     }
+    *issued += runs;
+    int64_t count = runs * lanesOf(op->getOperand(0).getType());
     total.adds += isa<AddOp, SubOp, FmaOp>(op) ? count : 0;
     total.muls += isa<MulOp, FmaOp>(op) ? count : 0;
     if (auto store = dyn_cast<StoreOp>(op))
-      total.stores += count / lanesOf(store.getValue().getType()) *
-                      std::ssize(getActiveLanes(store));
+      total.stores += runs * std::ssize(getActiveLanes(store));
     return WalkResult::advance();
   });
   if (result.wasInterrupted())

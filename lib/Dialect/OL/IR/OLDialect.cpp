@@ -47,6 +47,11 @@ LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
       return success();
     return op->emitError("unknown metric ") << attribute.getValue();
   }
+  if (attribute.getName() == lanesName) {
+    auto lanes = dyn_cast<IntegerAttr>(attribute.getValue());
+    return verifyLanes([&] { return op->emitError(); },
+                       lanes ? lanes.getValue().getLimitedValue(INT64_MAX) : 0);
+  }
   if (attribute.getName() == settingsName) {
     if (isa<SettingsAttr>(attribute.getValue()))
       return success();
@@ -245,19 +250,28 @@ void RuleTreeAttr::print(AsmPrinter &printer) const {
 // SettingsAttr
 //===----------------------------------------------------------------------===//
 
+int64_t ol::lookupLanes(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto lanes = op->getAttrOfType<IntegerAttr>(OLDialect::lanesName))
+      return lanes.getValue().getSExtValue();
+  return 1;
+}
+
 SettingsAttr SettingsAttr::lookup(Operation *op) {
   for (Operation *scope = op; scope; scope = scope->getParentOp())
     if (auto own = scope->getAttrOfType<SettingsAttr>(OLDialect::settingsName))
       return own;
   op->getContext()->loadDialect<OLDialect>();
-  return get(op->getContext(), {}, {}, {}, 1, false, false, false);
+  return get(op->getContext(), {}, {}, {}, 1, false, false, false, false,
+             false);
 }
 
 LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    std::optional<int64_t> loopOps,
                                    std::optional<int64_t> functionOps,
                                    std::optional<int64_t> vectorEntries,
-                                   int64_t unroll, bool, bool, bool) {
+                                   int64_t unroll, bool, bool, bool, bool,
+                                   bool) {
   auto check = [&](StringRef name, int64_t value,
                    int64_t most) -> LogicalResult {
     if (value >= 1 && value <= most)

@@ -31,6 +31,15 @@ SmallVector<OpOperand *> ol::getRoots(Operation *scope) {
   return roots;
 }
 
+bool ol::hasICode(Operation *scope) {
+  auto stopAtICode = [](Operation *op) {
+    return op->getName().getDialectNamespace() == "icode"
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return scope->walk(stopAtICode).wasInterrupted();
+}
+
 void ol::walkFormula(Value formula, function_ref<void(Operation *)> visit) {
   DenseSet<Operation *> seen;
   auto recurse = [&](auto &self, Operation *op) -> void {

@@ -38,6 +38,11 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
   if (!lanes.empty() && (lanes.getAsInteger(10, width) || !isLaneCount(width)))
     return emitError(loc, "lanes are a power of two from 1 to 64, and not '")
            << lanes << "'";
+  // A candidate for the whole function may also lower the bound.
+  if (width && roots.size() == getApplications(function).size()) {
+    function->removeAttr(OLDialect::lanesName);
+    allowLanes(function, width);
+  }
   for (OpOperand *root : roots) {
     forgetExpansions(*root);
     if (width)
@@ -103,11 +108,12 @@ Operation *FunctionSpace::getFitted(const Candidate &candidate) {
 }
 
 std::string FunctionSpace::chooseRuleTrees(Operation *fitted,
+                                           bool isInterleaved,
                                            Chooser &chooser) {
   SmallVector<OpOperand *> roots = getApplications(fitted);
   CostModel::Plan plan;
   for (OpOperand *root : roots)
-    (void)model.plan(*root, plan, chooser);
+    (void)model.plan(*root, plan, isInterleaved, chooser);
   auto trees = llvm::map_to_vector(getTransforms(roots), [&](OpOperand *use) {
     return llvm::TypeSwitch<Operation *, RuleTreeAttr>(
                use->get().getDefiningOp())
@@ -118,9 +124,9 @@ std::string FunctionSpace::chooseRuleTrees(Operation *fitted,
   return llvm::join(trees, ", ");
 }
 
-std::string FunctionSpace::chooseSettings(Chooser &chooser,
-                                          bool isVector) const {
-  SmallVector<std::string> chosen;
+std::string FunctionSpace::chooseSettings(bool isVector, bool isInterleaved,
+                                          Chooser &chooser) const {
+  SmallVector<std::string> chosen(isInterleaved, "interleaved = true");
   auto offer = [&](StringRef name, ArrayRef<StringRef> values) {
     if (int64_t n = chooser.decide({name.str(), 1 + std::ssize(values)}))
       chosen.push_back((name + " = " + values[n - 1]).str());
@@ -138,22 +144,38 @@ std::string FunctionSpace::chooseSettings(Chooser &chooser,
     offer("vector_entries", {"256", "16384"});
   if (size > 64)
     offer("buffered", {"true"});
-  if (isVector && isComplex && size > 64)
-    offer("interleaved", {"true"});
+  if (isVector && isComplex && !isInterleaved)
+    offer("split", {"true"});
+  if (isComplex && !isInterleaved &&
+      (!isVector || size > maxInterleavedSpan ||
+       llvm::is_contained(chosen, "split = true")))
+    offer("fused", {"true"});
   offer("scheduled", {"true"});
   return llvm::join(chosen, ", ");
 }
 
 Candidate FunctionSpace::operator()(Chooser &chooser) {
   Candidate candidate;
+  // The forms of a vector: each width, and with complex numbers both formats.
+  int64_t formats =
+      isComplex && !widths.empty() && size > maxInterleavedSpan ? 2 : 1;
+  search::Decision vector{"vector", 0};
+  for (int64_t lanes : widths)
+    vector.count += lanes == 1 ? 1 : formats;
+  vector.count = std::max<int64_t>(vector.count, 1);
   // Half the lanes are seldom better, except where a size has few of them.
-  search::Decision lanes{"lanes", std::max<int64_t>(std::ssize(widths), 1)};
-  for (int64_t halvings : llvm::seq(lanes.count))
-    lanes.regrets.push_back(halvings * (size <= 512 ? 0.1 : 0.3));
-  chooser.decide(lanes, [&](int64_t answer) {
-    candidate["lanes"] = widths.empty() ? "" : std::to_string(widths[answer]);
-    candidate["rule_tree"] = chooseRuleTrees(getFitted(candidate), chooser);
+  for (int64_t option : llvm::seq(vector.count))
+    vector.regrets.push_back(static_cast<double>(option / formats) *
+                             (size <= 512 ? 0.15 : 0.4));
+
+  chooser.decide(vector, [&](int64_t answer) {
+    bool isInterleaved = answer % formats == 1;
+    std::string &lanes = candidate["lanes"] =
+        widths.empty() ? "" : std::to_string(widths[answer / formats]);
+    candidate["rule_tree"] =
+        chooseRuleTrees(getFitted(candidate), isInterleaved, chooser);
+    candidate["settings"] =
+        chooseSettings(lanes != "1", isInterleaved, chooser);
   });
-  candidate["settings"] = chooseSettings(chooser, candidate["lanes"] != "1");
   return candidate;
 }

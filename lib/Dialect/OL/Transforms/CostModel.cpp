@@ -20,6 +20,20 @@ using namespace spiral::ol;
 
 constexpr double impossible = std::numeric_limits<double>::infinity();
 
+/// The op that computes `formula`, whatever its tags.
+static Operation *getUntagged(Value formula) {
+  Operation *op = formula.getDefiningOp();
+  return isa<TaggedOp, SimdOp>(op) ? getUntagged(op->getOperand(0)) : op;
+}
+
+/// Whether twiddle factors follow `factor` in its product, and merge into it.
+static bool isTwiddledAfter(OpOperand &factor) {
+  ValueRange later =
+      factor.getOwner()->getOperands().take_front(factor.getOperandNumber());
+  return later.size() >= 2 && isa<TwiddleOp>(getUntagged(later.back())) &&
+         isPermutation(getUntagged(later.drop_back().back()));
+}
+
 /// The cost of one application of the operator in `use`.
 double CostModel::price(OpOperand &use, Context context, Plan &trees) {
   Prices prices(metric, typeOf(use.get()), context);
@@ -43,10 +57,12 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       .Case([&](ComposeOp op) {
         double sum = 0;
         for (OpOperand &factor : llvm::reverse(op->getOpOperands())) {
+          context.pairs &= !isTwiddledAfter(factor);
           double cost = price(factor, context, trees);
           sum += cost;
           // A permutation is free, and no pass.
           context.isFirst &= cost == 0 || context.unrolled;
+          context.pairs &= context.isFirst;
         }
         return sum;
       })
@@ -58,7 +74,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       })
       .Case([&](VectorTensorOp op) {
         int64_t lanes = op.getLanes(), count = op.getCount();
-        return Prices::masking(count, lanes) *
+        return prices.masking(count, lanes) *
                repeated(op.getInputMutable(), count, count, lanes);
       })
       .Case([&](IndexedSumOp op) {
@@ -79,9 +95,9 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       .Case([&](SimdOp op) {
         if (auto stride = op.getInput().getDefiningOp<StrideOp>())
           return prices.transposition(op.getLanes()) *
-                 Prices::masking(stride.getStride(), op.getLanes()) *
-                 Prices::masking(stride.getSize() / stride.getStride(),
-                                 op.getLanes());
+                 prices.masking(stride.getStride(), op.getLanes()) *
+                 prices.masking(stride.getSize() / stride.getStride(),
+                                op.getLanes());
         return repeated(op.getInputMutable(), 1, 1, op.getLanes());
       })
       .Case([&](TwiddleOp op) {
@@ -123,6 +139,8 @@ double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
   Operation *op = use.get().getDefiningOp();
   if (context.unrolled)
     tags = nullptr;
+  context.isInterleaved |=
+      tags && context.stride * columnsOf(use.get()) <= maxInterleavedSpan;
   Derivation derivation =
       chooser ? ask(op, tags, context) : choose(op, tags, context);
   trees.try_emplace(&use, derivation.tree);
@@ -243,10 +261,13 @@ const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
   }
   ranking.decision.count = std::ssize(byRegret);
   ranking.decision.name = llvm::formatv(
-      "{0} vec {1} stride {2} lanes {3}{4}{5}{6}",
+      "{0} vec {1} stride {2} lanes {3}{4}{5}{6}{7}",
       cast<NonTerminalOpInterface>(op).describe(), usual.lanes, context.stride,
       context.lanes, context.unrolled ? " unrolled" : "",
-      context.isFirst ? " first" : "", context.inPlace ? " in place" : "");
+      context.isFirst ? " first" : "", context.inPlace ? " in place" : "",
+      context.isInterleaved ? " interleaved"
+      : context.pairs       ? " on pairs"
+                            : "");
   return ranking;
 }
 
@@ -265,15 +286,18 @@ CostModel::Derivation CostModel::ask(Operation *op, ArrayAttr tags,
   return result;
 }
 
-LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
+LogicalResult CostModel::plan(OpOperand &root, Plan &trees, bool isInterleaved,
                               search::Chooser &asked) {
   llvm::SaveAndRestore enter(chooser, &asked);
   decided.clear();
-  return plan(root, trees);
+  return plan(root, trees, isInterleaved);
 }
 
-LogicalResult CostModel::plan(OpOperand &root, Plan &trees) {
-  price(root, {.inPlace = isAppliedInPlace(root)}, trees);
+LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
+                              bool isInterleaved) {
+  price(root,
+        {.inPlace = isAppliedInPlace(root), .isInterleaved = isInterleaved},
+        trees);
   for (auto [use, tree] : trees) {
     if (tree)
       continue;

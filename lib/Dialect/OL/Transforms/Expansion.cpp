@@ -57,7 +57,8 @@ static LogicalResult expandTables(Value formula, const RuleSet &rules) {
   CostModel model(ChosenBy::Time, rules);
   CostModel::Plan plan;
   for (TableOp table : tables)
-    if (failed(model.plan(table.getFormulaMutable(), plan)))
+    if (failed(model.plan(table.getFormulaMutable(), plan,
+                          /*isInterleaved=*/false)))
       return failure();
   for (auto [use, tree] : plan) {
     Operation *nonTerminal = use->get().getDefiningOp();
@@ -209,7 +210,15 @@ std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root) {
   return metric;
 }
 
+void ol::allowLanes(Operation *function, int64_t lanes) {
+  if (lanes > lookupLanes(function))
+    function->setAttr(OLDialect::lanesName,
+                      Builder(function).getI64IntegerAttr(lanes));
+}
+
 void ol::tagWithLanes(OpOperand &root, int64_t lanes) {
+  if (auto function = root.getOwner()->getParentOfType<FunctionOpInterface>())
+    allowLanes(function, lanes);
   OpBuilder builder(root.getOwner());
   ArrayAttr tags = builder.getArrayAttr(builder.getAttr<VecAttr>(lanes));
   root.set(
@@ -226,7 +235,9 @@ LogicalResult ol::expand(Operation *scope, ChosenBy metric,
   CostModel model(metric, rules);
   CostModel::Plan plan;
   for (OpOperand *root : getRoots(scope))
-    if (failed(model.plan(*root, plan)))
+    if (failed(model.plan(
+            *root, plan,
+            SettingsAttr::lookup(root->getOwner()).getInterleaved())))
       return failure();
 
   for (auto [use, tree] : plan) {

@@ -97,6 +97,10 @@ struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
     eraseUnusedFormulas(scope);
     for (OpOperand *root : getRoots(scope))
       tagWithLanes(*root, width);
+    scope->walk([&](FunctionOpInterface function) {
+      if (hasICode(function))
+        allowLanes(function, width);
+    });
 
     const RuleSet &rules = RuleSet::builtin();
     RewriteChecker checker, *observer = checkRules ? &checker : nullptr;

@@ -65,8 +65,9 @@ double Prices::kernel(double arithmetic) const {
 
   // Each doubling past the register file spills most values once more.
   double registers = lanes * realBytes >= 64 ? 32 : 16;
-  if (vectors >= registers)
-    instructions += vectors * (0.5 + 7 * std::log2(vectors / registers));
+  double live = context.pairs || context.isInterleaved ? size : vectors;
+  if (live >= registers)
+    instructions += vectors * (0.5 + 7 * std::log2(live / registers));
 
   double strideBytes = static_cast<double>(context.stride) * parts * realBytes;
   double spanBytes = size * strideBytes;
@@ -94,10 +95,12 @@ double Prices::transposition(int64_t lanes) const {
   return countsFlops ? 0 : size * parts * (std::log2(nu) + 2) / nu;
 }
 
-double Prices::masking(int64_t count, int64_t lanes) {
-  // Besides the idle lanes, such vectors straddle cache lines.
+double Prices::masking(int64_t count, int64_t lanes) const {
+  // Besides the idle lanes, such vectors straddle cache lines. Below 512 bits,
+  // the last is also stored in pieces.
+  double awkwardness = static_cast<double>(lanes) * realBytes >= 64 ? 1.2 : 1.4;
   return count % lanes == 0
              ? 1
-             : 1.2 * static_cast<double>(llvm::alignTo(count, lanes)) /
+             : awkwardness * static_cast<double>(llvm::alignTo(count, lanes)) /
                    static_cast<double>(count);
 }

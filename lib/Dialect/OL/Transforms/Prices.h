@@ -28,7 +28,7 @@ public:
   /// The shuffles of L(ν², ν).
   double transposition(int64_t lanes) const;
   /// By what factor `count` instances cost more for not filling whole vectors.
-  static double masking(int64_t count, int64_t lanes);
+  double masking(int64_t count, int64_t lanes) const;
 
 private:
   double product(WideComplex factor) const;

@@ -92,6 +92,7 @@ WisdomKey ol::getWisdomKey(Operation *function, const Request &request) {
   OwningOpRef<Operation *> copy = function->clone();
   SymbolTable::setSymbolName(*copy, "f");
   (*copy)->removeAttr(OLDialect::settingsName);
+  (*copy)->removeAttr(OLDialect::lanesName);
   std::string text;
   llvm::raw_string_ostream os(text);
   (*copy)->print(
@@ -143,6 +144,7 @@ ol::replayWisdom(Operation *function, const search::Wisdom &wisdom,
     const WisdomEntry *entry = findEntry(wisdom, key);
     if (!entry)
       return success();
+    served[nullptr] = entry;
     for (OpOperand *root : roots)
       served[root] = entry;
     search::Candidate choices = entry->choices;

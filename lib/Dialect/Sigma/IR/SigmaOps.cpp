@@ -6,6 +6,8 @@
 
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
+#include "Dialect/OL/IR/Traversal.h"
+
 #include "Dialect/OL/IR/Layout.h"
 
 #include "Dialect/OL/IR/Syntax.h"
@@ -32,6 +34,45 @@ void SigmaDialect::initialize() {
 OperatorType sigma::getGatherType(OperatorType consumer, Size from,
                                   Size count) {
   return consumer.withOutputs(consumer.getInputs()).withSizes(from, count);
+}
+
+/// The diagonals of `kernel` that depend on a loop around it.
+static SmallVector<DiagonalOp> getTwiddles(Value kernel) {
+  SmallVector<DiagonalOp> diagonals;
+  DenseSet<Value> inner;
+  walkFormula(kernel, [&](Operation *op) {
+    if (auto sum = dyn_cast<SumOp>(op))
+      inner.insert(sum.getVariable());
+    else if (auto diagonal = dyn_cast<DiagonalOp>(op))
+      diagonals.push_back(diagonal);
+  });
+  llvm::erase_if(diagonals, [&](DiagonalOp op) {
+    return llvm::all_of(op.getLoops(),
+                        [&](Value loop) { return inner.contains(loop); });
+  });
+  return diagonals;
+}
+
+bool sigma::hasTwiddles(Value kernel) { return !getTwiddles(kernel).empty(); }
+
+bool sigma::canPair(Value kernel) {
+  auto needsParts = [](Operation *op) {
+    OperatorType type = typeOf(op->getResult(0));
+    IndexScope scope;
+    return !type.isMatrix() || !type.isComplex() ||
+           TypeSwitch<Operation *, bool>(op)
+               .Case<GatherOp, ScatterOp>([&](auto move) {
+                 return move.getMove(scope).treatsPartsApart();
+               })
+               .Case([](DiagonalOp d) {
+                 return d.getArray() && !d.getArray().getDefiningOp<TableOp>();
+               })
+               .Default(false);
+  };
+  return !containsOp(kernel, needsParts) &&
+         llvm::all_of(getTwiddles(kernel), [](DiagonalOp op) {
+           return !op.getValues() && !op.getArray();
+         });
 }
 
 void sigma::substituteVariable(Value loop,
@@ -67,6 +108,8 @@ static LogicalResult verifyMappedLoop(CountedOpInterface op, bool isOneVector) {
 //===----------------------------------------------------------------------===//
 
 LogicalResult SumOp::verify() {
+  if (getMapping() == Mapping::Pair)
+    return emitOpError("cannot be over pairs; only a sigma.loop can");
   if (failed(verifyMappedLoop(*this,
                               getMapping() == Mapping::Lane && !getWidth())) ||
       (getWidth() &&
@@ -231,13 +274,17 @@ void LoopOp::getAsmBlockArgumentNames(Region &region,
 }
 
 LogicalResult LoopOp::verify() {
-  if (failed(verifyMappedLoop(*this, getMapping() == Mapping::Lane)))
+  if (failed(verifyMappedLoop(*this, getMapping() != Mapping::Serial)))
     return failure();
   auto statements = llvm::make_filter_range(
       *getBody(), [](Operation &op) { return !isa<OperatorOpInterface>(op); });
-  if (getMapping() == Mapping::Lane &&
+  if (getMapping() != Mapping::Serial &&
       !(llvm::hasSingleElement(statements) && isa<RunOp>(*statements.begin())))
     return emitOpError("over lanes needs a body with one sigma.run");
+  if (getMapping() == Mapping::Pair && 2 * getCount() > maxLanes)
+    return emitOpError("has ")
+           << getCount() << " pairs, but a vector has at most " << maxLanes
+           << " lanes";
   return success();
 }
 

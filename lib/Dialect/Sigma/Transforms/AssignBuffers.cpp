@@ -30,9 +30,9 @@ namespace {
 /// Replaces one `ol.apply` by the statements that its placement describes.
 class StatementBuilder {
 public:
-  explicit StatementBuilder(ApplyOp apply)
-      : apply(apply), builder(apply.getLoc(), apply) {
-    placement.settings = SettingsAttr::lookup(apply);
+  StatementBuilder(ApplyOp apply, bool pairs)
+      : apply(apply), builder(apply.getLoc(), apply),
+        placement(SettingsAttr::lookup(apply), pairs ? lookupLanes(apply) : 1) {
   }
   LogicalResult run();
 
@@ -192,6 +192,10 @@ void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
     if (isIdle(step))
       continue;
     if (step.pass) {
+      OpBuilder::InsertionGuard guard(builder);
+      if (step.pass->pairs && !step.pass->lane)
+        builder.setInsertionPointToStart(
+            LoopOp::create(builder, 1, Mapping::Pair).getBody());
       buildPass(*step.pass);
       continue;
     }
@@ -201,8 +205,10 @@ void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(loop.getBody());
     buildSteps(step.body);
-    if (step.mapping == Mapping::Lane && !step.body.front().pass->isOneVector)
-      stripMine(loop, sum.getWidth());
+    const Placement::Pass *pass = step.body.front().pass;
+    if (step.mapping == Mapping::Lane && !pass->isOneVector)
+      stripMine(loop, pass->pairs ? pass->pairs : sum.getWidth(),
+                pass->pairs ? Mapping::Pair : Mapping::Lane);
   }
 }
 
@@ -266,6 +272,7 @@ static void fillOnce(ol::TableOp table) {
 
 namespace {
 struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
+  using Base::Base;
   void runOnOperation() override {
     Operation *scope = getOperation();
     if (failed(checkFormulas(scope)))
@@ -275,8 +282,8 @@ struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
         fillOnce(table);
     });
     if (scope
-            ->walk([](ApplyOp apply) -> WalkResult {
-              return StatementBuilder(apply).run();
+            ->walk([&](ApplyOp apply) -> WalkResult {
+              return StatementBuilder(apply, pairs).run();
             })
             .wasInterrupted())
       return signalPassFailure();

@@ -35,6 +35,22 @@ std::optional<Index> sigma::asWholeVectors(const Index &address, Variable lane,
   return address - within + least + linearize({part, lane});
 }
 
+bool sigma::keepsPartsTogether(const Index &address) {
+  return address.substitute(partId, 1) - address.substitute(partId, 0) ==
+         Index(1);
+}
+
+bool sigma::separatesLanes(const Index &address, Variable lane) {
+  auto at = [&](int64_t l) {
+    return address
+        .substitute([&](Variable v) { return Index(v.id == lane.id ? l : 0); })
+        .offset();
+  };
+  // In a block, only the order of the lanes differs.
+  return llvm::none_of(llvm::seq<int64_t>(1, std::min(lane.extent, maxLanes)),
+                       [&](int64_t l) { return std::abs(at(l) - at(0)) == 1; });
+}
+
 /// Whether the distances between the lanes of `write` are irregular.
 static bool isTangled(const Touch &write, const Index &format) {
   return !write.move.pullBack(format)

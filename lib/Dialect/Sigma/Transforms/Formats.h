@@ -26,6 +26,12 @@ Index blocked(const Index &element, ol::Port port, Variable lane,
 std::optional<Index> asWholeVectors(const Index &address, Variable lane,
                                     ol::Port port);
 
+/// Whether each imaginary part directly follows its real part.
+bool keepsPartsTogether(const Index &address);
+
+/// Whether the first lanes store far from each other, as in a transposition.
+bool separatesLanes(const Index &address, Variable lane);
+
 /// Whether `index` has a table or a product.
 bool hasLookup(const Index &index);
 

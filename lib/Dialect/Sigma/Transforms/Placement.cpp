@@ -61,7 +61,8 @@ Placement::placeOverOutput(const Pass &reader, Port port,
       reader.lane ? asWholeVectors(address, *reader.lane, port) : address;
   auto plain =
       whole ? layOutFor(reader, address, port.size.value()) : std::nullopt;
-  if (!plain)
+  // Pairs that are parted as they are stored cannot be loaded from there.
+  if (!plain || (reader.pairs && !keepsPartsTogether(address)))
     return std::nullopt;
   // Vectors of two lengths have no common format, and stay as they are.
   Index format = reader.isOneVector && !settings.getInterleaved()
@@ -168,6 +169,37 @@ LogicalResult Placement::checkWrittenOnce(Value formula,
   return success();
 }
 
+/// With both parts of a number in one vector, a pass needs half the registers,
+/// and no shuffles to part and join them. But each product with i takes one,
+/// and twiddle factors take more instructions and larger tables.
+bool Placement::prefersPairs(const Pass &pass, const Place &output) const {
+  if (lanes == 1 || settings.getSplit() || !pass.type.isMatrix() ||
+      !pass.type.isComplex() || llvm::all_of(pass.kernel, isIdentity) ||
+      !llvm::all_of(pass.kernel, canPair))
+    return false;
+  // Each half of a vector would store before the other has loaded.
+  if (output.buffer->isShared && pass.isOneVector &&
+      !(keepsLayout && pass.gather.isPlain() && pass.scatter.isPlain() &&
+        pass.gather.index == pass.scatter.index))
+    return false;
+  for (const Move *move : {&pass.gather, &pass.scatter})
+    if (llvm::any_of(move->guards,
+                     [](const Index &guard) { return guard.uses(partId); }))
+      return false;
+
+  Index stores = pass.scatter.pullBack(output.address);
+  if (!keepsPartsTogether(pass.gather.getRealIndex()) ||
+      !(keepsPartsTogether(stores) ||
+        (pass.lane && separatesLanes(stores, *pass.lane))))
+    return false;
+  Index reach = pass.scatter.index.substitute(
+      [](Variable v) { return v.id == positionId ? Index(v) : 0; });
+  bool isShort = reach.upperBound() - reach.lowerBound() < maxInterleavedSpan;
+  return settings.getInterleaved() || isShort ||
+         llvm::none_of(pass.kernel, hasTwiddles) ||
+         (pass.lane && 2 * pass.lane->extent <= lanes);
+}
+
 FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
                                                const Place &output) {
   Location loc = factors.front().getLoc();
@@ -212,6 +244,10 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
            << " can be unrolled; run --ol-to-sigma and --sigma-merge-loops "
               "first";
 
+  if (prefersPairs(pass, output)) {
+    pass.pairs = lanes / 2;
+    pass.isOneVector = false;
+  }
   if (pass.isOneVector) {
     auto reorder = [&, iteration = iterationInLane(*pass.lane, pass.type)](
                        const Index &f) {
@@ -335,6 +371,8 @@ FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
   auto sources = llvm::map_to_vector(inputs, [&](const Array &input) {
     return placeOf(input, typeOf(formula).getInput());
   });
+
+  keepsLayout = sources.front().address == result.address;
 
   SmallVector<Value> factors = factorsOf(formula);
   ArrayRef<Value> rest = factors;

@@ -53,6 +53,8 @@ public:
     std::optional<Variable> lane;
     /// Whether the lanes are those of one vector, and not yet cut to vectors.
     bool isOneVector;
+    /// If it keeps complex numbers whole, how many of them one vector holds.
+    int64_t pairs = 0;
     SmallVector<Place, 1> inputs;
     Place output;
 
@@ -74,6 +76,10 @@ public:
     Index layout;
   };
 
+  /// `lanes` bounds the vectors of passes that run on pairs.
+  Placement(ol::SettingsAttr settings, int64_t lanes)
+      : settings(settings), lanes(lanes) {}
+
   /// Places everything for `formula`, and returns its steps in order. With
   /// `inPlace`, the output begins where the first input does, and
   /// `worksInPlace` holds.
@@ -83,7 +89,6 @@ public:
   /// Whether `formula` can overwrite its input without a copy of it.
   bool worksInPlace(Value formula, const Array &input, const Array &output);
 
-  ol::SettingsAttr settings;
   ol::IndexScope scope;
   std::deque<Buffer> buffers;
 
@@ -112,6 +117,12 @@ private:
                                  int64_t size);
   LogicalResult checkWrittenOnce(Value formula, ArrayRef<Pass *> writers);
 
+  bool prefersPairs(const Pass &pass, const Place &output) const;
+
+  ol::SettingsAttr settings;
+  int64_t lanes;
+  /// Whether an application in place has one layout for input and output.
+  bool keepsLayout = false;
   std::deque<Pass> passes;
   SmallVector<Variable> loops;
   /// The enclosing sum, if it runs in lanes.

@@ -24,32 +24,34 @@ Index sigma::iterationInLane(Variable lane, OperatorType type) {
 
 /// Copies `loop` for the `vectors` × `lanes` iterations from `start`.
 static void copyStrip(LoopOp loop, int64_t start, int64_t vectors,
-                      int64_t lanes) {
+                      int64_t lanes, Mapping mapping) {
   OpBuilder builder(loop);
   LoopOp outer;
   if (vectors > 1) {
     outer = LoopOp::create(builder, loop.getLoc(), vectors, Mapping::Serial);
     builder.setInsertionPointToStart(outer.getBody());
   }
-  auto inner = LoopOp::create(builder, loop.getLoc(), lanes, Mapping::Lane);
+  auto inner = LoopOp::create(builder, loop.getLoc(), lanes, mapping);
   builder.setInsertionPointToStart(inner.getBody());
 
   auto copy = cast<LoopOp>(builder.clone(*loop));
   OperatorType type = typeOf((*copy.getOps<RunOp>().begin()).getKernel());
   substituteVariable(copy.getVariable(), [&](IndexScope &scope) {
     Index vector = outer ? Index(scope.variable(outer.getVariable())) : 0;
+    Variable lane = scope.variable(inner.getVariable());
     return vector * lanes + start +
-           iterationInLane(scope.variable(inner.getVariable()), type);
+           (mapping == Mapping::Pair ? lane : iterationInLane(lane, type));
   });
   inner.getBody()->getOperations().splice(copy->getIterator(),
                                           copy.getBody()->getOperations());
   copy.erase();
 }
 
-void sigma::stripMine(LoopOp loop, int64_t width) {
+void sigma::stripMine(LoopOp loop, int64_t width, Mapping mapping) {
   int64_t count = loop.getCount(), rest = count % width;
-  copyStrip(loop, 0, count / width, width);
+  if (count >= width)
+    copyStrip(loop, 0, count / width, width, mapping);
   if (rest != 0)
-    copyStrip(loop, count - rest, 1, rest);
+    copyStrip(loop, count - rest, 1, rest, mapping);
   loop.erase();
 }

@@ -15,8 +15,8 @@ namespace spiral::sigma {
 Index iterationInLane(Variable lane, ol::OperatorType type);
 
 /// Replaces a lane loop with more than `width` iterations by a loop over whole
-/// vectors, and one vector for the rest.
-void stripMine(LoopOp loop, int64_t width);
+/// vectors, and one vector for the rest. These get the `mapping`.
+void stripMine(LoopOp loop, int64_t width, Mapping mapping);
 
 } // namespace spiral::sigma
 
