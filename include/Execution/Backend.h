@@ -32,8 +32,7 @@ public:
   /// The width of the widest SIMD registers, or 0 if none are known.
   unsigned getVectorBits() const;
   bool hasFMA() const;
-  /// Whether a store of some lanes is about as fast as one of all.
-  bool hasMasks() const;
+
   /// The processor's name, after the triple if that is not this machine's.
   std::string describe() const;
   /// Whether this machine can run the code.

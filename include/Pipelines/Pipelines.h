@@ -13,16 +13,16 @@
 
 namespace spiral {
 
-/// Which masked accesses a target has fast instructions for.
-enum class Masks : uint8_t { None, Loads, All };
-
 /// Every stage leaves alone what is already past it, so a pipeline takes a
 /// module at any stage.
 struct PipelineOptions {
   ol::ChosenBy metric = ol::ChosenBy::Time;
   /// Whether the target has fused multiply-adds.
   bool hasFMA = true;
-  Masks masks = Masks::All;
+  /// Its widest vectors. Those of 512 bits are taken to have fast masks, those
+  /// of
+  /// 256 to have them for loads, and narrower ones to have none.
+  unsigned vectorBits = 512;
   /// Whether public functions get the C interface of a kernel, in place of
   /// upstream's memref descriptors.
   bool asKernel = false;

@@ -247,6 +247,10 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
             isTuning ? parseTuning(flag, line) : parseValue(flag, line))
       return error;
   }
+  // An entry stands for a search of the whole space.
+  if (!line.wisdom.empty() && list.hasArg(OPT_rule_tree, OPT_settings))
+    return createStringError("--wisdom holds rule trees and settings, and so "
+                             "excludes --rule-tree and --settings");
   if (Error error = chooseMetrics(list, tunes, line))
     return error;
   return line;

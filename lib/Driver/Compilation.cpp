@@ -132,7 +132,7 @@ followChoices(func::FuncOp kernel, const CompileOptions &options,
     if (failed(follow(kernel, getApplications(kernel), *options.choices,
                       UnknownLoc::get(kernel.getContext()))))
       return failure();
-  } else if (options.wisdom && options.ruleTrees.empty()) {
+  } else if (options.wisdom) {
     auto served =
         replayWisdom(kernel, *options.wisdom,
                      {backend.describe(), options.wisdomMetric, options.lanes});
@@ -186,7 +186,7 @@ static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
     if (tuned->empty() && hasICode(kernel))
       allowLanes(kernel, *lanes);
   }
-  if (failed(followFlags(module, kernel, options)))
+  if (!options.choices && failed(followFlags(module, kernel, options)))
     return failure();
 
   Builder builder(module);
@@ -200,12 +200,6 @@ static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
   return pm.run(module);
 }
 
-static Masks getMasks(const Backend &backend) {
-  return backend.hasMasks()              ? Masks::All
-         : backend.getVectorBits() > 128 ? Masks::Loads
-                                         : Masks::None;
-}
-
 /// A copy of `expanded` after a pipeline, or null.
 static OwningOpRef<ModuleOp>
 lower(ModuleOp expanded,
@@ -215,7 +209,7 @@ lower(ModuleOp expanded,
   PassManager pm(expanded.getContext());
   buildPipeline(pm, {.metric = getStoredMetric(expanded),
                      .hasFMA = backend.hasFMA(),
-                     .masks = getMasks(backend),
+                     .vectorBits = backend.getVectorBits(),
                      .asKernel = true});
   return failed(pm.run(*lowered)) ? nullptr : std::move(lowered);
 }
@@ -244,7 +238,8 @@ Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
 FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
   OwningOpRef<ModuleOp> module = lowered->clone();
   PassManager pm(module->getContext());
-  buildICodeToLLVMPipeline(pm, {.masks = getMasks(*backend), .asKernel = true});
+  buildICodeToLLVMPipeline(
+      pm, {.vectorBits = backend->getVectorBits(), .asKernel = true});
   if (failed(pm.run(*module)))
     return failure();
   llvm::LLVMContext context;

@@ -6,6 +6,7 @@
 
 #include "Driver/Translations.h"
 
+#include "Dialect/ICode/Transforms/Passes.h"
 #include "Driver/Compilation.h"
 #include "Support/Files.h"
 #include "Target/C/Export.h"
@@ -47,7 +48,8 @@ static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
   if (failed(kernel))
     return failure();
   PassManager pm(module.getContext());
-  buildToICodePipeline(pm, {.masks = Masks::None, .asKernel = true});
+  buildToICodePipeline(pm, {.asKernel = true});
+  pm.addPass(icode::createSplitMasks());
   return failed(pm.run(module)) ? failure() : exportC(*kernel, os);
 }
 

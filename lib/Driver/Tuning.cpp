@@ -78,6 +78,7 @@ FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
   };
   // This reports what is wrong with the input, or with its entry in the wisdom.
   CompileOptions options = line.options;
+
   FailureOr<Compilation> sample =
       Compilation::create(input.clone(), options, backend);
   if (failed(sample) || failed(checkMetrics(line.tuning, *sample)))
@@ -89,6 +90,7 @@ FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
       kernel, {backend.describe(), line.tuning.metric, options.lanes});
   ol::FunctionSpace space(kernel, listWidths(*module, options, backend),
                           options.metric.value_or(ol::ChosenBy::Time));
+  space.fix(options.ruleTrees, options.settings);
 
   KernelEvaluator evaluator(input, options, backend, *sample);
   evaluator.times = line.tuning.uses(timeMetric);

@@ -100,11 +100,6 @@ bool Backend::hasFMA() const {
          machine->getMCSubtargetInfo()->checkFeatures("+fma");
 }
 
-bool Backend::hasMasks() const {
-  return machine->getTargetTriple().isX86() &&
-         machine->getMCSubtargetInfo()->checkFeatures("+avx512vl");
-}
-
 static bool isHostSystem(const llvm::Triple &triple) {
   llvm::Triple host(llvm::sys::getProcessTriple());
   return triple.getArch() == host.getArch() && triple.getOS() == host.getOS();

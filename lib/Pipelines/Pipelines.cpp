@@ -29,7 +29,9 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
   pm.addPass(createOLToSigma({.unroll = countsFlops ? 128 : 16}));
   pm.addPass(sigma::createMergeLoops());
   // After merging, when it is known which entries each loop reads.
-  pm.addPass(sigma::createSplitTables());
+  // With narrow vectors a product costs more than a load from level 2.
+  pm.addPass(sigma::createSplitTables(
+      {.vectorEntries = options.vectorBits < 512 ? 8192 : 2048}));
 }
 
 static void addBufferization(OpPassManager &pm,
@@ -73,9 +75,8 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
   if (options.hasFMA)
     pm.addPass(icode::createFormFMA(
         {.keepFlops = options.metric == ol::ChosenBy::Flops}));
-  if (options.masks != Masks::All)
-    pm.addPass(
-        icode::createSplitMasks({.loads = options.masks == Masks::None}));
+  if (options.vectorBits < 512)
+    pm.addPass(icode::createSplitMasks({.loads = options.vectorBits < 256}));
   // Last, when the scratch that registers replace is gone.
   if (options.asKernel)
     pm.addPass(createKernelScratch());
@@ -85,7 +86,7 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
 
 void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
                                       const PipelineOptions &options) {
-  pm.addPass(createICodeToVector({.branches = options.masks == Masks::Loads}));
+  pm.addPass(createICodeToVector({.branches = options.vectorBits == 256}));
   pm.addPass(createConvertLinalgToLoopsPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
   pm.addPass(createConvertVectorToSCFPass());

@@ -33,6 +33,12 @@ public:
   /// must be able to expand `function`.
   FunctionSpace(Operation *function, ArrayRef<int64_t> widths, ChosenBy metric);
 
+  /// Takes those of these that are not empty out of the search.
+  void fix(StringRef ruleTrees, StringRef settings) {
+    fixedTrees = ruleTrees;
+    fixedSettings = settings;
+  }
+
   search::Candidate operator()(search::Chooser &chooser);
 
   /// A copy of the function with the tags of `candidate` pushed down.
@@ -46,6 +52,7 @@ private:
 
   Operation *function;
   SmallVector<int64_t> widths;
+  std::string fixedTrees, fixedSettings;
   /// The most elements on a port of a formula.
   int64_t size = 0;
   bool isComplex = false;

@@ -29,8 +29,9 @@ ol::OperatorType getGatherType(ol::OperatorType consumer, Size from,
 /// Whether a `pair` loop can run `kernel`.
 bool canPair(Value kernel);
 
-/// Whether a diagonal of `kernel` depends on a loop around it.
-bool hasTwiddles(Value kernel);
+/// The highest order of a diagonal of `kernel` that depends on a loop around
+/// it, or 0 if none does.
+int64_t getTwiddleOrder(Value kernel);
 
 /// Replaces the variable of `loop` by `replacement(scope)` in all the index
 /// functions that use it.

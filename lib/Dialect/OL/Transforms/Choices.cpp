@@ -140,8 +140,8 @@ std::string FunctionSpace::chooseSettings(bool isVector, bool isInterleaved,
     offer("unroll", isCode ? ArrayRef<StringRef>{"2", "4", "8", "16"}
                            : ArrayRef<StringRef>{"2"});
   }
-  if (isVector && size >= 512)
-    offer("vector_entries", {"256", "16384"});
+  if (isVector && size > 512)
+    offer("vector_entries", {"32768", "512", "4096"});
   if (size > 64)
     offer("buffered", {"true"});
   if (isVector && isComplex && !isInterleaved)
@@ -157,8 +157,10 @@ std::string FunctionSpace::chooseSettings(bool isVector, bool isInterleaved,
 Candidate FunctionSpace::operator()(Chooser &chooser) {
   Candidate candidate;
   // The forms of a vector: each width, and with complex numbers both formats.
-  int64_t formats =
-      isComplex && !widths.empty() && size > maxInterleavedSpan ? 2 : 1;
+  int64_t formats = isComplex && fixedSettings.empty() && !widths.empty() &&
+                            size > maxInterleavedSpan
+                        ? 2
+                        : 1;
   search::Decision vector{"vector", 0};
   for (int64_t lanes : widths)
     vector.count += lanes == 1 ? 1 : formats;
@@ -173,9 +175,13 @@ Candidate FunctionSpace::operator()(Chooser &chooser) {
     std::string &lanes = candidate["lanes"] =
         widths.empty() ? "" : std::to_string(widths[answer / formats]);
     candidate["rule_tree"] =
-        chooseRuleTrees(getFitted(candidate), isInterleaved, chooser);
+        !fixedTrees.empty()
+            ? fixedTrees
+            : chooseRuleTrees(getFitted(candidate), isInterleaved, chooser);
     candidate["settings"] =
-        chooseSettings(lanes != "1", isInterleaved, chooser);
+        !fixedSettings.empty()
+            ? fixedSettings
+            : chooseSettings(lanes != "1", isInterleaved, chooser);
   });
   return candidate;
 }

@@ -53,7 +53,12 @@ static SmallVector<DiagonalOp> getTwiddles(Value kernel) {
   return diagonals;
 }
 
-bool sigma::hasTwiddles(Value kernel) { return !getTwiddles(kernel).empty(); }
+int64_t sigma::getTwiddleOrder(Value kernel) {
+  int64_t order = 0;
+  for (DiagonalOp diagonal : getTwiddles(kernel))
+    order = std::max(order, diagonal.getOrder());
+  return order;
+}
 
 bool sigma::canPair(Value kernel) {
   auto needsParts = [](Operation *op) {

@@ -194,9 +194,12 @@ bool Placement::prefersPairs(const Pass &pass, const Place &output) const {
     return false;
   Index reach = pass.scatter.index.substitute(
       [](Variable v) { return v.id == positionId ? Index(v) : 0; });
-  bool isShort = reach.upperBound() - reach.lowerBound() < maxInterleavedSpan;
-  return settings.getInterleaved() || isShort ||
-         llvm::none_of(pass.kernel, hasTwiddles) ||
+  int64_t order = 0;
+  for (Value factor : pass.kernel)
+    order = std::max(order, getTwiddleOrder(factor));
+  bool isShort = std::max(reach.upperBound() - reach.lowerBound() + 1, order) <=
+                 maxInterleavedSpan;
+  return settings.getInterleaved() || order == 0 || isShort ||
          (pass.lane && 2 * pass.lane->extent <= lanes);
 }
 
