@@ -8,6 +8,7 @@ spiral_add_library(SpiralDriver
   CommandLine.cpp
   Compilation.cpp
   CompileMain.cpp
+  Derivation.cpp
   Explanation.cpp
   KernelEvaluator.cpp
   Translations.cpp

@@ -6,15 +6,11 @@
 
 #include "Driver/Compilation.h"
 
+#include "Derivation.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/Traversal.h"
-#include "Dialect/OL/Transforms/Choices.h"
-#include "Dialect/OL/Transforms/Expansion.h"
-#include "Dialect/OL/Transforms/Passes.h"
-#include "Dialect/OL/Transforms/Problems.h"
 #include "Dialect/OL/Transforms/RuleTrees.h"
-#include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
@@ -24,7 +20,6 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "mlir/Transforms/Passes.h"
 #include "llvm/IR/Module.h"
 
 using namespace spiral;
@@ -49,156 +44,6 @@ static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
 //===----------------------------------------------------------------------===//
 // Lowering
 //===----------------------------------------------------------------------===//
-
-/// The `ol.apply` from the arguments of `function` to its result or its other
-/// argument, if it does nothing else.
-static ApplyOp getSoleApplication(func::FuncOp function) {
-  auto others = llvm::filter_to_vector(
-      llvm::make_pointer_range(function.front().without_terminator()),
-      [](Operation *op) { return !isa<OperatorOpInterface, TableOp>(op); });
-  auto apply = others.size() == 1 ? dyn_cast<ApplyOp>(others.front()) : nullptr;
-  if (!apply)
-    return nullptr;
-  auto inputs =
-      llvm::filter_to_vector(function.getArguments(), [&](Value argument) {
-        return !llvm::is_contained(apply.getOutputs(), argument);
-      });
-  bool isSole = llvm::equal(apply.getInputs(), inputs) &&
-                llvm::equal(apply.getResults(),
-                            function.front().getTerminator()->getOperands());
-  return isSole ? apply : nullptr;
-}
-
-static LogicalResult markInPlace(func::FuncOp kernel) {
-  ApplyOp apply = getSoleApplication(kernel);
-  if (!apply)
-    return kernel.emitError("only a function that applies one formula to its "
-                            "arguments can work in place");
-  apply.setInPlace(true);
-  return success();
-}
-
-FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
-                                              const CompileOptions &options) {
-  PassManager cleanUp(module.getContext());
-  cleanUp.addPass(createInlinerPass());
-  cleanUp.addPass(createSymbolDCEPass());
-  cleanUp.addPass(createCanonicalizerPass());
-  module.getContext()->loadDialect<OLDialect>();
-  FailureOr<func::FuncOp> kernel = selectKernel(module, options.name);
-  if (failed(kernel) || failed(checkFormulas(module)) ||
-      failed(cleanUp.run(module)) || failed(checkFormulas(module)) ||
-      (options.inPlace && failed(markInPlace(*kernel))))
-    return failure();
-  return kernel;
-}
-
-std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
-                                           const Backend &backend) {
-  auto isLowered = [](Operation *op) {
-    return isa<TaggedOp>(op) || isa<sigma::SigmaDialect>(op->getDialect());
-  };
-  unsigned bits = 0;
-  for (OpOperand *root : getRoots(module)) {
-    Value formula = root->get();
-    if (isVectorized(formula) || containsOp(formula, isLowered) ||
-        isLowered(root->getOwner()))
-      return std::nullopt;
-    bits = std::max(bits, typeOf(formula).getRealType().getWidth());
-  }
-  module.walk([&](icode::StoreOp store) {
-    if (auto real = dyn_cast<FloatType>(store.getValue().getType()))
-      bits = std::max(bits, real.getWidth());
-  });
-  if (bits == 0 || backend.getVectorBits() == 0)
-    return std::nullopt;
-  return backend.getVectorBits() / bits;
-}
-
-static ChosenBy getStoredMetric(ModuleOp module) {
-  auto stored = module->getAttrOfType<StringAttr>(OLDialect::metricName);
-  return stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time;
-}
-
-/// Follows the choices of a search or of wisdom, and returns the roots that
-/// have thereby got their lanes. Null stands for the function's own code.
-static FailureOr<DenseSet<OpOperand *>>
-followChoices(func::FuncOp kernel, const CompileOptions &options,
-              const Backend &backend, ChosenBy &metric) {
-  DenseSet<OpOperand *> roots;
-  if (options.choices) {
-    roots.insert_range(getApplications(kernel));
-    roots.insert(nullptr);
-    if (failed(follow(kernel, getApplications(kernel), *options.choices,
-                      UnknownLoc::get(kernel.getContext()))))
-      return failure();
-  } else if (options.wisdom) {
-    auto served =
-        replayWisdom(kernel, *options.wisdom,
-                     {backend.describe(), options.wisdomMetric, options.lanes});
-    if (failed(served))
-      return failure();
-    for (auto [root, entry] : *served) {
-      roots.insert(root);
-      metric = entry->key.metric == "flops" ? ChosenBy::Flops : ChosenBy::Time;
-    }
-  }
-  return roots;
-}
-
-/// Follows `--rule-tree` and `--settings`.
-static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
-                                 const CompileOptions &options) {
-  Location nowhere = UnknownLoc::get(module.getContext());
-  if (!options.settings.empty() &&
-      failed(follow(kernel, {}, {{"settings", options.settings}}, nowhere)))
-    return failure();
-  if (options.ruleTrees.empty())
-    return success();
-  // Tags and transpositions first, as they repeat and reorder non-terminals.
-  auto trees = parseRuleTrees(options.ruleTrees, module.getContext());
-  if (failed(trees) || failed(pushDown(module, RuleSet::builtin())))
-    return failure();
-  return pinRuleTrees(getTransforms(getApplications(module)), *trees, nowhere);
-}
-
-/// Derives every formula of `module`, and marks it as final.
-static LogicalResult derive(ModuleOp module, func::FuncOp kernel,
-                            const CompileOptions &options,
-                            const Backend &backend) {
-  std::optional<int64_t> widest = module->hasAttr(OLDialect::metricName)
-                                      ? std::nullopt
-                                      : chooseLanes(module, backend);
-  ChosenBy metric = options.metric.value_or(getStoredMetric(module));
-  FailureOr<DenseSet<OpOperand *>> tuned =
-      followChoices(kernel, options, backend, metric);
-  if (failed(tuned))
-    return failure();
-
-  if (auto lanes =
-          options.lanes || metric == ChosenBy::Flops ? options.lanes : widest) {
-    for (OpOperand *root : getRoots(module))
-      forgetExpansions(*root);
-    eraseUnusedFormulas(module);
-    for (OpOperand *root : getRoots(module))
-      if (!tuned->contains(root))
-        tagWithLanes(*root, *lanes);
-    if (tuned->empty() && hasICode(kernel))
-      allowLanes(kernel, *lanes);
-  }
-  if (!options.choices && failed(followFlags(module, kernel, options)))
-    return failure();
-
-  Builder builder(module);
-  module->setAttr(OLDialect::versionName,
-                  builder.getI64IntegerAttr(OLDialect::version));
-  module->setAttr(OLDialect::metricName,
-                  builder.getStringAttr(stringifyChosenBy(metric)));
-  PassManager pm(module.getContext());
-  pm.addPass(
-      createExpandOL({.metric = metric, .checkRules = options.checksRules}));
-  return pm.run(module);
-}
 
 /// A copy of `expanded` after a pipeline, or null.
 static OwningOpRef<ModuleOp>

@@ -91,6 +91,12 @@ LogicalResult Lowering::emitRun(RunOp run) {
   OperatorType type = typeOf(run.getKernel());
   SmallVector<Index, 2> indices = scope.load(run);
   RunOp::Addresses addresses = run.getAddresses(indices);
+  if (isPaired &&
+      llvm::any_of(llvm::concat<const Index>(addresses.loadGuards,
+                                             addresses.storeGuards),
+                   [](const Index &guard) { return guard.uses(partId); }))
+    return run.emitOpError(
+        "on pairs of lanes cannot guard the parts separately");
   Block code;
   ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
   builder.setInsertionPointToEnd(&code);

@@ -251,3 +251,18 @@ ol.apply %f(%x) into %x : (memref<2xf64>) -> memref<2xf64>
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
 // expected-error @+1 {{cannot make 'memref<3xf64>' with '!ol.op<f64, 2 -> 2>'}}
 %0 = ol.table %f : !ol.op<f64, 2 -> 2> -> memref<3xf64>
+
+// -----
+
+// expected-error @below {{unroll is 65, but must be from 1 to 64}}
+func.func private @f() attributes {ol.settings = #ol.settings<unroll = 65>}
+
+// -----
+
+// expected-error @below {{expected #ol.settings, but found 1 : i64}}
+func.func private @f() attributes {ol.settings = 1}
+
+// -----
+
+// expected-error @below {{power of two}}
+func.func private @f() attributes {ol.lanes = 3}

@@ -28,12 +28,17 @@ search::WisdomKey getWisdomKey(Operation *function, const Request &request);
 /// The `fitted` of an entry, from the function with its tags pushed down.
 std::string getFittedName(Operation *fitted);
 
+/// What wisdom has served.
+struct Replay {
+  DenseSet<OpOperand *> roots;
+  /// That of the last entry, or empty if there was none.
+  std::string metric;
+};
+
 /// Follows the entry for `function`, or else that for each of its formulas.
-/// Returns the roots that were served, each with its entry, and null if any
-/// entry was.
-FailureOr<DenseMap<OpOperand *, const search::WisdomEntry *>>
-replayWisdom(Operation *function, const search::Wisdom &wisdom,
-             const Request &request);
+FailureOr<Replay> replayWisdom(Operation *function,
+                               const search::Wisdom &wisdom,
+                               const Request &request);
 
 } // namespace spiral::ol
 

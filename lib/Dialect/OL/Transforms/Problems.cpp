@@ -104,31 +104,31 @@ WisdomKey ol::getWisdomKey(Operation *function, const Request &request) {
           describeLanes(request.lanes), request.cpu, request.metric};
 }
 
+/// An entry also serves those who ask for just the lanes that it chose, by a
+/// flag or by a tag that is already in the formula.
+static bool serves(const WisdomEntry &entry, const WisdomKey &key) {
+  if (entry.key.type != key.type || entry.key.cpu != key.cpu ||
+      (!key.metric.empty() && entry.key.metric != key.metric))
+    return false;
+  StringRef placement =
+      StringRef(entry.key.tags).ends_with("in-place") ? " in-place" : "";
+  if (entry.key.problem != key.problem)
+    return entry.fitted == digest(key.problem) && key.tags == placement.ltrim();
+  auto lanes = entry.choices.find("lanes");
+  return entry.key.tags == key.tags ||
+         (lanes != entry.choices.end() &&
+          key.tags == "vec(" + lanes->second + ")" + placement.str());
+}
+
 static const WisdomEntry *findEntry(const search::Wisdom &wisdom,
                                     const WisdomKey &key) {
   auto rank = [&](const WisdomEntry &entry) {
     return std::pair(entry.key.metric == "time", entry.key.tags == key.tags);
   };
   const WisdomEntry *best = nullptr;
-  for (const WisdomEntry &entry : wisdom.entries) {
-    if (entry.key.type != key.type || entry.key.cpu != key.cpu ||
-        (!key.metric.empty() && entry.key.metric != key.metric))
-      continue;
-    // An entry also serves those who ask for just the lanes that it chose, by
-    // a flag or by a tag that is already in the formula.
-    auto lanes = entry.choices.find("lanes");
-    StringRef placement =
-        StringRef(entry.key.tags).ends_with("in-place") ? " in-place" : "";
-    bool fits =
-        entry.key.problem == key.problem
-            ? entry.key.tags == key.tags ||
-                  (lanes != entry.choices.end() &&
-                   key.tags == "vec(" + lanes->second + ")" + placement.str())
-            : entry.fitted == digest(key.problem) &&
-                  key.tags == placement.ltrim();
-    if (fits && (!best || rank(entry) > rank(*best)))
+  for (const WisdomEntry &entry : wisdom.entries)
+    if (serves(entry, key) && (!best || rank(entry) > rank(*best)))
       best = &entry;
-  }
   return best;
 }
 
@@ -136,17 +136,16 @@ std::string ol::getFittedName(Operation *fitted) {
   return digest(getWisdomKey(fitted, {}).problem);
 }
 
-FailureOr<DenseMap<OpOperand *, const WisdomEntry *>>
-ol::replayWisdom(Operation *function, const search::Wisdom &wisdom,
-                 const Request &request) {
-  DenseMap<OpOperand *, const WisdomEntry *> served;
+FailureOr<Replay> ol::replayWisdom(Operation *function,
+                                   const search::Wisdom &wisdom,
+                                   const Request &request) {
+  Replay served;
   auto serve = [&](ArrayRef<OpOperand *> roots, const WisdomKey &key) {
     const WisdomEntry *entry = findEntry(wisdom, key);
     if (!entry)
       return success();
-    served[nullptr] = entry;
-    for (OpOperand *root : roots)
-      served[root] = entry;
+    served.roots.insert_range(roots);
+    served.metric = entry->key.metric;
     search::Candidate choices = entry->choices;
     if (entry->key.problem != key.problem)
       choices.erase("lanes");
@@ -158,7 +157,7 @@ ol::replayWisdom(Operation *function, const search::Wisdom &wisdom,
   SmallVector<OpOperand *> roots = getApplications(function);
   if (failed(serve(roots, getWisdomKey(function, request))))
     return failure();
-  if (served.empty() && roots.size() > 1)
+  if (served.metric.empty() && roots.size() > 1)
     for (OpOperand *root : roots)
       if (failed(serve(root, getKey(*root, request))))
         return failure();

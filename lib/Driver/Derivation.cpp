@@ -1,0 +1,161 @@
+//===- Derivation.cpp - From a user's module to expanded formulas ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Derivation.h"
+
+#include "Dialect/ICode/IR/ICodeOps.h"
+#include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Choices.h"
+#include "Dialect/OL/Transforms/Expansion.h"
+#include "Dialect/OL/Transforms/Passes.h"
+#include "Dialect/OL/Transforms/Problems.h"
+#include "Dialect/OL/Transforms/RuleTrees.h"
+#include "Dialect/Sigma/IR/SigmaOps.h"
+
+#include "mlir/Transforms/Passes.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+ApplyOp spiral::getSoleApplication(func::FuncOp function) {
+  auto others = llvm::filter_to_vector(
+      llvm::make_pointer_range(function.front().without_terminator()),
+      [](Operation *op) { return !isa<OperatorOpInterface, TableOp>(op); });
+  auto apply = others.size() == 1 ? dyn_cast<ApplyOp>(others.front()) : nullptr;
+  if (!apply)
+    return nullptr;
+  auto inputs =
+      llvm::filter_to_vector(function.getArguments(), [&](Value argument) {
+        return !llvm::is_contained(apply.getOutputs(), argument);
+      });
+  bool isSole = llvm::equal(apply.getInputs(), inputs) &&
+                llvm::equal(apply.getResults(),
+                            function.front().getTerminator()->getOperands());
+  return isSole ? apply : nullptr;
+}
+
+static LogicalResult markInPlace(func::FuncOp kernel) {
+  ApplyOp apply = getSoleApplication(kernel);
+  if (!apply)
+    return kernel.emitError("only a function that applies one formula to its "
+                            "arguments can work in place");
+  apply.setInPlace(true);
+  return success();
+}
+
+FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
+                                              const CompileOptions &options) {
+  PassManager cleanUp(module.getContext());
+  cleanUp.addPass(createInlinerPass());
+  cleanUp.addPass(createSymbolDCEPass());
+  cleanUp.addPass(createCanonicalizerPass());
+  module.getContext()->loadDialect<OLDialect>();
+  FailureOr<func::FuncOp> kernel = selectKernel(module, options.name);
+  if (failed(kernel) || failed(checkFormulas(module)) ||
+      failed(cleanUp.run(module)) || failed(checkFormulas(module)) ||
+      (options.inPlace && failed(markInPlace(*kernel))))
+    return failure();
+  return kernel;
+}
+
+std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
+                                           const Backend &backend) {
+  auto isLowered = [](Operation *op) {
+    return isa<TaggedOp>(op) || isa<sigma::SigmaDialect>(op->getDialect());
+  };
+  unsigned bits = 0;
+  for (OpOperand *root : getRoots(module)) {
+    Value formula = root->get();
+    if (isVectorized(formula) || containsOp(formula, isLowered) ||
+        isLowered(root->getOwner()))
+      return std::nullopt;
+    bits = std::max(bits, typeOf(formula).getRealType().getWidth());
+  }
+  module.walk([&](icode::StoreOp store) {
+    if (auto real = dyn_cast<FloatType>(store.getValue().getType()))
+      bits = std::max(bits, real.getWidth());
+  });
+  if (bits == 0 || backend.getVectorBits() == 0)
+    return std::nullopt;
+  return backend.getVectorBits() / bits;
+}
+
+ChosenBy spiral::getStoredMetric(ModuleOp module) {
+  auto stored = module->getAttrOfType<StringAttr>(OLDialect::metricName);
+  return stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time;
+}
+
+/// Follows the choices of a search, or of wisdom.
+static FailureOr<Replay> followChoices(func::FuncOp kernel,
+                                       const CompileOptions &options,
+                                       const Backend &backend) {
+  if (!options.choices)
+    return options.wisdom ? replayWisdom(kernel, *options.wisdom,
+                                         {backend.describe(),
+                                          options.wisdomMetric, options.lanes})
+                          : Replay();
+  SmallVector<OpOperand *> roots = getApplications(kernel);
+  if (failed(follow(kernel, roots, *options.choices,
+                    UnknownLoc::get(kernel.getContext()))))
+    return failure();
+  return Replay{
+      {llvm::from_range, roots},
+      stringifyChosenBy(options.metric.value_or(ChosenBy::Time)).str()};
+}
+
+/// Follows `--rule-tree` and `--settings`.
+static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
+                                 const CompileOptions &options) {
+  Location nowhere = UnknownLoc::get(module.getContext());
+  if (!options.settings.empty() &&
+      failed(follow(kernel, {}, {{"settings", options.settings}}, nowhere)))
+    return failure();
+  if (options.ruleTrees.empty())
+    return success();
+  // Tags and transpositions first, as they repeat and reorder non-terminals.
+  auto trees = parseRuleTrees(options.ruleTrees, module.getContext());
+  if (failed(trees) || failed(pushDown(module, RuleSet::builtin())))
+    return failure();
+  return pinRuleTrees(getTransforms(getApplications(module)), *trees, nowhere);
+}
+
+LogicalResult spiral::derive(ModuleOp module, func::FuncOp kernel,
+                             const CompileOptions &options,
+                             const Backend &backend) {
+  std::optional<int64_t> widest = module->hasAttr(OLDialect::metricName)
+                                      ? std::nullopt
+                                      : chooseLanes(module, backend);
+  ChosenBy metric = options.metric.value_or(getStoredMetric(module));
+  FailureOr<Replay> tuned = followChoices(kernel, options, backend);
+  if (failed(tuned))
+    return failure();
+  if (!tuned->metric.empty())
+    metric = tuned->metric == "flops" ? ChosenBy::Flops : ChosenBy::Time;
+
+  if (auto lanes =
+          options.lanes || metric == ChosenBy::Flops ? options.lanes : widest) {
+    for (OpOperand *root : getRoots(module))
+      forgetExpansions(*root);
+    eraseUnusedFormulas(module);
+    for (OpOperand *root : getRoots(module))
+      if (!tuned->roots.contains(root))
+        tagWithLanes(*root, *lanes);
+    if (tuned->metric.empty() && hasICode(kernel))
+      allowLanes(kernel, *lanes);
+  }
+  if (!options.choices && failed(followFlags(module, kernel, options)))
+    return failure();
+
+  Builder builder(module);
+  module->setAttr(OLDialect::versionName,
+                  builder.getI64IntegerAttr(OLDialect::version));
+  module->setAttr(OLDialect::metricName,
+                  builder.getStringAttr(stringifyChosenBy(metric)));
+  PassManager pm(module.getContext());
+  pm.addPass(
+      createExpandOL({.metric = metric, .checkRules = options.checksRules}));
+  return pm.run(module);
+}
