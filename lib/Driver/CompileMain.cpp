@@ -8,6 +8,7 @@
 
 #include "CommandLine.h"
 #include "Dialect/OL/IR/Traversal.h"
+#include "Search/Console.h"
 #include "Support/Files.h"
 #include "Target/SPL/Import.h"
 #include "Tuning.h"
@@ -29,8 +30,6 @@ public:
   explicit Program(bool tunes) : tunes(tunes) {}
 
   LogicalResult run(ArrayRef<const char *> arguments);
-
-  int signal = 0;
 
 private:
   LogicalResult report(Error error) const;
@@ -236,7 +235,6 @@ LogicalResult Program::compile(OwningOpRef<ModuleOp> module,
       return failure();
     line.options.choices = std::move(tuned->choices);
     verdict = std::move(tuned->summary);
-    signal = tuned->signal;
   }
   FailureOr<Compilation> compilation =
       Compilation::create(std::move(module), line.options, backend);
@@ -267,6 +265,11 @@ LogicalResult Program::run(ArrayRef<const char *> arguments) {
   llvm::SourceMgr source;
   source.AddNewSourceBuffer(std::move(*text), SMLoc());
   SourceMgrDiagnosticHandler handler(source, &context);
+  ScopedDiagnosticHandler placeless(&context, [&](Diagnostic &diagnostic) {
+    return success(isa<UnknownLoc>(diagnostic.getLocation()) &&
+                   diagnostic.getSeverity() == DiagnosticSeverity::Error &&
+                   failed(report(llvm::createStringError(diagnostic.str()))));
+  });
   OwningOpRef<ModuleOp> module = parseInput(line, source, context);
   return module ? compile(std::move(module), *backend) : failure();
 }
@@ -276,8 +279,7 @@ LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {
 }
 
 int spiral::tuneMain(ArrayRef<const char *> arguments) {
-  Program program(/*tunes=*/true);
-  if (failed(program.run(arguments)))
-    return 1;
-  return program.signal ? 128 + program.signal : 0;
+  bool hasFailed = failed(Program(/*tunes=*/true).run(arguments));
+  int signal = search::Console::getSignal();
+  return signal ? 128 + signal : hasFailed;
 }

@@ -102,6 +102,8 @@ Error KernelEvaluator::withRace(ArrayRef<StringRef> objects,
 }
 
 Expected<double> KernelEvaluator::runCommand(Compilation &compilation) {
+  // What a killed candidate leaves behind then goes with the folder.
+  setenv("TMPDIR", folder.c_str(), /*overwrite=*/1);
   std::string stem = folder + "/" + interface.name;
   FailureOr<std::string> library = compilation.get(Artifact::SharedLibrary);
   if (failed(library))

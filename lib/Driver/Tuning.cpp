@@ -127,7 +127,7 @@ FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
       failed(report(keeper.finish(tuner))))
     return failure();
 
-  Tuned tuned{tuner.getBest().candidate, "", Console::getSignal()};
+  Tuned tuned{tuner.getBest().candidate};
   llvm::raw_string_ostream os(tuned.summary);
   results.printSummary(os);
   auto getLog = [&] {

@@ -14,8 +14,6 @@ namespace spiral {
 struct Tuned {
   search::Candidate choices;
   std::string summary;
-  /// The signal that ended the search, or 0.
-  int signal;
 };
 
 /// Searches for the best kernel of `module`, and writes the wisdom, the log and

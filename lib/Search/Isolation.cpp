@@ -11,6 +11,7 @@
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -117,11 +118,20 @@ Expected<double> search::runForNumber(llvm::StringRef command,
   if (!output)
     return llvm::createFileError(path, output.getError());
 
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString((*output)->getBuffer(), words);
-  for (llvm::StringRef word : llvm::reverse(words))
-    if (double number = 0;
-        llvm::to_float(word, number) && std::isfinite(number))
-      return number;
+  // Digits within a name, as in f64, are no number.
+  llvm::Regex number("(^|[^[:alnum:]_.])([-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE]"
+                     "[-+]?[0-9]+)?)");
+  llvm::StringRef last;
+  llvm::SmallVector<llvm::StringRef> groups;
+  for (llvm::StringRef rest = (*output)->getBuffer();
+       number.match(rest, &groups);) {
+    last = groups[2];
+    rest = rest.drop_front(last.end() - rest.begin()).drop_while([](char c) {
+      return llvm::isAlnum(c) || c == '_' || c == '.';
+    });
+  }
+  if (double value = 0;
+      !last.empty() && llvm::to_float(last, value) && std::isfinite(value))
+    return value;
   return createStringError("the command printed no number");
 }

@@ -14,6 +14,7 @@
 #include "llvm/Support/YAMLTraits.h"
 
 #include <sys/file.h>
+#include <unistd.h>
 
 using namespace spiral;
 using namespace spiral::search;
@@ -130,7 +131,7 @@ WisdomEntry *Wisdom::find(const WisdomKey &key) {
 
 /// Opens and locks the file that `path` names once the lock is held.
 static Expected<int> lock(StringRef path) {
-  for (int descriptor = -1;; fs::closeFile(descriptor)) {
+  for (int descriptor = -1;; close(descriptor)) {
     fs::file_status held, named;
     std::error_code code = fs::openFileForReadWrite(
         path, descriptor, fs::CD_OpenAlways, fs::OF_None);
@@ -155,7 +156,7 @@ Error Wisdom::update(StringRef path,
   Expected<int> descriptor = lock(path);
   if (!descriptor)
     return descriptor.takeError();
-  llvm::scope_exit unlock([&] { fs::closeFile(*descriptor); });
+  llvm::scope_exit unlock([&] { close(*descriptor); });
 
   Expected<Wisdom> wisdom = read(path);
   if (!wisdom)

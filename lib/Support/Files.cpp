@@ -98,6 +98,9 @@ Error OutputFiles::add(StringRef path) {
   if (!file)
     return cannotWrite(path, llvm::toString(file.takeError()));
   files.emplace_back(target, std::move(*file));
+  if (llvm::ErrorOr<fs::perms> old = fs::getPermissions(target))
+    if (std::error_code code = fs::setPermissions(files.back().second.FD, *old))
+      return cannotWrite(path, code.message());
   return Error::success();
 }
 

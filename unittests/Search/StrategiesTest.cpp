@@ -101,7 +101,8 @@ TEST(SpaceTest, PermutationsAreAllReached) {
 }
 
 TEST(SpaceTest, ANameHasOneAnswerAndOneSubtree) {
-  Point point = Landscape{brackets(6)}.at({{"6", 2}, {"3", 1}});
+  Point point = Chooser::walk(
+      brackets(6), [](const Decision &decision) { return decision.count / 2; });
   EXPECT_EQ(point.candidate["text"], "(((xx)x)((xx)x))");
   ASSERT_EQ(point.decisions.size(), 2U);
   EXPECT_EQ(point.getSubtree(point.find("6")).size(), 2U);
@@ -132,7 +133,7 @@ TEST(StrategiesTest, EachEndsInASmallSpaceAndFindsItsBest) {
 }
 
 TEST(StrategiesTest, EachImprovesInALargeSpaceAndKeepsToItsLimit) {
-  double untuned = sumDepths(Landscape{brackets(32)}.at({}).candidate["text"]);
+  double untuned = Walk(exhaustive(), brackets(32), sumDepths, 1).best;
   for (const Strategy &strategy : Strategy::all()) {
     Walk walk(strategy, brackets(32), sumDepths, 300);
     EXPECT_LT(walk.best, untuned) << strategy.name.str();

@@ -236,9 +236,11 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
     if (!isScratch(op, kernel))
       return isa<memref::AllocaOp>(op)
                  ? WalkResult::advance()
-                 : op->emitError("a kernel cannot allocate; its arrays need "
-                                 "static shapes and real or complex elements, "
-                                 "and cannot be carried by a loop");
+                 : op->emitError(
+                       "a kernel cannot allocate; its arrays need "
+                       "static shapes and real or complex elements, "
+                       "and cannot be carried by a loop that is longer than "
+                       "the setting function_ops unrolls");
     auto type = cast<MemRefType>(op->getResult(0).getType());
     int64_t parts = isa<ComplexType>(type.getElementType()) ? 2 : 1;
     offsets.emplace_back(op, bytes);

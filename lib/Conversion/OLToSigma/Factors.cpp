@@ -287,7 +287,7 @@ bool Flattener::movesParts(Value formula) {
 /// merge into.
 void Flattener::separateDiagonals(Product &product) {
   std::vector<Factor> &factors = product.factors;
-  auto reachesKernel = [&](auto first, auto last) {
+  auto reachesKernel = [&](auto first, const auto &last) {
     for (; first != last && !is<Stage>(*first); ++first)
       if (first->input.element != first->output.element)
         return false;

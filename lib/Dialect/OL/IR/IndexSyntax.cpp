@@ -122,7 +122,7 @@ FailureOr<Index> IndexParser::parseLookup(StringRef kind) {
   if (failed(position))
     return failure();
   return Index::lookup(
-      kind == "table" ? IndexTable(std::move(table))
+      kind == "table" ? IndexTable(table)
                       : IndexTable::powers(table[0], table[1], kind == "log"),
       *position);
 }

@@ -270,8 +270,10 @@ LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    std::optional<int64_t> loopOps,
                                    std::optional<int64_t> functionOps,
                                    std::optional<int64_t> vectorEntries,
-                                   int64_t unroll, bool, bool, bool, bool,
-                                   bool) {
+                                   int64_t unroll, bool interleaved, bool split,
+                                   bool, bool, bool) {
+  if (interleaved && split)
+    return emitError() << "interleaved and split exclude each other";
   auto check = [&](StringRef name, int64_t value,
                    int64_t most) -> LogicalResult {
     if (value >= 1 && value <= most)

@@ -36,10 +36,10 @@ static std::optional<Formula> directPrime(DFTOp op) {
 
 /// `use(D)`, where DFT(m, 1)·D·DFT(m) is the cyclic convolution with the
 /// entries of the diagonal `taps`.
-static Formula withSpectrum(int64_t m, Formula taps,
+static Formula withSpectrum(int64_t m, const Formula &taps,
                             std::function<Formula(Formula)> use) {
   return withTable(
-      scale(Real(1) / m, DFT(m)) * std::move(taps),
+      scale(Real(1) / m, DFT(m)) * taps,
       [use = std::move(use)](Value t) { return use(diagonalOf(t)); });
 }
 
@@ -91,7 +91,7 @@ static Formula bluestein(DFTOp op, const Choice &length) {
   int64_t n = op.getSize(), m = length[0], r = op.getRoot() % n;
   auto chirp = [=](int64_t root, auto distance) {
     return diagonal(m, [=](const Index &i, IndexScope &) {
-      Index t = distance(i);
+      const Index &t = distance(i);
       return Table::powers(2 * n, root, Index::product(t, t) % (2 * n));
     });
   };

@@ -166,9 +166,10 @@ Candidate FunctionSpace::operator()(Chooser &chooser) {
     vector.count += lanes == 1 ? 1 : formats;
   vector.count = std::max<int64_t>(vector.count, 1);
   // Half the lanes are seldom better, except where a size has few of them.
-  for (int64_t option : llvm::seq(vector.count))
-    vector.regrets.push_back(static_cast<double>(option / formats) *
-                             (size <= 512 ? 0.15 : 0.4));
+  for (int64_t option : llvm::seq(vector.count)) {
+    int64_t halvings = option / formats;
+    vector.regrets.push_back(halvings * (size <= 512 ? 0.15 : 0.4));
+  }
 
   chooser.decide(vector, [&](int64_t answer) {
     bool isInterleaved = answer % formats == 1;

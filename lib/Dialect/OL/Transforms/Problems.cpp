@@ -22,6 +22,28 @@ static std::string digest(StringRef text) {
   return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, 16);
 }
 
+/// The name of a block that specifications spell in a way of their own.
+static std::string describeBlock(Operation *op) {
+  using llvm::formatv;
+  int64_t rows = rowsOf(op->getResult(0)),
+          columns = columnsOf(op->getResult(0));
+  return TypeSwitch<Operation *, std::string>(op)
+      .Case([&](IdentityOp) { return formatv("I({0})", rows); })
+      .Case([&](ReverseOp) { return formatv("J({0})", rows); })
+      .Case([&](ButterflyOp) { return "F(2)"; })
+      .Case([&](StrideOp l) {
+        return formatv("L({0}, {1})", rows, l.getStride());
+      })
+      .Case([&](TwiddleOp t) {
+        return formatv("T({0}, {1}, {2})", rows, t.getBlock(), t.getRoot());
+      })
+      .Case([&](ResizeOp) {
+        return formatv("{0}({1}, {2})", rows > columns ? "Pad" : "Truncate",
+                       columns, rows);
+      })
+      .Default(std::string());
+}
+
 /// The formula as a specification, as far as it has one.
 static std::string describe(Value formula) {
   Operation *op = formula.getDefiningOp();
@@ -39,10 +61,10 @@ static std::string describe(Value formula) {
   if (isa<ComposeOp>(op))
     return llvm::join(operands, " * ");
 
+  if (std::string block = describeBlock(op); !block.empty())
+    return block;
+
   SmallVector<std::string> arguments;
-  if (isa<ResizeOp>(op))
-    arguments = {std::to_string(columnsOf(formula)),
-                 std::to_string(rowsOf(formula))};
   for (NamedAttribute attribute : op->getAttrDictionary()) {
     if (!op->getInherentAttr(attribute.getName()) ||
         attribute.getName() == "operandSegmentSizes")
@@ -55,11 +77,8 @@ static std::string describe(Value formula) {
                                            : text);
   }
   llvm::append_range(arguments, operands);
-  std::string name =
-      isa<IdentityOp>(op)
-          ? "I"
-          : llvm::convertToCamelFromSnakeCase(op->getName().stripDialect(),
-                                              /*capitalizeFirst=*/true);
+  std::string name = llvm::convertToCamelFromSnakeCase(
+      op->getName().stripDialect(), /*capitalizeFirst=*/true);
   return name + "(" + llvm::join(arguments, ", ") + ")";
 }
 
