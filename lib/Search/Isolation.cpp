@@ -119,8 +119,9 @@ Expected<double> search::runForNumber(llvm::StringRef command,
     return llvm::createFileError(path, output.getError());
 
   // Digits within a name, as in f64, are no number.
-  llvm::Regex number("(^|[^[:alnum:]_.])([-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE]"
-                     "[-+]?[0-9]+)?)");
+  llvm::Regex number(
+      "(^|[^[:alnum:]_.+-])([-+]?([0-9]+\\.?[0-9]*|\\.[0-9]+)([eE]"
+      "[-+]?[0-9]+)?)");
   llvm::StringRef last;
   llvm::SmallVector<llvm::StringRef> groups;
   for (llvm::StringRef rest = (*output)->getBuffer();

@@ -22,5 +22,5 @@ entries:
       lanes:           '4'
       rule_tree:       'dif<3, 4>(dit<2, 2>(butterfly, butterfly), prime), dif<4, 3>(prime, dit<2, 2>(butterfly, butterfly))'
       settings:        ''
-    fitted:          118892697c8458de
+    fitted:          31b3a6ea1e17e2b3
 ...
