@@ -26,6 +26,12 @@ static Operation *getUntagged(Value formula) {
   return isa<TaggedOp, SimdOp>(op) ? getUntagged(op->getOperand(0)) : op;
 }
 
+static bool onlyTransposes(Value formula) {
+  return !containsOp(formula, [](Operation *op) {
+    return getSubformulas(op).empty() && !isa<StrideOp, IdentityOp>(op);
+  });
+}
+
 /// Whether twiddle factors follow `factor` in its product, and merge into it.
 static bool isTwiddledAfter(OpOperand &factor) {
   ValueRange later =
@@ -62,7 +68,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
           sum += cost;
           // A permutation is free, and no pass.
           context.isFirst &= cost == 0 || context.unrolled;
-          context.pairs &= context.isFirst;
+          context.pairs &= context.isFirst || onlyTransposes(factor.get());
         }
         return sum;
       })

@@ -65,7 +65,9 @@ double Prices::kernel(double arithmetic) const {
 
   // Each doubling past the register file spills most values once more.
   double registers = lanes * realBytes >= 64 ? 32 : 16;
-  double live = context.pairs || context.isInterleaved ? size : vectors;
+  // Pairs need half the registers, which is of no help to a far larger kernel.
+  double live =
+      (context.pairs || context.isInterleaved) && size <= 32 ? size : vectors;
   if (live >= registers)
     instructions += vectors * (0.5 + 7 * std::log2(live / registers));
 
@@ -99,6 +101,8 @@ double Prices::masking(int64_t count, int64_t lanes) const {
   // Besides the idle lanes, such vectors straddle cache lines. Below 512 bits,
   // the last is also stored in pieces.
   double awkwardness = static_cast<double>(lanes) * realBytes >= 64 ? 1.2 : 1.4;
+  if (context.isInterleaved)
+    lanes = std::max<int64_t>(lanes / 2, 1);
   return count % lanes == 0
              ? 1
              : awkwardness * static_cast<double>(llvm::alignTo(count, lanes)) /
