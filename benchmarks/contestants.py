@@ -108,21 +108,20 @@ SUITES = {
     "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
 }
 
-# The geometric mean of the speed-ups to aim for, by suite, precision and whether tuned.
+# The geometric means of the speed-ups to aim for, by precision and whether tuned.
 TARGETS = {
-    ("powers", "f64", False): 1.05,
-    ("powers", "f32", False): 0.9,
-    ("smooth", "f64", False): 1.1,
-    ("primes", "f64", False): 1.5,
-    ("batches", "f64", False): 1.5,
-    ("cubes", "f64", False): 1.5,
-    ("real", "f64", False): 1.0,
-    ("squares", "f64", False): 1.1,
-    ("powers", "f64", True): 1.35,
-    ("powers", "f32", True): 1.2,
-    ("smooth", "f64", True): 1.3,
-    ("primes", "f64", True): 2.0,
-    ("real", "f64", True): 1.2,
+    ("f64", False): {
+        "powers": 1.05,
+        "smooth": 1.1,
+        "primes": 1.5,
+        "batches": 1.5,
+        "cubes": 1.5,
+        "real": 1.0,
+        "squares": 1.1,
+    },
+    ("f64", True): {"powers": 1.35, "smooth": 1.3, "primes": 2.0, "real": 1.2},
+    ("f32", False): {"powers": 0.9},
+    ("f32", True): {"powers": 1.2},
 }
 
 

@@ -126,7 +126,7 @@ def summarize(series: list[Result], suite: str | None) -> None:
     for name in series[0].ours:
         speedups = [result.speedup(name) for result in series]
         mean, worst = statistics.geometric_mean(speedups), min(speedups)
-        target = TARGETS.get((suite or "", precision, name == TUNED))
+        target = TARGETS[precision, name == TUNED].get(suite or "")
         print(
             f"{precision}{', tuned' if name == TUNED else ''}: "
             f"geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x"

@@ -53,7 +53,8 @@ ul { list-style: none; margin: 0; padding-left: 1rem; border-left: 2px solid var
 <section>
 <h2>{{title}}</h2>
 <svg viewBox="0 0 520 290" role="img" aria-label="{{title}}">
-{{#rows}}<line x1="90" x2="490" y1="{{at}}" y2="{{at}}"/><text x="84" y="{{at}}" dy="4" text-anchor="end">{{label}}</text>{{/rows}}
+{{#rows}}<line x1="90" x2="490" y1="{{at}}" y2="{{at}}"/>
+<text x="84" y="{{at}}" dy="4" text-anchor="end">{{label}}</text>{{/rows}}
 {{#columns}}<text x="{{at}}" y="278" text-anchor="middle">{{label}}</text>{{/columns}}
 {{#bars}}<rect x="{{x}}" y="{{y}}" width="18" height="{{height}}"/>{{/bars}}
 {{#dots}}<circle cx="{{x}}" cy="{{y}}" r="3"><title>{{label}}</title></circle>{{/dots}}
