@@ -81,8 +81,7 @@ class Problem:
             return np.fft.irfftn(wide, self.shape, self.axes, norm="forward")
         return (np.fft.rfftn if self.kind is Kind.REAL else np.fft.fftn)(wide, axes=self.axes)
 
-    def is_solved(self, output: Array, signal: Array) -> bool:
-        expected = self.solution(signal)
+    def is_solved(self, output: Array, expected: Array) -> bool:
         error = np.linalg.norm(output - expected) / np.linalg.norm(expected)
         return bool(error <= (2 + math.sqrt(math.log2(self.size))) * np.finfo(output.dtype).eps)
 
@@ -106,6 +105,9 @@ SUITES = {
     "primes": [Problem((n,)) for n in (97, 257, 1009, 4099, 65537)],
     "real": [Problem((2**k,), kind=Kind.REAL) for k in range(6, 17)],
     "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
+    "large": [Problem((2**k,)) for k in range(18, 25)],
+    "volumes": [Problem((n, n, n)) for n in (128, 256)],
+    "threaded": [Problem((2**k,)) for k in range(12, 23)],
 }
 
 # The geometric means of the speed-ups to aim for, by precision and whether tuned.
@@ -118,6 +120,9 @@ TARGETS = {
         "cubes": 1.5,
         "real": 1.0,
         "squares": 1.1,
+        "large": 1.5,
+        "volumes": 1.3,
+        "threaded": 1.25,
     },
     ("f64", True): {"powers": 1.35, "smooth": 1.3, "primes": 2.0, "real": 1.2},
     ("f32", False): {"powers": 0.9},
@@ -145,12 +150,15 @@ def generate(problem: Problem, command: list[str], folder: Path, out: Array, sig
     return Call(address(ctypes.CDLL(str(library)), "kernel"), out.ctypes.data, signal.ctypes.data)
 
 
-def plan(problem: Problem, library_path: str, out: Array, signal: Array) -> Call:
+def plan(problem: Problem, library_path: str, threads: int, out: Array, signal: Array) -> Call:
     """Plans by measuring, in a library with FFTW's interface. This overwrites the arrays."""
     # The peers export the same symbols, and each must call its own.
     library = ctypes.CDLL(library_path, mode=os.RTLD_DEEPBIND)
     prefix = "fftwf" if problem.precision == "f32" else "fftw"
-    planner = library[f"{prefix}_plan_many_{problem.kind.planner}"]
+    if threads > 1:
+        library[f"{prefix}_init_threads"]()
+        library[f"{prefix}_plan_with_nthreads"](threads)
+planner = library[f"{prefix}_plan_many_{problem.kind.planner}"]
     planner.restype = ctypes.c_void_p
     forward, preserve_input = -1, 1 << 4
     shape = (ctypes.c_int * len(problem.shape))(*problem.shape)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Races generated kernels against FFTW and MKL, on one core.
+"""Races generated kernels against FFTW and MKL.
 
 The contestants share their arrays and take turns in short rounds, so that a busy
 machine slows them alike. A speed-up is the median over the rounds of the ratio of times.
@@ -13,13 +13,15 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
+import timeit
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from contestants import SUITES, TARGETS, Call, Problem, generate, plan
 
-OURS, TUNED = "Spiral", "tuned"
+OURS, TUNED, SERIAL = "Spiral", "tuned", "serial"
 HERE = Path(__file__).parent
 
 
@@ -41,25 +43,34 @@ class Timer:
     def count_calls(self, call: Call) -> int:
         """How many calls make one sample."""
         sample_nanoseconds = 400_000
-        return 1 + int(sample_nanoseconds / self.best(call, 8, 3))
+        if self.best(call, 1, 2) > sample_nanoseconds:
+            return 1
+return 1 + int(sample_nanoseconds / self.best(call, 8, 3))
+
+
+def measure_bandwidth() -> float:
+    """The bytes that one thread reads and writes in a nanosecond, copying 256 MiB."""
+    source, target = np.ones((2, 2**25))
+    return 2e-9 * source.nbytes / min(timeit.repeat(lambda: np.copyto(target, source), number=1))
 
 
 @dataclass(frozen=True)
 class Result:
     problem: Problem
     nanoseconds: dict[str, list[float]]
+    bandwidth: float | None
+
+    def ratio(self, name: str, other: str) -> float:
+        pairs = zip(self.nanoseconds[other], self.nanoseconds[name], strict=True)
+        return statistics.median(theirs / own for theirs, own in pairs)
 
     def gflops(self, name: str) -> float:
         return self.problem.nominal_flops / statistics.median(self.nanoseconds[name])
 
     def speedup(self, name: str) -> float:
         """Of one of our contestants over the fastest peer."""
-        ours = self.nanoseconds[name]
-        return min(
-            statistics.median(peer / own for peer, own in zip(times, ours, strict=True))
-            for other, times in self.nanoseconds.items()
-            if other not in (OURS, TUNED)
-        )
+        peers = self.nanoseconds.keys() - {OURS, TUNED, SERIAL}
+        return min(self.ratio(name, peer) for peer in peers)
 
     @property
     def ours(self) -> list[str]:
@@ -69,37 +80,53 @@ class Result:
         rates = "  ".join(f"{name} {self.gflops(name):6.1f}" for name in self.nanoseconds)
         title = f"{self.problem.specification:24} {self.problem.precision}"
         speedups = "  ".join(f"{self.speedup(name):.2f}x" for name in self.ours)
-        return f"{title}  {rates} Gflop/s  {speedups}"
+        line = f"{title}  {rates} Gflop/s  {speedups}"
+        if SERIAL in self.nanoseconds:
+            line += f"  {self.ratio(OURS, SERIAL):.2f}x serial"
+        if self.bandwidth:
+            # Each of two stages reads and writes the vector.
+            traffic = 4 * self.problem.size * (8 if self.problem.precision == "f32" else 16)
+            share = traffic / statistics.median(self.nanoseconds[OURS]) / self.bandwidth
+            line += f"  {share:.0%} of {self.bandwidth:.1f} GB/s"
+        return line
 
 
 def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Path) -> Result:
-    peers = {"FFTW": "libfftw3f.so.3" if problem.precision == "f32" else "libfftw3.so.3"}
+    variant = "f" * (problem.precision == "f32") + "_omp" * (options.threads > 1)
+    peers = {"FFTW": f"libfftw3{variant}.so.3"}
     if options.mkl:
         peers["MKL"] = str(options.mkl)
     out, signal = problem.allocate()
     command = shlex.split(options.generator)
-    calls = {OURS: generate(problem, command, folder, out, signal)}
+    calls = {}
+    if options.threads > 1:
+        calls[SERIAL] = generate(problem, command, folder, out, signal)
+        command.append(f"--threads={options.threads}")
+    calls[OURS] = generate(problem, command, folder, out, signal)
     if options.tune is not None:
         tuner = [command[0].replace("spiral-compile", "spiral-tune"), *command[1:]]
         calls[TUNED] = generate(problem, tuner + shlex.split(options.tune), folder, out, signal)
-    calls |= {name: plan(problem, path, out, signal) for name, path in peers.items()}
+    calls |= {name: plan(problem, path, options.threads, out, signal) for name, path in peers.items()}
 
     signal[:] = problem.random_signal()
-    original = signal.copy()
+    original, expected = signal.copy(), problem.solution(signal)
     for name, call in calls.items():
         out[:] = np.nan
         timer.best(call, calls=1, samples=1)
         if not np.array_equal(signal, original):
             sys.exit(f"{name} overwrites the input of {problem.specification}")
-        if not problem.is_solved(out, signal):
+        if not problem.is_solved(out, expected):
             sys.exit(f"{name} computes {problem.specification} wrongly")
 
     counts = {name: timer.count_calls(call) for name, call in calls.items()}
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(options.rounds):
         for name, call in calls.items():
-            times[name].append(timer.best(call, counts[name], samples=6))
-    return Result(problem, times)
+            # The threads of the contestant before stop spinning.
+            time.sleep(0.02 * (options.threads > 1))
+            times[name].append(timer.best(call, counts[name], 6 if out.nbytes < 2**23 else 2))
+    is_far = out.nbytes >= 2**22 and options.threads == 1
+    return Result(problem, times, measure_bandwidth() if is_far else None)
 
 
 def draw(results: dict[str, list[Result]], path: Path) -> None:
@@ -158,13 +185,16 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"
     )
-    parser.add_argument("--plot", type=Path, help="the image to draw")
+    parser.add_argument("--threads", type=int, default=1, help="for all contestants")
+parser.add_argument("--plot", type=Path, help="the image to draw")
     return parser.parse_args()
 
 
 def main() -> None:
     options = parse_options()
-    os.environ["MKL_THREADING_LAYER"] = "SEQUENTIAL"
+    os.environ["MKL_THREADING_LAYER"] = "INTEL" if options.threads > 1 else "SEQUENTIAL"
+    # MKL brings its own copy of LLVM's OpenMP.
+    os.environ |= {"KMP_DUPLICATE_LIB_OK": "TRUE", "KMP_BLOCKTIME": "10"}
     if not options.mkl:
         print("MKL is not installed, and is skipped")
     suite = SUITES[options.suite]

@@ -9,6 +9,7 @@ spiral_add_executable(spiral-unittests
   Dialect/RewriteCheckerTest.cpp
   Dialect/RulesTest.cpp
   Execution/KernelTest.cpp
+  Execution/MachineTest.cpp
   RandomFormulas.cpp
   Search/StrategiesTest.cpp
   Search/TunerTest.cpp

@@ -22,7 +22,7 @@ namespace spiral {
 class Size {
 public:
   /// The most elements that one port of an operator may have.
-  static constexpr int64_t limit = int64_t{1} << 30;
+  static constexpr int64_t limit = int64_t{1} << 39;
 
   constexpr Size(int64_t count = 1) : count(count) {}
 

@@ -8,7 +8,7 @@
 #define SPIRAL_CONVERSION_KERNELABI_H
 
 #include "Algebra/Index.h"
-#include "Support/LLVM.h"
+#include "Dialect/OL/IR/OLOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -23,12 +23,17 @@ FailureOr<func::FuncOp> selectKernel(ModuleOp module, StringRef name);
 /// Why `name` cannot be the C symbol of a kernel, if it cannot.
 std::optional<std::string> checkKernelName(StringRef name);
 
+/// The `ol.apply` from the arguments of `function` to its result or its other
+/// argument, if it does nothing else.
+ol::ApplyOp getSoleApplication(func::FuncOp function);
+
 /// The interface of a kernel after the passes `spiral-kernel-arguments` and
 /// `spiral-kernel-scratch`:
 ///   void NAME(T *out, const T *in);
 ///   void NAME_with_scratch(T *out, const T *in, void *scratch);
 /// The function in the IR is the second if it needs scratch, and else the
-/// first.
+/// first. A distributed kernel's is neither, but NAME_on_rank, which takes a
+/// job after its arrays and calls NAME_exchange.
 struct KernelInterface {
   struct Array {
     std::string name;
@@ -37,6 +42,8 @@ struct KernelInterface {
     bool isComplex, isInput;
     /// Where element `i` lies from the pointer, counted in elements.
     Index layout;
+    /// Which element of the whole vector that is, on rank `firstLoopId`.
+    Index held;
 
     int64_t reals() const { return elements * (isComplex ? 2 : 1); }
   };
@@ -48,6 +55,16 @@ struct KernelInterface {
   int64_t scratchBytes = 0;
   /// Whether the first output and the first input are one array.
   bool isInPlace = false;
+  /// The most threads that it asks OpenMP for.
+  int64_t threads = 1;
+  /// The ranks of a distributed kernel, or else 0.
+  int64_t ranks = 0;
+  /// Whether those exchange at all, and whether some do apart from the others.
+  bool communicates = false, hasGroups = false;
+
+  std::string getBodyName() const {
+    return name + (ranks ? "_on_rank" : scratchBytes ? "_with_scratch" : "");
+  }
 };
 
 /// Marks the argument that an application in place overwrites.

@@ -23,6 +23,31 @@ def OLToSigma : Pass<"ol-to-sigma"> {
   let dependentDialects = ["::spiral::sigma::SigmaDialect"];
 }
 
+def OLToRanks : Pass<"ol-to-ranks", "::mlir::ModuleOp"> {
+  let summary = "Turn distributed functions into the program of one rank";
+  let description = [{
+    A function with `ol.mpi` that applies one expanded formula gets memrefs for
+    this rank's blocks, and a job. Its body becomes a `rank` loop of local
+    applications and `icode.exchange`. Permutations next to an exchange merge
+    into the local formula, which so packs and unpacks the messages.
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect",
+                           "::spiral::icode::ICodeDialect",
+                           "::spiral::sigma::SigmaDialect"];
+}
+
+def ICodeToOpenMP : Pass<"icode-to-openmp"> {
+  let summary = "Lower the threads of icode to the omp dialect";
+  let description = [{
+    Consecutive `icode.parallel` ops, and loops of them, become one
+    `omp.parallel`. Each is an `omp.wsloop` over its threads' numbers, and so is
+    right however many threads OpenMP grants.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::omp::OpenMPDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def SigmaToICode : Pass<"sigma-to-icode"> {
   let summary = "Lower sigma statements to loops of straight-line code";
   let description = [{

@@ -23,6 +23,13 @@ struct CompileOptions {
   std::string name;
   /// The most SIMD lanes; by default as many as the target has.
   std::optional<int64_t> lanes;
+  /// The most threads.
+  std::optional<int64_t> threads;
+  /// The size of the pieces of long vectors; by default a typical cache's.
+  std::optional<int64_t> cacheBytes;
+  /// The parameters of an mpi tag, unless there are no ranks.
+  int64_t ranks = 0, rankColumns = 1;
+  ol::Transposed transposed = ol::Transposed::None;
   /// By default that of a stored formula, or else time.
   std::optional<ol::ChosenBy> metric;
   /// Rule trees for the non-terminals from left to right, separated by commas.
@@ -67,6 +74,8 @@ public:
                                        const Backend &backend);
 
   FailureOr<std::string> get(Artifact artifact);
+  /// The object file that a `LoadedKernel` takes, which needs no MPI.
+  FailureOr<std::string> getCode();
   const KernelInterface &getInterface() const { return interface; }
   /// The kernel with its formulas expanded, and in icode.
   func::FuncOp getExpanded() const {

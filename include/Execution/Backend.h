@@ -45,10 +45,14 @@ public:
   /// An object file, or assembly. With `schedules`, LLVM reorders instructions.
   llvm::Expected<std::string>
   emit(llvm::Module &module, llvm::CodeGenFileType type, bool schedules) const;
-  /// Links an object file to a shared library.
-  llvm::Expected<std::string> link(StringRef object) const;
+  /// Links an object file to a shared library, or else to an object file. For a
+  /// distributed kernel, the MPI compiler adds its `entryPoints`, which are C.
+  llvm::Expected<std::string> link(StringRef object,
+                                   const KernelInterface &kernel,
+                                   StringRef entryPoints, bool isShared) const;
 
 private:
+  bool isHostSystem() const;
   explicit Backend(std::unique_ptr<llvm::TargetMachine> machine);
 
   std::unique_ptr<llvm::TargetMachine> machine;

@@ -14,8 +14,8 @@
 namespace spiral {
 
 /// Runs the icode of `kernel`, which has a `KernelInterface` with one output,
-/// in `field`. It reports an access outside an array, and an op that the
-/// lowering of a formula does not make.
+/// in `field`. It reports an access outside an array, a race between threads,
+/// and an op that the lowering of a formula does not make.
 FailureOr<ol::Signal> interpret(func::FuncOp kernel,
                                 ArrayRef<ol::Signal> inputs, Field &field);
 

@@ -26,25 +26,33 @@ public:
   LoadedKernel(LoadedKernel &&) noexcept;
   ~LoadedKernel();
 
-  /// The address of the function NAME.
+  /// The address of the function NAME, or of a distributed kernel's body.
   void *getEntry() const { return entry; }
 
   static constexpr size_t maxArrays = 8;
 
   /// Calls the kernel so many times, with one pointer for each of its arrays.
+  /// Of a distributed kernel, that is the work of one rank.
   void repeat(ArrayRef<void *> arrays, int64_t calls) const;
 
   /// Calls a kernel with one output. Each signal is one
-  /// vector, whose values the kernel's type holds exactly.
+  /// vector, whose values the kernel's type holds exactly. A distributed
+  /// kernel gets whole vectors, and runs on one thread for each rank.
   ol::Signal call(ArrayRef<ol::Signal> inputs) const;
 
 private:
   LoadedKernel(std::unique_ptr<llvm::orc::LLJIT> jit, void *entry,
                KernelInterface interface);
 
+  ol::Signal callOnRank(ArrayRef<ol::Signal> inputs,
+                        ArrayRef<void *> rest) const;
+  ol::Signal callOnRanks(const ol::Signal &input) const;
+
   std::unique_ptr<llvm::orc::LLJIT> jit;
   void *entry;
   KernelInterface interface;
+  /// For repeating the body of a distributed kernel.
+  mutable std::vector<std::byte> scratch;
 };
 
 } // namespace spiral

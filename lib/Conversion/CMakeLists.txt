@@ -20,6 +20,14 @@ spiral_add_library(SpiralICodeToVector
   ICodeToVector/ICodeToVector.cpp
   LINK SpiralICode)
 
+spiral_add_library(SpiralICodeToOpenMP
+  ICodeToOpenMP/ICodeToOpenMP.cpp
+  LINK SpiralICode)
+
+spiral_add_library(SpiralOLToRanks
+  OLToRanks/OLToRanks.cpp
+  LINK SpiralICode SpiralKernelABI SpiralOLRules SpiralSigma)
+
 spiral_add_library(SpiralKernelABI
   KernelABI/KernelABI.cpp
   LINK SpiralICode)

@@ -94,6 +94,30 @@ static Error parseText(const Arg *flag, std::string &text) {
   return text.empty() ? invalid(flag, "it is empty") : Error::success();
 }
 
+static Error parseCount(const Arg *flag, int64_t most,
+                        std::optional<int64_t> &count) {
+  if (!StringRef(flag->getValue()).trim().getAsInteger(10, count.emplace()) &&
+      count >= 1 && count <= most)
+    return Error::success();
+  return invalid(flag, "expected a whole number from 1 to " + Twine(most));
+}
+
+static Error parseGrid(const Arg *flag, CompileOptions &options) {
+  constexpr int64_t most = ol::MpiAttr::maxRanks;
+  std::string text = StringRef(flag->getValue()).lower();
+  auto [first, second] = StringRef(text).split('x');
+  uint32_t rows = 0, columns = 1;
+  if (first.trim().getAsInteger(10, rows) ||
+      (StringRef(text).contains('x') &&
+       second.trim().getAsInteger(10, columns)) ||
+      rows == 0 || columns == 0 || rows > most / columns)
+    return invalid(flag, "expected from 1 to " + Twine(most) +
+                             " ranks, as in 4 or 2x3");
+  options.ranks = int64_t{rows} * columns;
+  options.rankColumns = columns;
+  return Error::success();
+}
+
 static Error parseTuning(const Arg *flag, CommandLine &line) {
   search::TuningOptions &tuning = line.tuning;
   StringRef value = flag->getNumValues() ? flag->getValue() : "";
@@ -183,6 +207,21 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
       return invalid(flag, "expected a power of two from 1 to 64");
     line.options.lanes = lanes;
     break;
+  case OPT_threads:
+    return parseCount(flag, ol::SmpAttr::maxThreads, line.options.threads);
+  case OPT_cache:
+    return parseCount(flag, Size::limit, line.options.cacheBytes);
+  case OPT_mpi:
+    return parseGrid(flag, line.options);
+  case OPT_transposed:
+  case OPT_transposed_with:
+    if (flag->getNumValues() && !value.equals_insensitive("in") &&
+        !value.equals_insensitive("out"))
+      return invalid(flag, "expected out or in");
+    line.options.transposed = value.equals_insensitive("in")
+                                  ? ol::Transposed::In
+                                  : ol::Transposed::Out;
+    break;
   case OPT_metric:
     return parseMetric(flag, value, line.options.wisdomMetric);
   case OPT_wisdom:
@@ -247,6 +286,8 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
             isTuning ? parseTuning(flag, line) : parseValue(flag, line))
       return error;
   }
+  if (line.options.transposed != ol::Transposed::None && !line.options.ranks)
+    return createStringError("--transposed needs --mpi");
   // An entry stands for a search of the whole space.
   if (!line.wisdom.empty() && list.hasArg(OPT_rule_tree, OPT_settings))
     return createStringError("--wisdom holds rule trees and settings, and so "

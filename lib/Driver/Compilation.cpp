@@ -6,6 +6,7 @@
 
 #include "Driver/Compilation.h"
 
+#include "Conversion/Passes.h"
 #include "Derivation.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/ICode/Transforms/Statistics.h"
@@ -20,6 +21,7 @@
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/OpenMP/OpenMPToLLVMIRTranslation.h"
 #include "llvm/IR/Module.h"
 
 using namespace spiral;
@@ -30,6 +32,7 @@ void spiral::registerEverything(DialectRegistry &registry) {
   registerAllExtensions(registry);
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
+  registerOpenMPDialectTranslation(registry);
   registerDialects(registry);
 }
 
@@ -104,6 +107,14 @@ FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
                               SettingsAttr::lookup(kernel).getScheduled()));
 }
 
+FailureOr<std::string> Compilation::getCode() {
+  if (object.empty())
+    object = generateCode(Artifact::Object).value_or("");
+  if (object.empty())
+    return failure();
+  return object;
+}
+
 FailureOr<std::string> Compilation::get(Artifact artifact) {
   std::string text;
   llvm::raw_string_ostream os(text);
@@ -116,6 +127,7 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
     OwningOpRef<ModuleOp> module = lowered->clone();
     PassManager pm(module->getContext());
     pm.addPass(icode::createSplitMasks());
+    pm.addPass(createICodeToOpenMP());
     if (failed(pm.run(*module)) ||
         failed(exportC(module->lookupSymbol<func::FuncOp>(interface.name), os)))
       return failure();
@@ -129,12 +141,14 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
     return generateCode(artifact);
   case Artifact::Object:
   case Artifact::SharedLibrary:
-    if (object.empty())
-      object = generateCode(Artifact::Object).value_or("");
-    if (object.empty())
+    if (failed(getCode()))
       return failure();
-    return artifact == Artifact::Object ? object
-                                        : report(kernel, backend->link(object));
+    if (interface.ranks)
+      exportEntryPoints(interface, os);
+    else if (artifact == Artifact::Object)
+      return object;
+    return report(kernel, backend->link(object, interface, text,
+                                        artifact == Artifact::SharedLibrary));
   }
   llvm_unreachable("all artifacts are handled");
 }
@@ -151,7 +165,7 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
   int64_t reals = 1;
   for (const KernelInterface::Array &array : interface.arrays)
     reals = std::max(reals, array.reals());
-  return llvm::json::Object{
+  llvm::json::Object statistics{
       {"adds", counts->adds},
       {"muls", counts->muls},
       {"flops", counts->adds + counts->muls},
@@ -164,7 +178,13 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
                           {"stores", issued.stores}}},
       {"table_bytes", counts->tableBytes},
       {"scratch_bytes", interface.scratchBytes},
+      {"threads", interface.threads},
       {"rule_tree", printRuleTrees(*expanded)}};
+  if (interface.ranks) {
+    statistics["messages"] = counts->messages;
+    statistics["bytes_sent"] = counts->bytesSent;
+  }
+  return statistics;
 }
 
 Value Compilation::getDefinition() const {
@@ -182,9 +202,9 @@ LogicalResult Compilation::checkRunnable(StringRef purpose) {
     return kernel.emitError("cannot ")
            << purpose << " a kernel that does not run on this machine";
   constexpr int64_t largest = 1 << 24;
-  if (llvm::any_of(interface.arrays, [](const KernelInterface::Array &array) {
-        return std::max(array.elements, array.layout.upperBound() + 1) >
-               largest;
+  if (llvm::any_of(interface.arrays, [&](const KernelInterface::Array &array) {
+        return std::max(array.elements * std::max<int64_t>(interface.ranks, 1),
+                        array.layout.upperBound() + 1) > largest;
       }))
     return kernel.emitError("cannot ")
            << purpose << " a kernel with more than 2^24 elements";
@@ -200,7 +220,7 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
   if (failed(checkRunnable("verify")))
     return failure();
 
-  FailureOr<std::string> code = get(Artifact::Object);
+  FailureOr<std::string> code = getCode();
   if (failed(code))
     return failure();
   FailureOr<LoadedKernel> loaded =
@@ -231,6 +251,9 @@ FailureOr<std::string> Compilation::compareExactly(ModuleOp specification) {
   // A table that is computed beforehand is rounded.
   OwningOpRef<ModuleOp> exact = expanded->clone();
   exact->walk([](TableOp table) { table.setLazy(true); });
+  // One process then does the work of all ranks.
+  exact->walk(
+      [](func::FuncOp function) { function->removeAttr(OLDialect::mpiName); });
   OwningOpRef<ModuleOp> sums = lower(*exact, buildToSigmaPipeline, *backend);
   OwningOpRef<ModuleOp> code = lower(*exact, buildToICodePipeline, *backend);
   if (!sums || !code)

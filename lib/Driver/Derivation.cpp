@@ -20,23 +20,6 @@
 using namespace spiral;
 using namespace spiral::ol;
 
-ApplyOp spiral::getSoleApplication(func::FuncOp function) {
-  auto others = llvm::filter_to_vector(
-      llvm::make_pointer_range(function.front().without_terminator()),
-      [](Operation *op) { return !isa<OperatorOpInterface, TableOp>(op); });
-  auto apply = others.size() == 1 ? dyn_cast<ApplyOp>(others.front()) : nullptr;
-  if (!apply)
-    return nullptr;
-  auto inputs =
-      llvm::filter_to_vector(function.getArguments(), [&](Value argument) {
-        return !llvm::is_contained(apply.getOutputs(), argument);
-      });
-  bool isSole = llvm::equal(apply.getInputs(), inputs) &&
-                llvm::equal(apply.getResults(),
-                            function.front().getTerminator()->getOperands());
-  return isSole ? apply : nullptr;
-}
-
 static LogicalResult markInPlace(func::FuncOp kernel) {
   ApplyOp apply = getSoleApplication(kernel);
   if (!apply)
@@ -58,13 +41,28 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
       failed(cleanUp.run(module)) || failed(checkFormulas(module)) ||
       (options.inPlace && failed(markInPlace(*kernel))))
     return failure();
+  // Unlike the other tags, this one is a part of the problem.
+  if (options.ranks) {
+    for (OpOperand *root : getApplications(*kernel)) {
+      forgetExpansions(*root, /*keepsTags=*/true);
+      tagWithRanks(*root,
+                   MpiAttr::get(module.getContext(), options.ranks,
+                                options.rankColumns, options.transposed));
+    }
+    if (!getSoleApplication(*kernel) && !icode::getJob(*kernel))
+      return kernel->emitError("only a function that applies one formula to "
+                               "one contiguous array can be distributed");
+    eraseUnusedFormulas(module);
+  }
   return kernel;
 }
 
 std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
                                            const Backend &backend) {
   auto isLowered = [](Operation *op) {
-    return isa<TaggedOp>(op) || isa<sigma::SigmaDialect>(op->getDialect());
+    auto tagged = dyn_cast<TaggedOp>(op);
+    return (tagged && findTag<VecAttr>(tagged.getTags())) ||
+           isa<sigma::SigmaDialect>(op->getDialect());
   };
   unsigned bits = 0;
   for (OpOperand *root : getRoots(module)) {
@@ -88,14 +86,20 @@ ChosenBy spiral::getStoredMetric(ModuleOp module) {
   return stored && stored == "flops" ? ChosenBy::Flops : ChosenBy::Time;
 }
 
+Request spiral::getRequest(const CompileOptions &options,
+                           const Backend &backend, StringRef metric) {
+  return {backend.describe(), metric.str(), options.lanes,
+          options.threads.value_or(1), options.cacheBytes};
+}
+
 /// Follows the choices of a search, or of wisdom.
 static FailureOr<Replay> followChoices(func::FuncOp kernel,
                                        const CompileOptions &options,
                                        const Backend &backend) {
   if (!options.choices)
     return options.wisdom ? replayWisdom(kernel, *options.wisdom,
-                                         {backend.describe(),
-                                          options.wisdomMetric, options.lanes})
+                                         getRequest(options, backend,
+                                                    options.wisdomMetric))
                           : Replay();
   SmallVector<OpOperand *> roots = getApplications(kernel);
   if (failed(follow(kernel, roots, *options.choices,
@@ -125,9 +129,9 @@ static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
 LogicalResult spiral::derive(ModuleOp module, func::FuncOp kernel,
                              const CompileOptions &options,
                              const Backend &backend) {
-  std::optional<int64_t> widest = module->hasAttr(OLDialect::metricName)
-                                      ? std::nullopt
-                                      : chooseLanes(module, backend);
+  bool isFinal = module->hasAttr(OLDialect::metricName);
+  std::optional<int64_t> widest =
+      isFinal ? std::nullopt : chooseLanes(module, backend);
   ChosenBy metric = options.metric.value_or(getStoredMetric(module));
   FailureOr<Replay> tuned = followChoices(kernel, options, backend);
   if (failed(tuned))
@@ -135,17 +139,32 @@ LogicalResult spiral::derive(ModuleOp module, func::FuncOp kernel,
   if (!tuned->metric.empty())
     metric = tuned->metric == "flops" ? ChosenBy::Flops : ChosenBy::Time;
 
-  if (auto lanes =
-          options.lanes || metric == ChosenBy::Flops ? options.lanes : widest) {
+  std::optional<int64_t> lanes =
+      options.lanes || metric == ChosenBy::Flops ? options.lanes : widest;
+  std::optional<int64_t> cacheBytes = options.cacheBytes;
+  if (!cacheBytes && !isFinal && metric != ChosenBy::Flops)
+    cacheBytes = defaultCacheBytes;
+  auto untuned = [&] {
+    return llvm::filter_to_vector(getRoots(module), [&](OpOperand *root) {
+      return !tuned->roots.contains(root);
+    });
+  };
+  if (lanes || options.threads || options.cacheBytes) {
     for (OpOperand *root : getRoots(module))
-      forgetExpansions(*root);
+      forgetExpansions(*root, /*keepsTags=*/true);
     eraseUnusedFormulas(module);
-    for (OpOperand *root : getRoots(module))
-      if (!tuned->roots.contains(root))
-        tagWithLanes(*root, *lanes);
-    if (tuned->metric.empty() && hasICode(kernel))
-      allowLanes(kernel, *lanes);
   }
+  for (OpOperand *root : untuned()) {
+    if (options.threads)
+      tagWithThreads(*root,
+                     limitThreads(*options.threads, getLocalBytes(*root)));
+    if (cacheBytes)
+      tagWithCache(*root, *cacheBytes);
+    if (lanes)
+      tagWithLanes(*root, *lanes);
+  }
+  if (lanes && tuned->metric.empty() && hasICode(kernel))
+    allowLanes(kernel, *lanes);
   if (!options.choices && failed(followFlags(module, kernel, options)))
     return failure();
 

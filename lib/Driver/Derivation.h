@@ -8,16 +8,17 @@
 #define SPIRAL_LIB_DRIVER_DERIVATION_H
 
 #include "Dialect/OL/IR/OLOps.h"
+#include "Dialect/OL/Transforms/Problems.h"
 #include "Driver/Compilation.h"
 
 namespace spiral {
 
-/// The `ol.apply` from the arguments of `function` to its result or its other
-/// argument, if it does nothing else.
-ol::ApplyOp getSoleApplication(func::FuncOp function);
-
 /// The metric that the formulas of `module` were derived for, or else time.
 ol::ChosenBy getStoredMetric(ModuleOp module);
+
+/// What wisdom is looked up by, for this `metric`.
+ol::Request getRequest(const CompileOptions &options, const Backend &backend,
+                       StringRef metric);
 
 /// Derives every formula of the prepared `module`, and marks it as final.
 LogicalResult derive(ModuleOp module, func::FuncOp kernel,

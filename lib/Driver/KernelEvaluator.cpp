@@ -133,7 +133,7 @@ Expected<Measurement> KernelEvaluator::measure(const Candidate &candidate,
       Compilation::create(module.clone(), options, backend);
   FailureOr<std::string> object = failure();
   if (succeeded(compilation))
-    object = compilation->get(Artifact::Object);
+    object = compilation->getCode();
   if (failed(object))
     return createStringError("it does not compile: " + fault);
 

@@ -23,6 +23,16 @@ defm name : Value<"name", "NAME",
   "The C symbol (default: made from the specification)">;
 defm vectorize : Value<"vectorize", "LANES",
   "The most SIMD lanes; 1 is scalar (default: as many as the target has)">;
+defm threads : Value<"threads", "COUNT",
+  "The most OpenMP threads; a small kernel takes fewer (default: 1)">;
+defm cache : Value<"cache", "BYTES",
+  "Work on long vectors in pieces of this size (default: 524288)">;
+defm mpi : Value<"mpi", "RANKS|ROWSxCOLUMNS",
+  "Distribute over so many MPI ranks, or in pencils over such a grid">;
+def transposed : Flag<["--"], "transposed">,
+  HelpText<"With --mpi, leave the output in columns, which saves an exchange">;
+def transposed_with : Joined<["--"], "transposed=">, MetaVarName<"out|in">,
+  HelpText<"The same, or take the input so">;
 defm target : Value<"target", "host|TRIPLE",
   "The machine to generate for (default: host)">;
 defm cpu : Value<"cpu", "CPU", "The processor, as LLVM names it">;

@@ -6,6 +6,7 @@
 
 #include "Driver/Translations.h"
 
+#include "Conversion/Passes.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Driver/Compilation.h"
 #include "Support/Files.h"
@@ -50,6 +51,7 @@ static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
   PassManager pm(module.getContext());
   buildToICodePipeline(pm, {.asKernel = true});
   pm.addPass(icode::createSplitMasks());
+  pm.addPass(createICodeToOpenMP());
   return failed(pm.run(module)) ? failure() : exportC(*kernel, os);
 }
 

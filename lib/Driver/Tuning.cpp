@@ -6,6 +6,7 @@
 
 #include "Tuning.h"
 
+#include "Derivation.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Choices.h"
 #include "Dialect/OL/Transforms/Expansion.h"
@@ -40,6 +41,34 @@ static SmallVector<int64_t> listWidths(ModuleOp module,
        lanes /= 2)
     widths.push_back(lanes);
   return widths;
+}
+
+/// Offers fewer and more threads than the untuned kernel has, and likewise
+/// bytes of cache, wherever those matter.
+static void offerTags(ol::FunctionSpace &space, func::FuncOp kernel,
+                      const CompileOptions &options) {
+  int64_t bytes = 0;
+  for (OpOperand *root : ol::getApplications(kernel))
+    bytes = std::max(bytes, ol::getLocalBytes(*root));
+  SetVector<int64_t> threads, caches;
+  if (int64_t most = options.threads.value_or(1); most > 1) {
+    int64_t usual = ol::limitThreads(most, bytes);
+    threads.insert(usual);
+    // A given rule tree is one for the usual tags.
+    if (options.ruleTrees.empty())
+      threads.insert_range(
+          std::array{ol::limitThreads(most, bytes, ol::defaultGrain / 8),
+                     (usual + 1) / 2});
+  }
+  int64_t cache = options.cacheBytes.value_or(ol::defaultCacheBytes);
+  bool isFixed = options.cacheBytes || !options.ruleTrees.empty();
+  if (options.metric != ol::ChosenBy::Flops &&
+      !ol::fitsCache(bytes, cache / 4)) {
+    caches.insert(cache);
+    if (!isFixed)
+      caches.insert_range(std::array{cache / 4, cache * 4});
+  }
+  space.offer(threads.getArrayRef(), caches.getArrayRef());
 }
 
 static std::string nameFitted(Operation *fitted) {
@@ -87,10 +116,11 @@ FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
   OwningOpRef<ModuleOp> module = input.clone();
   func::FuncOp kernel = *prepareKernel(*module, options);
   WisdomKey key = ol::getWisdomKey(
-      kernel, {backend.describe(), line.tuning.metric, options.lanes});
+      kernel, getRequest(options, backend, line.tuning.metric));
   ol::FunctionSpace space(kernel, listWidths(*module, options, backend),
                           options.metric.value_or(ol::ChosenBy::Time));
   space.fix(options.ruleTrees, options.settings);
+  offerTags(space, kernel, options);
 
   KernelEvaluator evaluator(input, options, backend, *sample);
   evaluator.times = line.tuning.uses(timeMetric);

@@ -18,10 +18,6 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -100,7 +96,8 @@ bool Backend::hasFMA() const {
          machine->getMCSubtargetInfo()->checkFeatures("+fma");
 }
 
-static bool isHostSystem(const llvm::Triple &triple) {
+bool Backend::isHostSystem() const {
+  const llvm::Triple &triple = machine->getTargetTriple();
   llvm::Triple host(llvm::sys::getProcessTriple());
   return triple.getArch() == host.getArch() && triple.getOS() == host.getOS();
 }
@@ -108,12 +105,12 @@ static bool isHostSystem(const llvm::Triple &triple) {
 std::string Backend::describe() const {
   const llvm::Triple &triple = machine->getTargetTriple();
   StringRef cpu = machine->getTargetCPU();
-  return (isHostSystem(triple) ? "" : triple.str() + " ") +
+  return (isHostSystem() ? "" : triple.str() + " ") +
          (cpu.empty() ? "generic" : cpu.str());
 }
 
 bool Backend::runsOnHost() const {
-  if (!isHostSystem(machine->getTargetTriple()))
+  if (!isHostSystem())
     return false;
   // Only the extensions that kernels can use count.
   llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
@@ -203,33 +200,4 @@ Expected<std::string> Backend::emit(llvm::Module &module,
                              machine->getTargetTriple().str());
   passes.run(module);
   return bytes.str().str();
-}
-
-Expected<std::string> Backend::link(StringRef object) const {
-  if (!machine->getTargetTriple().isOSBinFormatELF())
-    return createStringError("a .so needs an ELF target; write a .o instead");
-  SmallString<128> input, output;
-  if (std::error_code code =
-          llvm::sys::fs::createTemporaryFile("spiral", "o", input))
-    return createStringError("cannot create a temporary file: " +
-                             code.message());
-  (output = input) += ".so";
-  llvm::FileRemover removeInput(input), removeOutput(output);
-  if (llvm::Error error = llvm::writeToOutput(input, [&](raw_ostream &os) {
-        os << object;
-        return llvm::Error::success();
-      }))
-    return error;
-
-  std::string reason;
-  if (llvm::sys::ExecuteAndWait(SPIRAL_LINKER,
-                                {SPIRAL_LINKER, "-shared", "--threads=1", "-z",
-                                 "noexecstack", input, "-o", output},
-                                std::nullopt, {}, 0, 0, &reason) != 0)
-    return createStringError("linking with " SPIRAL_LINKER " failed: " +
-                             reason);
-  auto library = llvm::MemoryBuffer::getFile(output);
-  if (!library)
-    return llvm::createFileError(output, library.getError());
-  return (*library)->getBuffer().str();
 }

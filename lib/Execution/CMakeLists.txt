@@ -3,9 +3,14 @@ spiral_add_library(SpiralExecution
   EntryPoints.cpp
   ExactComparison.cpp
   Interpreter.cpp
+  Linking.cpp
   LoadedKernel.cpp
   Reference.cpp
-Workload.cpp
+  SimulatedRanks.cpp
+  Workload.cpp
   LINK SpiralICode SpiralKernelABI)
-set_source_files_properties(Backend.cpp PROPERTIES COMPILE_DEFINITIONS
-  SPIRAL_LINKER="${LLVM_TOOLS_BINARY_DIR}/ld.lld")
+set(programs
+  SPIRAL_LINKER="${LLVM_TOOLS_BINARY_DIR}/ld.lld"
+  SPIRAL_OPENMP="${LLVM_LIBRARY_DIR}/libomp.so")
+set_source_files_properties(Linking.cpp LoadedKernel.cpp PROPERTIES
+  COMPILE_DEFINITIONS "${programs}")

@@ -99,10 +99,12 @@ static llvm::Value *takeScratch(IRBuilder<> &builder, llvm::Value *pool,
 void spiral::addEntryPoints(llvm::Module &module,
                             const KernelInterface &kernel) {
   llvm::Function *body = module.getFunction(kernel.name);
+  body->setName(kernel.getBodyName());
+  // Its entry points depend on the MPI library, and are compiled from C.
+  if (kernel.ranks)
+    return body->setVisibility(llvm::GlobalValue::HiddenVisibility);
   bool needsScratch = kernel.scratchBytes != 0;
   std::string withScratch = kernel.name + "_with_scratch";
-  if (needsScratch)
-    body->setName(withScratch);
   // Another library's kernel of the same name must not answer this one's call.
   body->setVisibility(llvm::GlobalValue::ProtectedVisibility);
   body->addFnAttr(llvm::Attribute::NoInline);

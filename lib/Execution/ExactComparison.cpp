@@ -16,6 +16,9 @@ using namespace spiral::ol;
 
 void spiral::fitToLayouts(Signals &inputs, func::FuncOp kernel) {
   KernelInterface interface(kernel);
+  // Distributed arrays are contiguous.
+  if (interface.ranks)
+    return;
   for (auto [input, array] :
        llvm::zip_equal(inputs, llvm::drop_begin(interface.arrays))) {
     std::vector<int64_t> last(array.layout.upperBound() + 1);

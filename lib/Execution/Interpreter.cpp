@@ -14,6 +14,8 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <deque>
 
 using namespace spiral;
@@ -32,7 +34,8 @@ private:
   using Lanes = SmallVector<long double, 8>;
 
   LogicalResult run(Operation *op);
-  LogicalResult runLoop(scf::ForOp loop);
+  LogicalResult runLoop(Block &body, int64_t begin, int64_t end,
+                        int64_t step = 1);
   std::optional<Lanes> compute(Operation *op);
   std::optional<int64_t> computeIndex(Operation *op);
   template <typename Access>
@@ -40,7 +43,16 @@ private:
                             function_ref<void(int64_t, long double &)> visit);
   void allocate(Value array);
 
+  bool isRace(const long double &real, bool isStore);
+
   Field &field;
+  /// Within a stage: the thread that runs, and those that have touched a real.
+  struct Users {
+    static constexpr int64_t none = -1, several = -2;
+    int64_t writer = none, reader = none;
+  };
+  std::optional<int64_t> thread;
+  DenseMap<const long double *, Users> users;
   DenseMap<Value, Lanes> values;
   DenseMap<Value, int64_t> indices;
   std::deque<std::vector<long double>> memory;
@@ -53,6 +65,22 @@ void Interpreter::allocate(Value array) {
   arrays[array] = memory.emplace_back(
       type.getNumElements() * (isa<ComplexType>(type.getElementType()) ? 2 : 1),
       std::numeric_limits<long double>::quiet_NaN());
+}
+
+/// Notes an access, and tells whether the result depends on the order of
+/// threads.
+bool Interpreter::isRace(const long double &real, bool isStore) {
+  auto &[writer, reader] = users[&real];
+  auto isOther = [&](int64_t user) {
+    return user != Users::none && user != *thread;
+  };
+  if (isOther(writer) || (isStore && isOther(reader)))
+    return true;
+  if (isStore)
+    writer = *thread;
+  else
+    reader = isOther(reader) ? Users::several : *thread;
+  return false;
 }
 
 template <typename Access>
@@ -70,6 +98,8 @@ Interpreter::forEachLane(Access op,
     if (address < 0 || address >= std::ssize(array))
       return op.emitOpError("touches real ")
              << address << " of an array of " << array.size();
+    if (thread && isRace(array[address], isa<StoreOp>(*op)))
+      return op.emitOpError("races with another thread for real ") << address;
     visit(lane, array[address]);
   }
   return success();
@@ -139,12 +169,11 @@ std::optional<int64_t> Interpreter::computeIndex(Operation *op) {
   return getConstantIntValue(folded.front());
 }
 
-LogicalResult Interpreter::runLoop(scf::ForOp loop) {
-  int64_t step = indices.at(loop.getStep());
-  for (int64_t j = indices.at(loop.getLowerBound());
-       step > 0 && j < indices.at(loop.getUpperBound()); j += step) {
-    indices[loop.getInductionVar()] = j;
-    if (failed(run(*loop.getBody())))
+LogicalResult Interpreter::runLoop(Block &body, int64_t begin, int64_t end,
+                                   int64_t step) {
+  for (int64_t j = begin; step > 0 && j < end; j += step) {
+    indices[body.getArgument(0)] = j;
+    if (failed(run(body)))
       return failure();
   }
   return success();
@@ -154,7 +183,21 @@ LogicalResult Interpreter::run(Operation *op) {
   Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
   if (auto loop = dyn_cast<scf::ForOp>(op);
       loop && loop.getInitArgs().empty() && loop.getStep().getType().isIndex())
-    return runLoop(loop);
+    return runLoop(*loop.getBody(), indices.at(loop.getLowerBound()),
+                   indices.at(loop.getUpperBound()),
+                   indices.at(loop.getStep()));
+  if (auto stage = dyn_cast<ParallelOp>(op)) {
+    users.clear();
+    return success(llvm::all_of(llvm::seq(stage.getCount()), [&](int64_t t) {
+      llvm::SaveAndRestore enter(thread, std::optional(t));
+      return succeeded(runLoop(*stage.getBody(), t, t + 1));
+    }));
+  }
+  if (auto share = dyn_cast<ShareOp>(op)) {
+    int64_t p = share.getParentOp().getCount(), count = share.getCount();
+    return runLoop(*share.getBody(), count * *thread / p,
+                   count * (*thread + 1) / p);
+  }
   if (auto store = dyn_cast<StoreOp>(op))
     return forEachLane(store, [&](int64_t lane, long double &real) {
       real = values.at(store.getValue())[lane];
@@ -164,7 +207,8 @@ LogicalResult Interpreter::run(Operation *op) {
     return forEachLane(
         load, [&](int64_t lane, long double &real) { lanes[lane] = real; });
   }
-  if (isa<scf::YieldOp, func::ReturnOp>(op) || arrays.contains(result))
+  if (isa<scf::YieldOp, func::ReturnOp, PrefetchOp, FenceOp>(op) ||
+      arrays.contains(result))
     return success();
 
   if (auto once = dyn_cast<OnceOp>(op)) {

@@ -1,4 +1,5 @@
 spiral_add_library(SpiralPipelines
   Pipelines.cpp
-  LINK SpiralICodeToVector SpiralKernelABI SpiralOLToSigma SpiralOLTransforms
+  LINK SpiralICodeToOpenMP SpiralICodeToVector SpiralKernelABI SpiralOLToRanks
+    SpiralOLToSigma SpiralOLTransforms
     SpiralSigmaToICode SpiralSigmaTransforms)

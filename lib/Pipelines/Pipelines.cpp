@@ -25,6 +25,8 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
   // Joins consecutive applications, so that their loops merge too.
   pm.addPass(createCanonicalizerPass());
   pm.addPass(ol::createExpandOL({.metric = options.metric}));
+  if (options.asKernel)
+    pm.addPass(createOLToRanks());
   // Only straight-line code saves the products with 1 and i.
   pm.addPass(createOLToSigma({.unroll = countsFlops ? 128 : 16}));
   pm.addPass(sigma::createMergeLoops());
@@ -63,6 +65,7 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
   // Pairs of lanes turn additions into multiply-adds.
   pm.addPass(sigma::createAssignBuffers(
       {.pairs = options.metric != ol::ChosenBy::Flops}));
+  pm.addPass(sigma::createStream());
   // After placement, which moves digit reversals into the first pass.
   pm.addPass(sigma::createSplitLoops());
   pm.addPass(createSigmaToICode());
@@ -86,6 +89,7 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
 
 void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
                                       const PipelineOptions &options) {
+  pm.addPass(createICodeToOpenMP());
   pm.addPass(createICodeToVector({.branches = options.vectorBits == 256}));
   pm.addPass(createConvertLinalgToLoopsPass());
   pm.addPass(createConvertBufferizationToMemRefPass());
@@ -100,6 +104,7 @@ void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
   pm.addPass(
       createConvertFuncToLLVMPass({.useBarePtrCallConv = options.asKernel}));
   pm.addPass(createConvertToLLVMPass());
+  pm.addPass(createConvertOpenMPToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
 }
 

@@ -1,4 +1,5 @@
 spiral_add_library(SpiralTargetC
+  C/Communication.cpp
   C/Export.cpp
   C/Interface.cpp
   LINK SpiralKernelABI)

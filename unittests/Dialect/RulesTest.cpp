@@ -30,7 +30,9 @@ static std::vector<std::string> getSamples() {
                                       "Pointwise(16)",
                                       "Tensor(I(6), Pointwise(4))",
                                       "Tensor(Pointwise(2), I(4))",
-                                      "L(12, 3) * L(12, 4)"};
+                                      "L(12, 3) * L(12, 4)",
+                                      "MDDFT([4, 6, 2, 3])",
+                                      "L(128 * 192, 192)"};
   for (int64_t n = 1; n <= 36; ++n) {
     for (int64_t root : {-1, 1, 0, 2, 3})
       samples.push_back(formatv("DFT({0}, {1})", n, root));
@@ -46,6 +48,17 @@ static std::vector<std::string> getSamples() {
     samples.push_back(random.formula(rows, seed % 3 ? rows : rows / 2 * 3, 3));
   }
   return samples;
+}
+
+static SmallVector<Attribute> getTags(MLIRContext *context) {
+  return {VecAttr::get(context, 2),
+          VecAttr::get(context, 4),
+          VecAttr::get(context, 8),
+          CacheAttr::get(context, 2),
+          SmpAttr::get(context, 2, 2),
+          MpiAttr::get(context, 2, 1, Transposed::In),
+          MpiAttr::get(context, 3, 1, Transposed::None),
+          MpiAttr::get(context, 1, 1, Transposed::None)};
 }
 
 namespace {
@@ -94,12 +107,18 @@ TEST_P(RuleTest, KeepsTheMeaning) {
           if (isa<IndexedSumOp>(op))
             ops.push_back(op);
         });
+    if (sample == "DFT(32, 1)") {
+      Formula strips = tensor(buffered(getFormula(*module), 2), I(16));
+      ops.push_back(parallel(strips, SmpAttr::get(&context, 2, 2))
+                        .buildLike(after, ops.back())
+                        .getDefiningOp());
+    }
     for (Operation *op : ops) {
       checked += check(op, sample);
       OpBuilder builder(op->getBlock(), std::next(op->getIterator()));
       Formula formula = op->getResult(0);
-      for (int64_t lanes : {2, 4, 8}) {
-        ArrayAttr tags = builder.getArrayAttr(VecAttr::get(&context, lanes));
+      for (Attribute tag : getTags(&context)) {
+        ArrayAttr tags = builder.getArrayAttr(tag);
         for (const Formula &left :
              {tagged(tags, formula), tagged(tags, tagged(tags, formula))})
           checked += check(left.buildLike(builder, op).getDefiningOp(), sample);

@@ -4,65 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/OL/IR/Traversal.h"
-#include "Dialect/OL/Transforms/Choices.h"
-#include "Execution/LoadedKernel.h"
-#include "Execution/Reference.h"
-#include "RandomFormulas.h"
+#include "KernelTest.h"
 
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Process.h"
+#include "Dialect/OL/Transforms/Choices.h"
 
 using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::test;
 using llvm::formatv;
-
-namespace {
-class KernelTest : public FormulaTest {
-protected:
-  /// The kernel's distance from the specification as written, in epsilons.
-  double measure(StringRef specification, bool isSingle,
-                 const CompileOptions &options) {
-    constexpr double wrong = std::numeric_limits<double>::infinity();
-    OwningOpRef<ModuleOp> module = import(specification, isSingle);
-    if (!module)
-      return wrong;
-    OperatorType type = typeOf(getFormula(*module));
-    Signals x = makeRandomInputs(type, /*seed=*/7);
-    Signal expected = Evaluation().apply(getFormula(*module), x)[0];
-    auto compilation = Compilation::create(std::move(module), options, backend);
-    if (failed(compilation))
-      return wrong;
-    auto kernel = llvm::cantFail(
-        LoadedKernel::load(compilation->get(Artifact::Object).value_or(""),
-                           compilation->getInterface()));
-    return relativeError(kernel.call(x), expected) /
-           epsilonOf(type.getRealType());
-  }
-
-  /// The seeds of a property test. SPIRAL_TEST_ROUND=n gives the n-th set.
-  static auto getSeeds(unsigned count) {
-    unsigned round = std::stoul(
-        llvm::sys::Process::GetEnv("SPIRAL_TEST_ROUND").value_or("0"));
-    return llvm::seq(round * count, (round + 1) * count);
-  }
-
-  static std::string getSettings(unsigned seed) {
-    const char *settings[] = {
-        "",
-        "interleaved = true",
-        "",
-        "split = true, fused = true",
-        "interleaved = true, buffered = true",
-        "unroll = 2, scheduled = true",
-        "vector_entries = 16, loop_ops = 1, function_ops = 1"};
-    return settings[seed % std::size(settings)];
-  }
-
-  Backend backend = llvm::cantFail(Backend::create("host", ""));
-};
-} // namespace
 
 TEST_F(KernelTest, EverySmallSize) {
   for (int64_t n = 1; n <= 100; ++n)

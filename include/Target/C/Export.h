@@ -19,6 +19,9 @@ LogicalResult exportC(func::FuncOp kernel, raw_ostream &os);
 /// Prints the header that declares a kernel, for C and C++.
 void exportHeader(const KernelInterface &kernel, raw_ostream &os);
 
+/// Prints the C that a distributed kernel has around its body.
+void exportEntryPoints(const KernelInterface &kernel, raw_ostream &os);
+
 } // namespace spiral
 
 #endif // SPIRAL_TARGET_C_EXPORT_H

@@ -149,13 +149,109 @@ static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
   if (isMasked(op))
     rewriter.replaceOpWithNewOp<vector::MaskedStoreOp>(
         op, op.getArray(), index, buildMask(op, rewriter), value);
-  else if (isa<VectorType>(op.getValue().getType()))
-    rewriter.replaceOpWithNewOp<vector::StoreOp>(op, op.getValue(),
-                                                 op.getArray(), index);
+  else if (auto type = dyn_cast<VectorType>(value.getType()))
+    rewriter.replaceOpWithNewOp<vector::StoreOp>(
+        op, value, op.getArray(), index, op.getStream(),
+        llvm::MaybeAlign(op.getStream()
+                             ? std::min(type.getNumElements() *
+                                            type.getElementTypeBitWidth() / 8,
+                                        ol::cacheLineBytes)
+                             : 0));
   else
     rewriter.replaceOpWithNewOp<memref::StoreOp>(op, op.getValue(),
                                                  op.getArray(), index);
   return success();
+}
+
+static LogicalResult lowerPrefetch(PrefetchOp op, PatternRewriter &rewriter) {
+  // Into level 2, as the loads are a long way off.
+  constexpr int32_t locality = 2;
+  rewriter.replaceOpWithNewOp<memref::PrefetchOp>(
+      op, op.getArray(), buildIndex(op, rewriter),
+      /*isWrite=*/false, locality, /*isDataCache=*/true);
+  return success();
+}
+
+static LogicalResult lowerFence(FenceOp op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<LLVM::FenceOp>(op, LLVM::AtomicOrdering::seq_cst);
+  return success();
+}
+
+static LogicalResult lowerRank(RankOp op, PatternRewriter &rewriter) {
+  Value first = arith::ConstantIndexOp::create(rewriter, op.getLoc(), 0);
+  rewriter.replaceOpWithNewOp<arith::IndexCastOp>(
+      op, op.getType(),
+      memref::LoadOp::create(rewriter, op.getLoc(), op.getJob(), first));
+  return success();
+}
+
+/// Calls NAME_exchange, which the entry point of the kernel NAME supplies.
+static void lowerExchange(ExchangeOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  SmallVector<Value> arguments;
+  for (Value array : {op.getJob(), op.getTarget(), op.getSource()}) {
+    Value address =
+        memref::ExtractAlignedPointerAsIndexOp::create(builder, array);
+    arguments.push_back(LLVM::IntToPtrOp::create(
+        builder, builder.getType<LLVM::LLVMPointerType>(),
+        arith::IndexCastOp::create(builder, builder.getI64Type(), address)
+            .getResult()));
+  }
+  for (int64_t n : {op.getGroup(), op.getStride(), op.getMessage(),
+                    op.getSend(), op.getReceive()})
+    arguments.push_back(arith::ConstantIntOp::create(builder, n, /*width=*/64));
+  auto kernel = op->getParentOfType<FunctionOpInterface>();
+  std::string name = (kernel.getName() + "_exchange").str();
+  func::CallOp::create(builder, name, TypeRange(), arguments);
+  op.erase();
+  if (SymbolTable::lookupSymbolIn(kernel->getParentOp(), name))
+    return;
+  builder.setInsertionPoint(kernel);
+  func::FuncOp::create(
+      builder, name,
+      builder.getFunctionType(ValueRange(arguments).getTypes(), {}))
+      .setPrivate();
+}
+
+/// Gives `code` a copy with plain stores, for arrays that begin within a line.
+static void branchOnAlignment(Operation *code) {
+  ImplicitLocOpBuilder builder(code->getLoc(), code);
+  SetVector<Value> arrays;
+  code->walk([&](StoreOp store) {
+    if (store.getStream())
+      arrays.insert(store.getArray());
+  });
+  Value zero = arith::ConstantIndexOp::create(builder, 0), bits = zero;
+  for (Value array : arrays)
+    bits = arith::OrIOp::create(
+        builder, bits,
+        memref::ExtractAlignedPointerAsIndexOp::create(builder, array));
+  bits = arith::AndIOp::create(
+      builder, bits,
+      arith::ConstantIndexOp::create(builder, ol::cacheLineBytes - 1));
+  auto branch = scf::IfOp::create(
+      builder,
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, bits, zero),
+      /*withElseRegion=*/true);
+  code->moveBefore(branch.thenYield());
+  builder.setInsertionPoint(branch.elseYield());
+  builder.clone(*code)->walk([](StoreOp store) { store.setStream(false); });
+}
+
+/// The streaming stores of `scope`, each with the loop that it is directly in.
+static SetVector<Operation *> findStreams(Operation *scope) {
+  SetVector<Operation *> streams;
+  scope->walk([&](StoreOp store) {
+    if (!store.getStream())
+      return;
+    auto loop = dyn_cast<scf::ForOp>(store->getParentOp());
+    bool isWhole = loop && loop.getNumResults() == 0 &&
+                   loop.getOps<scf::ForOp>().empty() &&
+                   loop.getOps<ViewLikeOpInterface>().empty() &&
+                   loop.isDefinedOutsideOfLoop(store.getArray());
+    streams.insert(isWhole ? loop.getOperation() : store);
+  });
+  return streams;
 }
 
 /// Where masks are slow: as guards seldom part the lanes of a vector, `op` is
@@ -194,6 +290,8 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
   void runOnOperation() override {
     MLIRContext *context = &getContext();
     lowerTablesToGlobals(getOperation());
+    getOperation().walk(lowerExchange);
+    llvm::for_each(findStreams(getOperation()), branchOnAlignment);
     if (branches) {
       SmallVector<StoreOp> stores;
       getOperation().walk([&](StoreOp store) { stores.push_back(store); });
@@ -215,7 +313,10 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
         .add(lowerPack)
         .add(lowerExtract)
         .add(lowerLoad)
-        .add(lowerStore);
+        .add(lowerStore)
+        .add(lowerPrefetch)
+        .add(lowerFence)
+        .add(lowerRank);
     walkAndApplyPatterns(getOperation(), std::move(patterns));
   }
 };

@@ -16,6 +16,8 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/TargetParser/Triple.h"
@@ -102,7 +104,9 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
   FunctionType type = kernel.getFunctionType();
   for (Type array :
        llvm::concat<const Type>(type.getInputs(), type.getResults()))
-    if (!isPlainArray(array))
+    if (!isPlainArray(array) &&
+        !(kernel->hasAttr(ol::OLDialect::mpiName) &&
+          array == icode::getJobType(array.getContext())))
       return kernel.emitError("a kernel takes and returns arrays of f32, f64 "
                               "or their complex numbers, with "
                               "static shapes and strides, but this one has ")
@@ -128,9 +132,46 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
   return kernel;
 }
 
+ol::ApplyOp spiral::getSoleApplication(func::FuncOp function) {
+  auto others = llvm::filter_to_vector(
+      llvm::make_pointer_range(function.front().without_terminator()),
+      [](Operation *op) {
+        return !isa<ol::OperatorOpInterface, ol::TableOp>(op);
+      });
+  auto apply =
+      others.size() == 1 ? dyn_cast<ol::ApplyOp>(others.front()) : nullptr;
+  if (!apply)
+    return nullptr;
+  auto inputs =
+      llvm::filter_to_vector(function.getArguments(), [&](Value argument) {
+        return !llvm::is_contained(apply.getOutputs(), argument);
+      });
+  bool isSole = llvm::equal(apply.getInputs(), inputs) &&
+                llvm::equal(apply.getResults(),
+                            function.front().getTerminator()->getOperands());
+  return isSole ? apply : nullptr;
+}
+
 KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
+  kernel.walk([&](icode::ParallelOp stage) {
+    threads = std::max(threads, stage.getCount());
+  });
+  kernel.walk([&](omp::ParallelOp region) {
+    if (Value count = region.getNumThreads())
+      threads = std::max(threads, getConstantIntValue(count).value_or(1));
+  });
+  auto tag = kernel->getAttrOfType<ol::MpiAttr>(ol::OLDialect::mpiName);
+  auto held = kernel->getAttrOfType<ol::IndicesAttr>(ol::OLDialect::heldName);
+  Value job = icode::getJob(kernel);
+  ranks = job && tag ? tag.getRanks() : 0;
+  kernel.walk([&](icode::ExchangeOp exchange) {
+    communicates = true;
+    hasGroups |= exchange.getGroup() != ranks;
+  });
   for (BlockArgument argument : kernel.getArguments()) {
     auto type = cast<MemRefType>(argument.getType());
+    if (argument == job)
+      continue;
     if (!getRealType(type)) {
       scratchBytes = type.getNumElements();
       continue;
@@ -147,7 +188,8 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
                           (earlier ? std::to_string(earlier + 1) : ""),
                       getRealType(type), type.getNumElements(),
                       isa<ComplexType>(type.getElementType()), isInput,
-                      *ol::getLayout(type)});
+                      *ol::getLayout(type),
+                      held ? held.getIndices()[isInput] : Index()});
   }
 }
 
@@ -186,6 +228,13 @@ static LogicalResult orderArguments(func::FuncOp kernel) {
   OpBuilder builder(kernel.getContext());
   auto old = llvm::to_vector(kernel.getArguments());
   auto *inputs = std::stable_partition(old.begin(), old.end(), mayBeWritten);
+  bool isOverwritten =
+      llvm::any_of(old,
+                   [&](BlockArgument argument) {
+                     return kernel.getArgAttr(argument.getArgNumber(),
+                                              overwrittenName) != nullptr;
+                   }) &&
+      icode::getJob(kernel);
   for (BlockArgument &argument : old) {
     auto isShared = [&](Operation *user) {
       auto apply = dyn_cast<ol::ApplyOp>(user);
@@ -193,7 +242,8 @@ static LogicalResult orderArguments(func::FuncOp kernel) {
              (argument == apply.getInputs().front() ||
               llvm::is_contained(apply.getOutputs(), argument));
     };
-    bool mayAlias = llvm::any_of(argument.getUsers(), isShared);
+    bool mayAlias =
+        isOverwritten || llvm::any_of(argument.getUsers(), isShared);
     NamedAttrList attributes;
     if (!mayAlias)
       attributes.set(LLVM::LLVMDialect::getNoAliasAttrName(),
@@ -202,6 +252,8 @@ static LogicalResult orderArguments(func::FuncOp kernel) {
       attributes.set(mayAlias ? overwrittenName
                               : LLVM::LLVMDialect::getReadonlyAttrName(),
                      builder.getUnitAttr());
+    if (argument == icode::getJob(kernel))
+      attributes.clear();
     if (failed(kernel.insertArgument(
             kernel.getNumArguments(), argument.getType(),
             attributes.getDictionary(builder.getContext()), argument.getLoc())))

@@ -22,9 +22,10 @@ bool Flattener::isFree(Value formula) {
   if (auto known = knownFree.find(formula); known != knownFree.end())
     return known->second;
   Operation *op = formula.getDefiningOp();
-  bool free = !isa<ButterflyOp, MatrixOp, PointwiseOp, IsolatedOp>(op) &&
-              llvm::all_of(getSubformulas(op),
-                           [&](OpOperand &use) { return isFree(use.get()); });
+  bool free =
+      !isa<ButterflyOp, MatrixOp, PointwiseOp, IsolatedOp, BufferedOp>(op) &&
+      llvm::all_of(getSubformulas(op),
+                   [&](OpOperand &use) { return isFree(use.get()); });
   if (free && isa<DirectSumOp>(op))
     free = rowsOf(formula) <= maxTabulatedSize &&
            !containsOp(formula, [](Operation *inner) {
@@ -43,7 +44,7 @@ bool Flattener::isKernel(Value formula) {
   return isa<ComposeOp, DirectSumOp>(op) &&
          !containsOp(formula, [&](Operation *inner) {
            Value part = inner->getResult(0);
-           return isa<VectorTensorOp, SimdOp>(inner) ||
+           return isa<VectorTensorOp, SimdOp, ParallelOp>(inner) ||
                   std::max(rowsOf(part), columnsOf(part)) > unroll;
          });
 }
@@ -181,7 +182,7 @@ void Flattener::appendFreeDirectSum(DirectSumOp op, Repeat repeat,
 
 void Flattener::append(Value formula, Repeat repeat, Product &product) {
   Operation *op = formula.getDefiningOp();
-  auto [outer, inner, lanes] = repeat;
+  auto [outer, inner, lanes, threads] = repeat;
   bool free = isFree(formula);
   auto appendStage = [&] {
     product.factors.push_back(
@@ -193,11 +194,12 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
       (outer > 1 || (!product.inKernel && (isIsolated || isKernel(formula)))))
     return appendStage();
   product.lanes = std::max(product.lanes, lanes.width);
+  product.threads = std::max(product.threads, threads);
 
   TypeSwitch<Operation *>(op)
       .Case([](IdentityOp) {})
-      .Case<ReverseOp, StrideOp, PermutationOp, GoodMapOp, RaderMapOp,
-            ZigzagOp>([&](auto) {
+      .Case<ReverseOp, StrideOp, PermutationOp, GoodMapOp, RaderMapOp, ZigzagOp,
+            ExchangeOp, DealOp>([&](auto) {
         product.factors.push_back(repeatPermutation(
             formula, repeat, [&](const Index &i, bool inverse) {
               return permute(op, i, inverse);
@@ -224,13 +226,17 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
       })
       .Case([&](TensorOp tensor) {
         Value a = tensor.getLhs(), b = tensor.getRhs();
-        append(a, {outer, inner * rowsOf(b), lanes}, product);
-        append(b, {outer * columnsOf(a), inner, lanes}, product);
+        append(a, {outer, inner * rowsOf(b), lanes, threads}, product);
+        append(b, {outer * columnsOf(a), inner, lanes, threads}, product);
       })
       .Case([&](VectorTensorOp vector) {
         if (!product.inKernel)
           lanes = {vector.getCount(), vector.getLanes()};
-        append(vector.getInput(), {outer, inner * vector.getCount(), lanes},
+        append(vector.getInput(),
+               {outer, inner * vector.getCount(), lanes, threads}, product);
+      })
+      .Case([&](ParallelOp shared) {
+        append(shared.getInput(), {outer, inner, lanes, shared.getThreads()},
                product);
       })
       .Case([&](SimdOp simd) {
@@ -251,22 +257,31 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
           return appendStage();
         int64_t count = sum.getCount();
         product.blocksOfSums[sum.getVariable()] = outer * count;
-        append(sum.getYielded(), {outer * count, inner, lanes}, product);
+        append(sum.getYielded(), {outer * count, inner, lanes, threads},
+               product);
       })
       .Default([&](Operation *) { appendStage(); });
 }
 
-static Factor copyStage(Port port, int64_t block, int64_t lanes) {
-  int64_t size = port.size.value();
+/// Copies `block` elements in each lane. More than one are a square tile.
+Factor Flattener::copyStage(Port port, int64_t block, const Product &product) {
+  int64_t size = port.size.value(), lanes = block > 1 ? block : product.lanes;
   int64_t count = size % (block * lanes) == 0 ? lanes : size / block;
   return {
-      Stage{nullptr, {size / (block * count), count, {count, lanes}}, block},
+      Stage{nullptr,
+            {size / (block * count), count, {count, lanes}, product.threads},
+            block},
       port, port};
 }
 
 template <typename Kind>
 static bool is(const Factor &factor) {
   return std::holds_alternative<Kind>(factor.kind);
+}
+
+static bool isBuffered(const Factor &stage) {
+  Value formula = std::get<Stage>(stage.kind).formula;
+  return formula && formula.getDefiningOp<BufferedOp>();
 }
 
 static bool isPadding(const Factor &factor) {
@@ -313,22 +328,23 @@ void Flattener::separateDiagonals(Product &product) {
     bool isFirst = std::none_of(factor, factors.end(), is<Stage>);
     if (!(joinsPrevious || isLast || reachesKernel(next, factors.rend())) ||
         !(joinsNext || isFirst || reachesKernel(previous, factors.end())))
-      factor =
-          factors.insert(factor, copyStage(factor->output, 1, product.lanes));
+      factor = factors.insert(factor, copyStage(factor->output, 1, product));
   }
 }
 
 /// Factors merge forwards, except after the last stage, and between a stage and
-/// a factor that asks to merge into it.
+/// a factor that asks to merge into it. A buffered stage takes no permutation,
+/// so that it can store where it has loaded.
 static void chooseDirections(std::vector<Factor> &factors) {
   for (auto left = factors.begin(); left != factors.end();) {
     auto right = std::find_if(left, factors.end(), is<Stage>);
     auto padding = std::find_if(std::reverse_iterator(right),
                                 std::reverse_iterator(left), isPadding)
                        .base();
-    auto cut = right == factors.end() ? right
-               : left == factors.begin()
-                   ? padding
+    auto cut = right == factors.end()    ? right
+               : left == factors.begin() ? padding
+               : isBuffered(*std::prev(left))
+                   ? std::find_if_not(padding, right, is<Table>)
                    : std::find_if(padding, right,
                                   std::mem_fn(&Factor::mergesBackwards));
     for (; left != right; ++left)
@@ -351,7 +367,9 @@ static void cutTangledRuns(std::vector<Factor> &factors) {
     run = run ? permutation->source.substitute(positionId, *run)
               : permutation->source;
     if (run->complexity() > maxComplexity) {
-      factor = factors.insert(factor + 1, copyStage(factor->input, 1, 1));
+      factor = factors.insert(
+          factor + 1, Factor{Stage{nullptr, {factor->input.size.value()}},
+                             factor->input, factor->input});
       run.reset();
     }
   }
@@ -378,15 +396,14 @@ std::vector<Factor> Flattener::flatten(Value formula, Repeat repeat,
     auto tiled = llvm::find_if(
         factors, [&](const Factor &factor) { return tileOf(factor) > 1; });
     if (tiled == factors.end())
-      factors.insert(factors.begin(), copyStage(output, 1, product.lanes));
+      factors.insert(factors.begin(), copyStage(output, 1, product));
     else
-      factors.insert(tiled,
-                     copyStage(tiled->output, tileOf(*tiled), tileOf(*tiled)));
+      factors.insert(tiled, copyStage(tiled->output, tileOf(*tiled), product));
   }
   // Zeros at the end need a stage that stores them.
   if (std::any_of(factors.begin(), llvm::find_if(factors, is<Stage>),
                   isPadding))
-    factors.insert(factors.begin(), copyStage(output, 1, product.lanes));
+    factors.insert(factors.begin(), copyStage(output, 1, product));
   cutTangledRuns(factors);
   separateDiagonals(product);
   chooseDirections(factors);

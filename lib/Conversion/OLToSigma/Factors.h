@@ -22,6 +22,8 @@ struct Repeat {
   struct Lanes {
     int64_t count = 1, width = 1;
   } lanes;
+  /// How many threads share the outermost loop.
+  int64_t threads = 1;
 };
 
 /// y[i] = x[source(i)], which is to say y[target(i)] = x[i].
@@ -78,13 +80,14 @@ private:
   struct Product {
     std::vector<Factor> factors;
     bool inKernel;
-    /// The most lanes that its permutations and diagonals ask for.
-    int64_t lanes = 1;
+    /// The most lanes and threads that its permutations and diagonals ask for.
+    int64_t lanes = 1, threads = 1;
     /// For each indexed sum that has dissolved, into how many blocks it cuts
     /// the vector. Its variable then follows from the position.
     DenseMap<Value, int64_t> blocksOfSums = DenseMap<Value, int64_t>();
   };
 
+  static Factor copyStage(ol::Port port, int64_t block, const Product &product);
   bool isFree(Value formula);
   bool movesParts(Value formula);
   void separateDiagonals(Product &product);

@@ -39,8 +39,11 @@ private:
   Value sum(int64_t count, Term term, int64_t width = 1);
   Value frame(Value inner, int64_t columns, const Index &gather, int64_t rows,
               const Index &scatter);
+  Value frameBlock(Value block, int64_t count, const Index &j);
   Value overBlocks(int64_t count, Term block, int64_t width = 1);
-  Value overStrips(Value formula, Repeat repeat);
+  Value bufferedSum(int64_t count, Term term);
+  Value overStrips(Value formula, Repeat repeat, int64_t width,
+                   bool isBuffered);
   Value lowerBlocks(IndexedSumOp op, Repeat repeat, int64_t width);
   Value lowerFactor(const Factor &factor);
   Value overColumns(Repeat repeat, function_ref<Value()> kernel);
@@ -73,6 +76,17 @@ Value SumBuilder::sum(int64_t count, Term term, int64_t width) {
   return op;
 }
 
+/// A sum even of one term, as only a sum can be buffered.
+Value SumBuilder::bufferedSum(int64_t count, Term term) {
+  auto op =
+      SumOp::create(builder, loc, OperatorType::get(element, 1, 1), count);
+  op.setBuffered(!inKernel);
+  op.getResult().setType(typeOf(buildLoopBody(builder, op, [&](Value j) {
+    return term(flattener.scope.variable(j));
+  })));
+  return op;
+}
+
 /// S(scatter)·inner·G(gather), which maps `columns` elements to `rows`.
 Value SumBuilder::frame(Value inner, int64_t columns, const Index &gather,
                         int64_t rows, const Index &scatter) {
@@ -90,36 +104,41 @@ Value SumBuilder::frame(Value inner, int64_t columns, const Index &gather,
 }
 
 /// ⊕ A(j) = Σ S(n·j + i)·A(j)·G(n·j + i)
+Value SumBuilder::frameBlock(Value block, int64_t count, const Index &j) {
+  int64_t columns = columnsOf(block), rows = rowsOf(block);
+  return frame(block, count * columns, j * columns + positionIn(columns),
+               count * rows, j * rows + positionIn(rows));
+}
+
 Value SumBuilder::overBlocks(int64_t count, Term block, int64_t width) {
   return sum(
-      count,
-      [&](const Index &j) {
-        Value a = block(j);
-        int64_t columns = columnsOf(a), rows = rowsOf(a);
-        return frame(a, count * columns, j * columns + positionIn(columns),
-                     count * rows, j * rows + positionIn(rows));
-      },
+      count, [&](const Index &j) { return frameBlock(block(j), count, j); },
       width);
 }
 
-/// A ⊗ I(m) as a sum of A ⊗ I(ν) for each whole vector of columns, and one more
-/// term for the rest.
-Value SumBuilder::overStrips(Value formula, Repeat repeat) {
+/// A ⊗ I(m) as a sum of A ⊗ I(width) for each whole strip of columns, and one
+/// more term for the rest.
+Value SumBuilder::overStrips(Value formula, Repeat repeat, int64_t width,
+                             bool isBuffered) {
   llvm::SaveAndRestore whole(flattener.isolatesColumns, false);
-  int64_t m = repeat.inner, nu = std::min(repeat.lanes.width, m);
-  auto strip = [&](const Index &start, int64_t count) {
-    Value a = lower(formula, {1, count, {count, repeat.lanes.width}});
-    auto place = [&](int64_t size) {
-      Index i = positionIn(size);
-      return i / count * m + i % count + start;
+  int64_t m = repeat.inner, nu = repeat.lanes.width;
+  width = std::min(width, m);
+  auto strips = [&](int64_t start, int64_t count, int64_t columns) {
+    auto strip = [&](const Index &j) {
+      Value a =
+          lower(formula, {1, columns, {columns % nu == 0 ? nu : columns, nu}});
+      auto place = [&](int64_t size) {
+        Index i = positionIn(size);
+        return i / columns * m + i % columns + j * columns + start;
+      };
+      return frame(a, columnsOf(formula) * m, place(columnsOf(a)),
+                   rowsOf(formula) * m, place(rowsOf(a)));
     };
-    return frame(a, columnsOf(formula) * m, place(columnsOf(a)),
-                 rowsOf(formula) * m, place(rowsOf(a)));
+    return isBuffered ? bufferedSum(count, strip) : sum(count, strip);
   };
-  SmallVector<Value> terms = {
-      sum(m / nu, [&](const Index &j) { return strip(j * nu, nu); })};
-  if (m % nu != 0)
-    terms.push_back(strip(m - m % nu, m % nu));
+  SmallVector<Value> terms = {strips(0, m / width, width)};
+  if (m % width != 0)
+    terms.push_back(strips(m - m % width, 1, m % width));
   return builder.createOrFold<AddOp>(loc, terms.front().getType(), terms);
 }
 
@@ -194,7 +213,15 @@ Value SumBuilder::lowerKernel(Value formula) {
 
 Value SumBuilder::lowerStage(const Stage &stage) {
   auto [formula, repeat, copied] = stage;
-  if (int64_t outer = std::exchange(repeat.outer, 1); outer > 1)
+  int64_t outer = std::exchange(repeat.outer, 1);
+  repeat.threads = 1;
+  auto buffered = formula ? formula.getDefiningOp<BufferedOp>() : nullptr;
+  if (buffered && repeat.inner <= buffered.getWidth())
+    return bufferedSum(outer, [&](const Index &j) {
+      llvm::SaveAndRestore whole(flattener.isolatesColumns, false);
+      return frameBlock(lower(buffered.getInput(), repeat), outer, j);
+    });
+  if (outer > 1)
     return overBlocks(outer, [&](const Index &) {
       return formula ? lower(formula, repeat)
                      : lowerStage({nullptr, repeat, copied});
@@ -219,19 +246,35 @@ Value SumBuilder::lowerStage(const Stage &stage) {
     return lowerBlocks(simd.getInput().getDefiningOp<IndexedSumOp>(), repeat,
                        repeat.inner == 1 ? simd.getLanes() : 1);
   if (auto isolated = dyn_cast<IsolatedOp>(op))
-    return overStrips(isolated.getInput(), repeat);
+    return overStrips(isolated.getInput(), repeat, repeat.lanes.width, false);
+  if (buffered)
+    return overStrips(buffered.getInput(), repeat, buffered.getWidth(), true);
   if (!isa<PointwiseOp>(op))
-    return overStrips(formula, repeat);
+    return overStrips(formula, repeat, repeat.lanes.width, false);
   repeat.inner *= cast<PointwiseOp>(op).getSize();
   return overColumns(repeat, [&] { return build(pointwise(1)); });
+}
+
+/// Has `threads` share the outermost sums of `formula`.
+static void share(Value formula, int64_t threads) {
+  Operation *op = formula.getDefiningOp();
+  if (auto sum = dyn_cast<SumOp>(op))
+    sum.setThreads(threads);
+  else if (isa<AddOp, ComposeOp>(op))
+    for (Value operand : op->getOperands())
+      share(operand, threads);
 }
 
 Value SumBuilder::lowerFactor(const Factor &factor) {
   const auto &[kind, input, output, mergesBackwards] = factor;
   llvm::SaveAndRestore enter(element, input.element);
   auto type = OperatorType::get(input, output);
-  if (const auto *stage = std::get_if<Stage>(&kind))
-    return lowerStage(*stage);
+  if (const auto *stage = std::get_if<Stage>(&kind)) {
+    Value sums = lowerStage(*stage);
+    if (stage->repeat.threads > 1 && !inKernel)
+      share(sums, stage->repeat.threads);
+    return sums;
+  }
   if (const auto *table = std::get_if<Table>(&kind))
     return DiagonalOp::create(builder, loc, type, *table, flattener.scope);
 

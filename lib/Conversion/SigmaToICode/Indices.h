@@ -26,6 +26,11 @@ public:
   /// The value of a base, or null if it is zero.
   Value getBase(unsigned number);
 
+  /// Whether a base is always a multiple of `factor`.
+  bool isMultiple(unsigned number, int64_t factor) const {
+    return bases[number].first % factor == Index(0);
+  }
+
   /// If `function` differs irregularly between the points of `inner`, returns
   /// an equal one that reads a single table in the order of access.
   Index tabulate(const Index &function, ArrayRef<Variable> inner);

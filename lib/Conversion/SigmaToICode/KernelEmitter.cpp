@@ -7,6 +7,8 @@
 #include "KernelEmitter.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+
+#include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -137,10 +139,24 @@ LogicalResult KernelEmitter::accumulateProduct(ValueRange factors,
   return accumulate(factors.front(), *input, y);
 }
 
+bool spiral::isDiagonal(Value formula) {
+  return !containsOp(
+      formula, std::not_fn(llvm::IsaPred<DiagonalOp, ComposeOp, KernelOp>));
+}
+
 /// y += formula(x)
 LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
                                         Ports &y) {
   Operation *op = formula.getDefiningOp();
+  if (auto kernel = dyn_cast<KernelOp>(op);
+      kernel && !pairs && isDiagonal(formula)) {
+    // The entries first, as equal ones are then multiplied only once.
+    FailureOr<Ports> entries =
+        apply(kernel.getInput(), {Elements(rowsOf(formula), {Real(1)})});
+    for (auto [sum, a, w] : llvm::zip_equal(y[0], x[0], entries->front()))
+      addTo(sum, multiply(a, w));
+    return success();
+  }
   if (auto product = dyn_cast<ComposeOp>(op))
     return accumulateProduct(product.getFactors(), x, y);
   if (isa<GatherOp, ScatterOp>(op))

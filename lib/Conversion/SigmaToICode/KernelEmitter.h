@@ -62,6 +62,9 @@ private:
   DenseMap<unsigned, int64_t> unrolled;
 };
 
+/// Whether `formula` is a product of diagonals.
+bool isDiagonal(Value formula);
+
 /// Builds an `icode.table` for `table`, whose index `i` runs over `size`
 /// positions, and returns the entries of the current iteration. Those that are
 /// the same in every iteration are constants.

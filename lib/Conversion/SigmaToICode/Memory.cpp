@@ -297,14 +297,17 @@ SmallVector<Value> Memory::load(Value array, ol::Port port,
 
 void Memory::storeRun(Value array, const Access &access, Address start,
                       Value value) {
-  auto [begin, end] = getRequested(access, start, lanesOf(value.getType()));
+  int64_t lanes = lanesOf(value.getType());
+  auto [begin, end] = getRequested(access, start, lanes);
   if (begin == end)
     return;
-  auto [guards, thresholds] =
-      getGuards(access, start, lanesOf(value.getType()));
+  auto [guards, thresholds] = getGuards(access, start, lanes);
+  bool isStreamed = streams && lanes > 1 && end - begin == lanes &&
+                    guards.empty() && start.offset % lanes == 0 &&
+                    indices.isMultiple(start.base, lanes);
   StoreOp::create(builder, value, array, indices.getBase(start.base),
                   start.offset, getMaskAttr(value.getType(), begin, end),
-                  guards, thresholds);
+                  guards, thresholds, isStreamed);
 }
 
 void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {

@@ -39,6 +39,9 @@ public:
   void store(Value array, ol::Port port, const Index &address,
              ArrayRef<Index> guards, ArrayRef<Value> values);
 
+  /// Whether to stream the stores that can be.
+  bool streams = false;
+
   Variable getLane() const { return lane; }
   /// The lanes of a vector, of which the last may be unused.
   int64_t getWidth() const {

@@ -36,7 +36,8 @@ namespace {
 /// it, and each run its code in front of it; then the old ops dissolve.
 class Lowering {
 public:
-  void wrapLoop(LoopOp loop);
+  LogicalResult wrapLoop(LoopOp loop);
+  void emitPrefetch(PrefetchOp prefetch);
   LogicalResult emitRun(RunOp run);
 
 private:
@@ -49,17 +50,66 @@ private:
 };
 } // namespace
 
-void Lowering::wrapLoop(LoopOp loop) {
-  if (loop.getMapping() != Mapping::Serial)
-    return;
+LogicalResult Lowering::wrapLoop(LoopOp loop) {
   ImplicitLocOpBuilder builder(loop.getLoc(), loop);
   auto constant = [&](int64_t n) -> Value {
     return arith::ConstantIndexOp::create(builder, n);
   };
-  Value zero = constant(0), count = constant(loop.getCount());
-  auto serial = scf::ForOp::create(builder, zero, count, constant(1));
-  loop->moveBefore(serial.getBody()->getTerminator());
-  loops[loop.getVariable()] = serial.getInductionVar();
+  auto moveInto = [&](Block *body) {
+    loop->moveBefore(body, body->begin());
+    loops[loop.getVariable()] = body->getArgument(0);
+    return success();
+  };
+  switch (loop.getMapping()) {
+  case Mapping::Serial: {
+    Value zero = constant(0), count = constant(loop.getCount());
+    return moveInto(
+        scf::ForOp::create(builder, zero, count, constant(1)).getBody());
+  }
+  case Mapping::Thread:
+    return moveInto(
+        icode::ParallelOp::create(builder, loop.getCount()).getBody());
+  case Mapping::Share:
+    return moveInto(icode::ShareOp::create(builder, loop.getCount()).getBody());
+  case Mapping::Rank: {
+    auto function = loop->getParentOfType<FunctionOpInterface>();
+    Value job = function ? icode::getJob(function) : Value();
+    if (!job)
+      return loop.emitOpError("over ranks needs a function that has a job");
+    loops[loop.getVariable()] = icode::RankOp::create(builder, job);
+    return success();
+  }
+  case Mapping::Lane:
+  case Mapping::Pair:
+    return success();
+  }
+  llvm_unreachable("all mappings are handled");
+}
+
+/// Has a fence follow the nest of loops in which one thread streams `run`.
+static void addFence(RunOp run) {
+  Operation *nest = run;
+  for (auto loop = run->getParentOfType<LoopOp>();
+       loop && loop.getMapping() != Mapping::Thread &&
+       loop.getMapping() != Mapping::Rank;
+       loop = loop->getParentOfType<LoopOp>())
+    nest = loop;
+  OpBuilder builder(nest->getBlock(), std::next(nest->getIterator()));
+  if (!isa_and_present<icode::FenceOp>(nest->getNextNode()))
+    icode::FenceOp::create(builder, run.getLoc());
+}
+
+void Lowering::emitPrefetch(PrefetchOp prefetch) {
+  ImplicitLocOpBuilder builder(prefetch.getLoc(), prefetch);
+  IndexScope scope;
+  Index address = scope.load(prefetch).front();
+  IndexBuilder indices(builder, scope, loops);
+  for (int64_t i : llvm::seq(prefetch.getCount())) {
+    auto [base, offset] = indices.split(address.substitute(positionId, i));
+    icode::PrefetchOp::create(builder, getReals(prefetch.getArray()),
+                              indices.getBase(base), offset);
+  }
+  prefetch.erase();
 }
 
 Value Lowering::getReals(Value array) {
@@ -82,7 +132,7 @@ LogicalResult Lowering::emitRun(RunOp run) {
   Variable lane = {~0U, 1};
   for (LoopOp loop : llvm::reverse(nest))
     if (Variable variable = scope.variable(loop.getVariable());
-        loop.getMapping() != Mapping::Serial)
+        loop.isOverLanes())
       lane = variable;
   bool isPaired = !nest.empty() && nest.front().getMapping() == Mapping::Pair;
   if (isPaired && !canPair(run.getKernel()))
@@ -101,6 +151,7 @@ LogicalResult Lowering::emitRun(RunOp run) {
   ImplicitLocOpBuilder builder(run.getLoc(), run.getContext());
   builder.setInsertionPointToEnd(&code);
   Memory memory(builder, scope, loops, lane, isPaired);
+  memory.streams = run.getStream();
   Memory pairedTables(builder, scope, loops, {lane.id, memory.getWidth()});
   Type vector = icode::withLanes(type.getRealType(), memory.getWidth());
   icode::Arithmetic arithmetic(builder, run.getLoc(), vector);
@@ -124,7 +175,7 @@ LogicalResult Lowering::emitRun(RunOp run) {
   std::optional<size_t> coreBegin;
   size_t coreEnd = 0;
   for (Value step : getSteps(run.getKernel())) {
-    bool isCore = !step.getDefiningOp<DiagonalOp>();
+    bool isCore = !isDiagonal(step);
     if (isCore && !coreBegin)
       coreBegin = code.getOperations().size();
     ports = emitter.apply(step, *ports);
@@ -163,8 +214,13 @@ struct SigmaToICodePass : spiral::impl::SigmaToICodeBase<SigmaToICodePass> {
     scope->walk([&](RunOp run) { runs.push_back(run); });
 
     Lowering lowering;
+    for (RunOp run : runs)
+      if (run.getStream())
+        addFence(run);
     for (LoopOp loop : loops)
-      lowering.wrapLoop(loop);
+      if (failed(lowering.wrapLoop(loop)))
+        return signalPassFailure();
+    scope->walk([&](PrefetchOp prefetch) { lowering.emitPrefetch(prefetch); });
     if (llvm::any_of(runs,
                      [&](RunOp run) { return failed(lowering.emitRun(run)); }))
       return signalPassFailure();

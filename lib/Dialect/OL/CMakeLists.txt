@@ -10,21 +10,29 @@ spiral_add_library(SpiralOL
   IR/OLOps.cpp
   IR/OLVerifiers.cpp
   IR/OpSyntax.cpp
+  IR/Tags.cpp
   IR/Traversal.cpp
   LINK SpiralAlgebra)
 
 spiral_add_library(SpiralOLRules
+  Rules/BlockedRules.cpp
+  Rules/CacheRules.cpp
   Rules/DFTRules.cpp
   Rules/Formula.cpp
   Rules/Identities.cpp
   Rules/PrimeRules.cpp
+  Rules/RankRules.cpp
   Rules/RealRules.cpp
+  Rules/Repetition.cpp
   Rules/Rule.cpp
+  Rules/Tags.cpp
+  Rules/ThreadRules.cpp
   Rules/VectorRules.cpp
   LINK SpiralOL)
 
 spiral_add_library(SpiralOLTransforms
   Transforms/Bufferization.cpp
+  Transforms/CheckParallel.cpp
   Transforms/Choices.cpp
   Transforms/CostModel.cpp
   Transforms/Expansion.cpp
@@ -33,4 +41,5 @@ spiral_add_library(SpiralOLTransforms
   Transforms/Problems.cpp
   Transforms/RewriteChecker.cpp
   Transforms/RuleTrees.cpp
+  Transforms/Tagging.cpp
   LINK SpiralOLRules SpiralSearch)

@@ -11,5 +11,6 @@ spiral_add_library(SpiralSigmaTransforms
   Transforms/Placement.cpp
   Transforms/SplitLoops.cpp
   Transforms/SplitTables.cpp
+  Transforms/Stream.cpp
   Transforms/StripMine.cpp
   LINK SpiralICode SpiralSigma)

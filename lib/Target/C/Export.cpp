@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Support/IndentedOstream.h"
 #include "llvm/ADT/StringExtras.h"
@@ -51,7 +52,12 @@ private:
   LogicalResult printBlock(Block &block);
   LogicalResult printOp(Operation *op);
   LogicalResult printLoop(scf::ForOp loop);
+  LogicalResult printLoop(Block &loop, Value begin, Value end, Value step);
   LogicalResult printOnce(OnceOp once);
+  LogicalResult printThreads(Operation *op);
+  bool printStatement(Operation *op);
+  void printStream(StoreOp store);
+  void printExchange(ExchangeOp exchange);
   std::string getExpression(Operation *op);
   std::string getIndexExpression(Operation *op);
   std::string declareTable(Operation *op);
@@ -73,7 +79,7 @@ private:
   std::string typedefs, tables, body;
   llvm::raw_string_ostream bodyStream{body};
   raw_indented_ostream os{bodyStream};
-  DenseSet<Type> declaredTypes;
+  DenseSet<Type> declaredTypes, streamedTypes;
   DenseMap<Attribute, std::string> tableNames;
   DenseMap<Value, std::string> names;
   unsigned temporaries = 0, depth = 0;
@@ -156,7 +162,46 @@ std::string Printer::getLoad(LoadOp load) {
                                          : lanes.front();
 }
 
+/// The vector extensions have no such store, so only x86 gets one.
+void Printer::printStream(StoreOp store) {
+  auto vector = cast<VectorType>(store.getValue().getType());
+  std::string type = getType(vector);
+  int64_t bits = vector.getNumElements() * vector.getElementTypeBitWidth();
+  if (streamedTypes.insert(vector).second)
+    typedefs +=
+        formatv(R"(/* Stores past the cache, if `array` begins on a line. */
+static inline void {0}_stream(const void *array, {0} *at, const {0} *value) {{
+#if {1}
+  if ((unsigned long)array % 64 == 0) {{
+    __asm__("vmovntps %1, %0" : "=m"(*at) : "v"(*value));
+    return;
+  }
+#endif
+  (void)array;
+  *at = *value;
+}
+
+)",
+                type,
+                bits == 512                  ? "defined __AVX512F__"
+                : bits == 256 || bits == 128 ? "defined __AVX__"
+                                             : "0");
+  os << formatv("{0}_stream({1}, ({0} *)&{2}, &{3});\n", type,
+                names.at(store.getArray()), getElement(store, 0),
+                getOperand(store.getValue()));
+}
+
+void Printer::printExchange(ExchangeOp exchange) {
+  os << formatv("{0}_exchange(job, {1}, {2}, {3}, {4}, {5}, {6}, {7});\n",
+                interface.name, names.at(exchange.getTarget()),
+                names.at(exchange.getSource()), exchange.getGroup(),
+                exchange.getStride(), exchange.getMessage(), exchange.getSend(),
+                exchange.getReceive());
+}
+
 void Printer::printStore(StoreOp store) {
+  if (store.getStream() && !store.getValue().getDefiningOp<ConstantOp>())
+    return printStream(store);
   std::string value = getOperand(store.getValue());
   if (!store.getMask() && store.getGuards().empty()) {
     os << getAccess(store, "") << " = " << value << ";\n";
@@ -225,6 +270,7 @@ std::string Printer::getIndexExpression(Operation *op) {
     return operand(0) + sign.str() + operand(1);
   };
   return TypeSwitch<Operation *, std::string>(op)
+      .Case([](arith::ConstantIntOp c) { return std::to_string(c.value()); })
       .Case([](arith::ConstantIndexOp c) { return std::to_string(c.value()); })
       .Case([&](arith::AddIOp sum) {
         return names.at(sum.getLhs()) + " + " + names.at(sum.getRhs());
@@ -237,6 +283,7 @@ std::string Printer::getIndexExpression(Operation *op) {
         return formatv("(long){0}[{1}]", declareTable(op),
                        names.at(lookup.getRank()));
       })
+      .Case([](RankOp) { return "job->rank"; })
       .Case([&](TableOp) { return declareTable(op); })
       .Case([&](RealsOp) { return operand(0); })
       .Default(std::string());
@@ -287,15 +334,47 @@ LogicalResult Printer::printLoop(scf::ForOp loop) {
     return loop.emitOpError(
         "can be printed as C only over an index, and without "
         "results");
+  return printLoop(*loop.getBody(), loop.getLowerBound(), loop.getUpperBound(),
+                   loop.getStep());
+}
+
+LogicalResult Printer::printLoop(Block &loop, Value begin, Value end,
+                                 Value step) {
   std::string variable = formatv("j{0}", depth++);
   os << formatv("for (long {0} = {1}; {0} < {2}; {0} += {3}) {{\n", variable,
-                names.at(loop.getLowerBound()), names.at(loop.getUpperBound()),
-                names.at(loop.getStep()));
-  names[loop.getInductionVar()] = variable;
-  LogicalResult result = printBlock(*loop.getBody());
+                names.at(begin), names.at(end), names.at(step));
+  names[loop.getArgument(0)] = variable;
+  LogicalResult result = printBlock(loop);
   os << "}\n";
   --depth;
   return result;
+}
+
+/// Prints the ops of the omp dialect in the forms that `--icode-to-openmp`
+/// makes.
+LogicalResult Printer::printThreads(Operation *op) {
+  if (isa<omp::TerminatorOp, omp::YieldOp>(op))
+    return success();
+  auto region = dyn_cast<omp::ParallelOp>(op);
+  if (region && region.getNumThreads() && op->getNumOperands() == 1 &&
+      region.getRegion().hasOneBlock()) {
+    os << "#pragma omp parallel num_threads("
+       << names.at(region.getNumThreads()) << ")\n{\n";
+    LogicalResult result = printBlock(region.getRegion().front());
+    os << "}\n";
+    return result;
+  }
+  auto sharing = dyn_cast<omp::WsloopOp>(op);
+  auto loop =
+      sharing ? dyn_cast<omp::LoopNestOp>(sharing.getRegion().front().front())
+              : nullptr;
+  if (!loop || op->getNumOperands() != 0 || loop.getNumLoops() != 1 ||
+      loop.getLoopInclusive() || !loop.getRegion().hasOneBlock())
+    return op->emitOpError("cannot be printed as C");
+  os << "#pragma omp for schedule(static)"
+     << (sharing.getNowait() ? " nowait\n" : "\n");
+  return printLoop(loop.getRegion().front(), loop.getLoopLowerBounds()[0],
+                   loop.getLoopUpperBounds()[0], loop.getLoopSteps()[0]);
 }
 
 LogicalResult Printer::printOnce(OnceOp once) {
@@ -322,6 +401,27 @@ LogicalResult Printer::printOnce(OnceOp once) {
   return result;
 }
 
+/// Prints `op` if it is an icode op without a result or a body.
+bool Printer::printStatement(Operation *op) {
+  if (auto store = dyn_cast<StoreOp>(op))
+    printStore(store);
+  else if (auto exchange = dyn_cast<ExchangeOp>(op);
+           exchange && interface.ranks)
+    printExchange(exchange);
+  else if (isa<FenceOp>(op))
+    os << "__atomic_thread_fence(__ATOMIC_SEQ_CST);\n";
+  // In integers, as no pointer may leave its array.
+  else if (auto prefetch = dyn_cast<PrefetchOp>(op))
+    os << formatv("__builtin_prefetch((void *)((unsigned long){0} + ({1} + "
+                  "{2}) * sizeof *{0}), 0, 2);\n",
+                  names.at(prefetch.getArray()),
+                  prefetch.getBase() ? names.at(prefetch.getBase()) : "0",
+                  prefetch.getOffset());
+  else
+    return false;
+  return true;
+}
+
 LogicalResult Printer::printOp(Operation *op) {
   auto define = [&](const Twine &type, StringRef prefix, const Twine &text) {
     std::string name = formatv("{0}{1}", prefix, temporaries++);
@@ -335,10 +435,10 @@ LogicalResult Printer::printOp(Operation *op) {
     return printOnce(once);
   if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
     return success();
-  if (auto store = dyn_cast<StoreOp>(op)) {
-    printStore(store);
+  if (isa<omp::OpenMPDialect>(op->getDialect()))
+    return printThreads(op);
+  if (printStatement(op))
     return success();
-  }
   if (isa<linalg::CopyOp>(op) && llvm::all_equal(op->getOperandTypes()) &&
       cast<MemRefType>(op->getOperand(0).getType()).getLayout().isIdentity()) {
     printCopy(op->getOperand(0), op->getOperand(1));
@@ -378,13 +478,13 @@ LogicalResult Printer::printBlock(Block &block) {
 LogicalResult Printer::print(raw_ostream &output) {
   if (!kernel.getBody().hasOneBlock())
     return kernel.emitOpError("has branches, which cannot be printed as C");
-  os << getCSignature(interface, interface.scratchBytes != 0,
-                      interface.isInPlace ? "" : "__restrict ")
+  os << (interface.ranks ? "static " : "") << getBodySignature(interface)
      << " {\n";
   for (BlockArgument argument : kernel.getArguments()) {
     size_t n = argument.getArgNumber();
-    names[argument] =
-        n < interface.arrays.size() ? interface.arrays[n].name : "scratch";
+    names[argument] = n < interface.arrays.size()  ? interface.arrays[n].name
+                      : argument == getJob(kernel) ? "job"
+                                                   : "scratch";
     if (argument.use_empty())
       os << "  (void)" << names[argument] << ";\n";
   }
@@ -394,7 +494,7 @@ LogicalResult Printer::print(raw_ostream &output) {
 
   printPreamble(interface, output);
   output << typedefs << tables << body;
-  printOtherEntry(interface, output);
+  printOtherEntries(interface, output);
   return success();
 }
 

@@ -15,17 +15,33 @@
 using namespace spiral;
 using llvm::formatv;
 
+static SmallVector<std::string> listArrays(const KernelInterface &kernel,
+                                           StringRef qualifier) {
+  return llvm::map_to_vector(
+      kernel.arrays, [&](const KernelInterface::Array &array) {
+        return formatv("{0}{1} *{2}{3}", array.isInput ? "const " : "",
+                       getCType(array.real), qualifier, array.name)
+            .str();
+      });
+}
+
 std::string spiral::getCSignature(const KernelInterface &kernel,
-                                  bool withScratch, StringRef qualifier) {
-  SmallVector<std::string> parameters;
-  for (const KernelInterface::Array &array : kernel.arrays)
-    parameters.push_back(formatv("{0}{1} *{2}{3}",
-                                 array.isInput ? "const " : "",
-                                 getCType(array.real), qualifier, array.name));
-  if (withScratch)
+                                  bool withScratch) {
+  return formatv("{0} {1}{2}({3}{4}{5})", kernel.ranks ? "int" : "void",
+                 kernel.name, withScratch ? "_with_scratch" : "",
+                 llvm::join(listArrays(kernel, ""), ", "),
+                 withScratch ? ", void *scratch" : "",
+                 kernel.ranks ? ", MPI_Comm comm" : "");
+}
+
+std::string spiral::getBodySignature(const KernelInterface &kernel) {
+  StringRef qualifier = kernel.isInPlace ? "" : "__restrict ";
+  SmallVector<std::string> parameters = listArrays(kernel, qualifier);
+  if (kernel.ranks)
+    parameters.push_back(formatv("struct {0}_job *job", kernel.name));
+  if (kernel.scratchBytes != 0)
     parameters.push_back(formatv("void *{0}scratch", qualifier));
-  return formatv("void {0}{1}({2})", kernel.name,
-                 withScratch ? "_with_scratch" : "",
+  return formatv("void {0}({1})", kernel.getBodyName(),
                  llvm::join(parameters, ", "));
 }
 
@@ -42,18 +58,36 @@ static void printDescription(const KernelInterface &kernel, raw_ostream &os) {
       os << '\n';
     }
   }
+  if (kernel.ranks) {
+    os << formatv(" *\n * All {0} ranks of `comm` call it together. It returns "
+                  "MPI_SUCCESS, or\n"
+                  " * MPI_ERR_COMM for any other number of ranks. On rank r, "
+                  "value i is this\n"
+                  " * element of the whole vector:\n",
+                  kernel.ranks);
+    for (const KernelInterface::Array &array : kernel.arrays) {
+      os << formatv(" * {0,-4} ", array.name + ":");
+      array.held.print(os, [&](Variable v) { os << (v.id == 0 ? 'i' : 'r'); });
+      os << '\n';
+    }
+  }
+  if (kernel.threads > 1)
+    os << formatv(" *\n * It uses up to {0} threads, and so needs OpenMP.\n",
+                  kernel.threads);
   if (kernel.isInPlace)
     os << " *\n * Call it with out == in, which has room for the longer of the "
           "two. Other"
           "\n * than that:\n";
   os << " *\n * No array that is written may overlap another. Any number of "
-        "threads may call\n * the kernel at once. */\n\n";
+        "threads may call\n * the kernel at once"
+     << (kernel.ranks ? ", on different communicators" : "") << ". */\n\n";
 }
 
 void spiral::exportHeader(const KernelInterface &kernel, raw_ostream &os) {
   printDescription(kernel, os);
   os << formatv(R"(#ifndef SPIRAL_{0}_H
 #define SPIRAL_{0}_H
+{4}
 
 #ifdef __cplusplus
 extern "C" {{
@@ -73,29 +107,44 @@ extern "C" {{
 #endif
 )",
                 kernel.name, getCSignature(kernel, false),
-                getCSignature(kernel, true), kernel.scratchBytes);
+                getCSignature(kernel, true), kernel.scratchBytes,
+                kernel.ranks ? "\n#include <mpi.h>\n" : "");
 }
 
 void spiral::printPreamble(const KernelInterface &kernel, raw_ostream &os) {
   printDescription(kernel, os);
-  if (kernel.scratchBytes > sigma::maxStackBytes)
+  if (kernel.ranks)
+    printCommunication(kernel, "static ", os);
+  else if (kernel.scratchBytes > sigma::maxStackBytes)
     os << "#include <stdio.h>\n#include <stdlib.h>\n\n";
 }
 
-void spiral::printOtherEntry(const KernelInterface &kernel, raw_ostream &os) {
+void spiral::printOtherEntries(const KernelInterface &kernel, raw_ostream &os) {
   std::string arguments = llvm::join(
       llvm::map_range(kernel.arrays, [](const auto &a) { return a.name; }),
       ", ");
-  os << '\n' << getCSignature(kernel, kernel.scratchBytes == 0) << " {\n";
+  if (kernel.ranks) {
+    printRankEntry(kernel, os);
+  } else if (kernel.scratchBytes == 0) {
+    os << formatv("\n{0} {{\n  (void)scratch;\n  {1}({2});\n}\n",
+                  getCSignature(kernel, /*withScratch=*/true), kernel.name,
+                  arguments);
+    return;
+  }
+  auto call = [&](StringRef scratch) {
+    return formatv("{0}{1}_with_scratch({2}, {3}{4});",
+                   kernel.ranks ? "int status = " : "", kernel.name, arguments,
+                   scratch, kernel.ranks ? ", comm" : "")
+        .str();
+  };
+  os << '\n' << getCSignature(kernel, /*withScratch=*/false) << " {\n";
+  FloatType real = kernel.arrays.front().real;
   if (kernel.scratchBytes == 0) {
-    os << formatv("  (void)scratch;\n  {0}({1});\n", kernel.name, arguments);
+    os << "  " << call("0") << '\n';
   } else if (kernel.scratchBytes <= sigma::maxStackBytes) {
-    os << formatv("  {3} scratch[{2}] __attribute__((aligned(64)));\n"
-                  "  {0}_with_scratch({1}, scratch);\n",
-                  kernel.name, arguments,
-                  kernel.scratchBytes * 8 /
-                      kernel.arrays[0].real.getIntOrFloatBitWidth(),
-                  getCType(kernel.arrays[0].real));
+    os << formatv("  {0} scratch[{1}] __attribute__((aligned(64)));\n  {2}\n",
+                  getCType(real), kernel.scratchBytes * 8 / real.getWidth(),
+                  call("scratch"));
   } else {
     os << formatv(
         R"(  /* Each call takes a buffer from the pool, or a new one, and puts it back. */
@@ -107,12 +156,13 @@ void spiral::printOtherEntry(const KernelInterface &kernel, raw_ostream &os) {
     fputs("{0}: cannot allocate {2} bytes of scratch memory\n", stderr);
     abort();
   }
-  {0}_with_scratch({1}, memory + (-(size_t)memory & 63));
+  {1}
   for (int slot = 0; slot < {3} && memory; ++slot)
     memory = __atomic_exchange_n(&pool[slot], memory, __ATOMIC_ACQ_REL);
   free(memory);
 )",
-        kernel.name, arguments, kernel.scratchBytes, scratchPoolSlots);
+        kernel.name, call("memory + (-(size_t)memory & 63)"),
+        kernel.scratchBytes, scratchPoolSlots);
   }
-  os << "}\n";
+  os << (kernel.ranks ? "  return status;\n}\n" : "}\n");
 }

@@ -16,14 +16,23 @@ inline StringRef getCType(Type real) {
 }
 
 /// `void NAME(double *out, const double *in)`, or the form with scratch.
-std::string getCSignature(const KernelInterface &kernel, bool withScratch,
-                          StringRef qualifier = "");
+std::string getCSignature(const KernelInterface &kernel, bool withScratch);
+
+/// That of the function in the IR.
+std::string getBodySignature(const KernelInterface &kernel);
 
 /// Prints the comment and the includes at the top of the C file.
 void printPreamble(const KernelInterface &kernel, raw_ostream &os);
 
-/// Prints whichever of the two entry points the kernel's body is not.
-void printOtherEntry(const KernelInterface &kernel, raw_ostream &os);
+/// Prints the entry points that the kernel's body is not.
+void printOtherEntries(const KernelInterface &kernel, raw_ostream &os);
+
+/// Prints the job of a distributed kernel, and NAME_exchange with `linkage`.
+void printCommunication(const KernelInterface &kernel, StringRef linkage,
+                        raw_ostream &os);
+
+/// Prints its NAME_with_scratch, which checks the communicator.
+void printRankEntry(const KernelInterface &kernel, raw_ostream &os);
 
 } // namespace spiral
 

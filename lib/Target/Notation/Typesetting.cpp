@@ -307,11 +307,24 @@ Text Typesetter::set(Value formula) {
       })
       .Case([&](TaggedOp tagged) {
         std::string tags;
-        for (auto vec : tagged.getTags().getAsRange<VecAttr>())
+        if (auto mpi = findTag<MpiAttr>(tagged.getTags()))
+          tags += letter("mpi", mpi.getRanks()).text;
+        if (auto smp = findTag<SmpAttr>(tagged.getTags()))
+          tags += symbol(upright("smp"),
+                         formatv("{0}, {1}", smp.getThreads(), smp.getLine()))
+                      .text;
+        if (auto cache = findTag<CacheAttr>(tagged.getTags()))
+          tags += letter("cache", cache.getBytes()).text;
+        if (auto vec = findTag<VecAttr>(tagged.getTags()))
           tags += letter("vec", vec.getLanes()).text;
         return Text{tags + "(" + set(tagged.getInput()).text + ")"};
       })
-      .Case<DerivedOp, PinOp, UnrolledOp, IsolatedOp, SimdOp, sigma::KernelOp>(
+      .Case([&](ParallelOp shared) {
+        return Text{letter("par", shared.getThreads()).text + "(" +
+                    set(shared.getInput()).text + ")"};
+      })
+      .Case<DerivedOp, PinOp, UnrolledOp, IsolatedOp, BufferedOp, SimdOp,
+            sigma::KernelOp>(
           [&](auto wrapper) { return set(wrapper.getInput()); })
       .Default([&](Operation *) { return setLeaf(op); });
 }

@@ -155,7 +155,7 @@ static LogicalResult checkSizes(const Node &node, const Operator &a) {
   if (a.columns.isValid() && a.rows.isValid())
     return success();
   return emitError(node.loc, "size ") << std::max(a.columns, a.rows).value()
-                                      << " exceeds the limit of 2^30 elements";
+                                      << " exceeds the limit of 2^39 elements";
 }
 
 static StringRef describe(Elements elements) {

@@ -228,5 +228,5 @@ FailureOr<Size> spl::evaluateSize(const Node &node) {
   return emitError(node.loc, "size ")
          << text
          << (value->numerator() < 1 ? " is not positive"
-                                    : " exceeds the limit of 2^30 elements");
+                                    : " exceeds the limit of 2^39 elements");
 }

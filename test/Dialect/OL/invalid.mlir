@@ -5,8 +5,8 @@
 
 // -----
 
-// expected-error @+1 {{size 1073741825 exceeds the limit of 2^30 elements}}
-%0 = ol.identity 4 : !ol.op<f64, 1073741825 -> 1073741825>
+// expected-error @+1 {{size 549755813889 exceeds the limit of 2^39 elements}}
+%0 = ol.identity 4 : !ol.op<f64, 549755813889 -> 549755813889>
 
 // -----
 
@@ -91,8 +91,8 @@
 
 // -----
 
-// expected-error @+1 {{index has a coefficient beyond 2^31}}
-%0 = ol.diagonal [1] at [65536 * 65536] : !ol.op<f64, 2 -> 2>
+// expected-error @+1 {{index has a coefficient beyond 2^40}}
+%0 = ol.diagonal [1] at [4294967296 * 4294967296] : !ol.op<f64, 2 -> 2>
 
 // -----
 
@@ -156,7 +156,7 @@
 // -----
 
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
-// expected-error @+1 {{count 0 is not between 1 and 2^30}}
+// expected-error @+1 {{count 0 is not between 1 and 2^39}}
 %0 = ol.indexed_sum %j < 0 { ol.yield %f : !ol.op<f64, 2 -> 2> } : !ol.op<f64, 4 -> 4>
 
 // -----

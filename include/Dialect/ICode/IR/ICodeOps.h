@@ -13,6 +13,7 @@
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/InferTypeOpInterface.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -21,6 +22,15 @@
 
 #define GET_ATTRDEF_CLASSES
 #include "Dialect/ICode/IR/ICodeAttrs.h.inc"
+
+namespace spiral::icode {
+
+/// The type of the argument through which a distributed kernel communicates.
+inline MemRefType getJobType(MLIRContext *context) {
+  return MemRefType::get(1, IntegerType::get(context, 64));
+}
+
+} // namespace spiral::icode
 
 #define GET_OP_CLASSES
 #include "Dialect/ICode/IR/ICodeOps.h.inc"
@@ -65,6 +75,14 @@ inline DenseI64ArrayAttr getMaskAttr(Type type, int64_t begin, int64_t end) {
   if (end - begin == lanesOf(type))
     return nullptr;
   return DenseI64ArrayAttr::get(type.getContext(), {begin, end});
+}
+
+/// The argument of `function` that is a job, or null.
+inline Value getJob(FunctionOpInterface function) {
+  for (Value argument : function.getArguments())
+    if (argument.getType() == getJobType(function.getContext()))
+      return argument;
+  return nullptr;
 }
 
 /// An attribute that is the same for two `icode.table` or `icode.lookup` ops

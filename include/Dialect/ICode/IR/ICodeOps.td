@@ -188,7 +188,8 @@ def ICode_StoreOp : ICode_Op<"store", [AttrSizedOperandSegments]> {
   let summary = "stores consecutive reals, at any alignment";
   let description = [{
     With `mask [b, e]`, only the lanes from b to before e are stored. Guards
-    are those of `icode.load`.
+    are those of `icode.load`. A `stream` store of a whole vector, at a multiple
+    of its size, bypasses the cache if the array begins on a cache line.
 
     ```mlir
     icode.store %v, %y[16] : memref<64xf64>, vector<8xf64>
@@ -199,14 +200,33 @@ def ICode_StoreOp : ICode_Op<"store", [AttrSizedOperandSegments]> {
                        Optional<Index>:$base, OL_Int:$offset,
                        OptionalAttr<DenseI64ArrayAttr>:$mask,
                        Variadic<Index>:$guards,
-                       OptionalAttr<DenseI64ArrayAttr>:$thresholds);
+                       OptionalAttr<DenseI64ArrayAttr>:$thresholds,
+                       UnitAttr:$stream);
   let assemblyFormat = [{
-    $value `,` $array `` custom<Address>($base, $offset) (`mask` $mask^)?
+    (`stream` $stream^)? $value `,` $array `` custom<Address>($base, $offset) (`mask` $mask^)?
     (`if` $guards^ ` ` `>` `` `=` $thresholds)?
     attr-dict `:` type($array) `,` type($value)
   }];
   let hasVerifier = 1;
   let hasCanonicalizeMethod = 1;
+}
+
+def ICode_PrefetchOp : ICode_Op<"prefetch"> {
+  let summary = "asks for a cache line, which may lie outside the array";
+  let description = [{
+    ```mlir
+    icode.prefetch %x[%base + 64] : memref<64xf64>
+    ```
+  }];
+  let arguments = (ins ICode_Array:$array, Optional<Index>:$base,
+                       OL_Int:$offset);
+  let assemblyFormat =
+      "$array `` custom<Address>($base, $offset) attr-dict `:` type($array)";
+}
+
+def ICode_FenceOp : ICode_Op<"fence"> {
+  let summary = "orders streaming stores before all later ones";
+  let assemblyFormat = "attr-dict";
 }
 
 def ICode_RealsOp : ICode_Op<"reals", [Pure, ViewLikeOpInterface]> {
@@ -292,6 +312,91 @@ def ICode_LookupOp : ICode_Op<"lookup", [Pure]> {
   let results = (outs Index:$result);
   let extraClassDeclaration = "std::vector<uint32_t> evaluate();";
   let assemblyFormat = "$indices `over` $extents `at` $rank attr-dict";
+  let hasVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Threads and ranks
+//===----------------------------------------------------------------------===//
+
+class ICode_LoopOp<string mnemonic, list<Trait> traits = []>
+    : ICode_Op<mnemonic, traits # [SingleBlock, NoTerminator,
+                                   RecursiveMemoryEffects]> {
+  let arguments = (ins OL_Int:$count);
+  let regions = (region SizedRegion<1>:$region);
+  let builders = [OpBuilder<(ins "int64_t":$count), [{
+    $_state.getOrAddProperties<Properties>().count =
+        $_builder.getI64IntegerAttr(count);
+    $_state.addRegion()->emplaceBlock().addArgument($_builder.getIndexType(),
+                                                    $_state.location);
+  }]>];
+  let skipDefaultBuilders = 1;
+  let extraClassDeclaration = [{
+    ::mlir::Value getVariable() { return getBody()->getArgument(0); }
+  }];
+  let assemblyFormat = "custom<Loop>($count, $region) attr-dict";
+  let hasVerifier = 1;
+}
+
+def ICode_ParallelOp : ICode_LoopOp<"parallel"> {
+  let summary = "a stage that runs on several threads";
+  let description = [{
+    Runs its body for each of `count` threads, in any order or at once, and
+    waits for all.
+
+    ```mlir
+    icode.parallel %t < 2 {
+      icode.share %j < 64 {
+        %v = icode.load %x[%j] : memref<64xf64>, f64
+        icode.store %v, %y[%j] : memref<64xf64>, f64
+      }
+    }
+    ```
+  }];
+}
+
+def ICode_ShareOp : ICode_LoopOp<"share", [HasParent<"ParallelOp">]> {
+  let summary = "a loop of which each thread runs a consecutive part";
+  let description = "The parts differ in length by at most 1.";
+}
+
+def ICode_Job : Type<
+    CPred<"$_self == ::spiral::icode::getJobType($_self.getContext())">,
+    "memref<1xi64>", "::mlir::MemRefType">,
+    BuildableType<"::spiral::icode::getJobType($_builder.getContext())">;
+
+def ICode_RankOp : ICode_Op<"rank", [Pure]> {
+  let summary = "the rank of this process in a distributed kernel";
+  let description = [{
+    The job is a structure of the kernel's entry point, which begins with the
+    rank.
+  }];
+  let arguments = (ins ICode_Job:$job);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$job attr-dict";
+}
+
+def ICode_ExchangeOp : ICode_Op<"exchange"> {
+  let summary = "this rank's part of an `ol.exchange`";
+  let description = [{
+    Each of the `group` messages has `message` reals, and the runs count reals
+    too.
+
+    ```mlir
+    icode.exchange %job, %x to %y group 2 stride 1 message 8 send 2 receive 8
+        : memref<16xf64>, memref<16xf64>
+    ```
+  }];
+  let arguments = (ins Arg<ICode_Job, "", [MemRead]>:$job,
+                       Arg<ICode_Array, "", [MemRead]>:$source,
+                       Arg<ICode_Array, "", [MemWrite]>:$target, OL_Int:$group,
+                       OL_Int:$stride, OL_Int:$message, OL_Int:$send,
+                       OL_Int:$receive);
+  let assemblyFormat = [{
+    $job `,` $source `to` $target `group` $group `stride` $stride
+    `message` $message `send` $send `receive` $receive attr-dict `:`
+    type($source) `,` type($target)
+  }];
   let hasVerifier = 1;
 }
 

@@ -24,6 +24,8 @@ struct Statistics {
   int64_t stores = 0;
   /// The size of the distinct tables of constants and of indices.
   int64_t tableBytes = 0;
+  /// What a rank sends to others.
+  int64_t messages = 0, bytesSent = 0;
   /// How often each kind of op runs, whatever its lanes. Multiply-adds count as
   /// multiplications.
   struct Instructions {

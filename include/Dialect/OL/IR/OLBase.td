@@ -26,15 +26,19 @@ def OL_Dialect : Dialect {
     trees of all three dialects that a stored file uses. It is 1 if absent.
     `ol.metric` marks a file whose formulas are final, and gives the metric that
     they were derived for. `ol.settings` on a function holds an
-    `#ol.settings` for the code in it, and `ol.lanes` the most SIMD lanes that
-    this may use.
+    `#ol.settings` for the code in it, and `ol.lanes` the most SIMD lanes that this may use. `ol.mpi`
+    on a function holds the `#ol.mpi` tag that its kernel is compiled for. Once
+    it is the program of one rank, `ol.held` says which element of the whole
+    output and input rank j0 holds at position i.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
     static constexpr ::llvm::StringLiteral metricName = "ol.metric";
     static constexpr ::llvm::StringLiteral settingsName = "ol.settings";
     static constexpr ::llvm::StringLiteral lanesName = "ol.lanes";
-    static constexpr int64_t version = 1;
+    static constexpr ::llvm::StringLiteral mpiName = "ol.mpi";
+static constexpr ::llvm::StringLiteral heldName = "ol.held";
+static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
@@ -49,7 +53,7 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
   let mnemonic = "op";
   let summary = "operator";
   let description = [{
-    An operator with input and output ports. Each port is a vector of 1 to 2^30
+    An operator with input and output ports. Each port is a vector of 1 to 2^39
     elements of type `f32`, `f64` or a `complex` of those. The leading element
     type holds for every port that names no other.
 
@@ -152,6 +156,73 @@ def OL_TagAttrInterface : AttrInterface<"TagAttr"> {
   ];
 }
 
+def OL_Transposed : I32EnumAttr<"Transposed", "which array is left in columns", [
+    I32EnumAttrCase<"None", 0, "none">,
+    I32EnumAttrCase<"In", 1, "in">,
+    I32EnumAttrCase<"Out", 2, "out">]> {
+  let cppNamespace = "::spiral::ol";
+}
+
+def OL_MpiAttr : OL_Attr<"Mpi", "mpi", [OL_TagAttrInterface]> {
+  let summary = "the tag mpi(p)";
+  let description = [{
+    Asks for code on up to 2^20 ranks that share no memory. Each holds an equal
+    block of every vector.
+
+    ```mlir
+    #ol.mpi<4>
+    #ol.mpi<6, columns = 3, transposed = out>
+    ```
+  }];
+  let parameters = (ins "int64_t":$ranks,
+      DefaultValuedParameter<"int64_t", "1",
+          "of the grid of ranks; with more than one, they hold pencils">:$columns,
+      DefaultValuedParameter<"Transposed", "Transposed::None",
+          "the array that is spared its exchanges">:$transposed);
+  let assemblyFormat = "`<` $ranks (`,` struct($columns, $transposed)^)? `>`";
+  let extraClassDeclaration = [{
+    static constexpr int64_t maxRanks = 1 << 20;
+    unsigned getDepth() const { return 10; }
+  }];
+  let genVerifyDecl = 1;
+}
+
+def OL_SmpAttr : OL_Attr<"Smp", "smp", [OL_TagAttrInterface]> {
+  let summary = "the tag smp(p, μ)";
+  let description = [{
+    Asks for code on p threads, up to 1024, whose cache lines hold μ elements.
+
+    ```mlir
+    #ol.smp<2, 4>
+    ```
+  }];
+  let parameters = (ins "int64_t":$threads, "int64_t":$line);
+  let assemblyFormat = "`<` $threads `,` $line `>`";
+  let extraClassDeclaration = [{
+    static constexpr int64_t maxThreads = 1024;
+    unsigned getDepth() const { return 40; }
+  }];
+  let genVerifyDecl = 1;
+}
+
+def OL_CacheAttr : OL_Attr<"Cache", "cache", [OL_TagAttrInterface]> {
+  let summary = "the tag cache(c)";
+  let description = [{
+    Asks for code that works on pieces of about c bytes, and so passes over
+    longer vectors seldom.
+
+    ```mlir
+    #ol.cache<524288>
+    ```
+  }];
+  let parameters = (ins "int64_t":$bytes);
+  let assemblyFormat = "`<` $bytes `>`";
+  let extraClassDeclaration = [{
+    unsigned getDepth() const { return 70; }
+  }];
+  let genVerifyDecl = 1;
+}
+
 def OL_VecAttr : OL_Attr<"Vec", "vec", [OL_TagAttrInterface]> {
   let summary = "the tag vec(ν)";
   let description = [{
@@ -193,7 +264,7 @@ def OL_RuleTreeAttr : OL_Attr<"RuleTree", "tree"> {
 def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
   let summary = "choices of the lowering that leave the meaning as it is";
   let description = [{
-    The first three replace the pass options of those names.
+    Those that name a pass replace its options.
 
     ```mlir
     func.func @f(...) attributes {ol.settings = #ol.settings<unroll = 2>}
@@ -218,7 +289,11 @@ def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
     DefaultValuedParameter<"bool", "false",
       "whether twiddle factors join the butterflies after them">:$fused,
     DefaultValuedParameter<"bool", "false",
-      "whether LLVM may reorder instructions">:$scheduled);
+      "whether LLVM may reorder instructions">:$scheduled,
+      OptionalParameter<"std::optional<int64_t>",
+          "of `--sigma-stream`">:$prefetched_bytes,
+      OptionalParameter<"std::optional<int64_t>",
+          "of `--sigma-stream`">:$streamed_bytes);
   let assemblyFormat = "`<` struct(params) `>`";
   let extraClassDeclaration = [{
     /// Those of the nearest op that has any, from `op` outwards.

@@ -26,6 +26,8 @@ struct Port {
   int64_t parts() const { return isa<ComplexType>(element) ? 2 : 1; }
   int64_t reals() const { return size.value() * parts(); }
 
+  int64_t elementBytes() const;
+
   friend bool operator==(const Port &, const Port &) = default;
   friend llvm::hash_code hash_value(const Port &port) {
     return llvm::hash_combine(port.element, port.size);
@@ -33,6 +35,7 @@ struct Port {
 };
 
 constexpr int64_t maxLanes = 64;
+constexpr int64_t cacheLineBytes = 64;
 
 /// Whether `lanes` is a supported number of SIMD lanes.
 inline bool isLaneCount(int64_t lanes) {
@@ -59,5 +62,21 @@ int64_t lookupLanes(Operation *op);
 
 #define GET_ATTRDEF_CLASSES
 #include "Dialect/OL/IR/OLAttrs.h.inc"
+
+namespace spiral::ol {
+
+/// The one of `tags` that is a `Tag`, or null. There may be no `tags`.
+template <typename Tag>
+Tag findTag(ArrayAttr tags) {
+  for (Attribute tag : tags ? tags.getValue() : ArrayRef<Attribute>())
+    if (isa<Tag>(tag))
+      return cast<Tag>(tag);
+  return nullptr;
+}
+
+/// Both lists in order of depth. Of two tags of one kind, the `outer` wins.
+ArrayAttr mergeTags(ArrayAttr outer, ArrayAttr inner);
+
+} // namespace spiral::ol
 
 #endif // SPIRAL_DIALECT_OL_IR_OLDIALECT_H

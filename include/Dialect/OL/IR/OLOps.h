@@ -37,6 +37,13 @@ inline Size halfSpectrumSize(ArrayRef<int64_t> sizes) {
   return llvm::product_of(sizes.drop_back(), Size(sizes.back() / 2 + 1));
 }
 
+/// The bytes of the longer of the input and the output of `formula`.
+inline int64_t bytesOf(Value formula) {
+  OperatorType type = typeOf(formula);
+  return std::max(type.getInput().reals(), type.getOutput().reals()) *
+         type.getRealType().getWidth() / 8;
+}
+
 /// Names the argument of a loop's body j, k, l, ... by its depth.
 void nameLoopVariable(Region &body, OpAsmSetValueNameFn setName);
 
@@ -76,7 +83,7 @@ LogicalResult verifyLoop(CountedOpInterface op);
 
 inline bool isPermutation(Operation *op) {
   return isa<ReverseOp, StrideOp, PermutationOp, GoodMapOp, RaderMapOp,
-             ZigzagOp>(op);
+             ZigzagOp, ExchangeOp, DealOp>(op);
 }
 
 /// For a permutation, the input position that goes to output `position`; with

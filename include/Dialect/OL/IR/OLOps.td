@@ -204,6 +204,46 @@ def OL_ZigzagOp : OL_LeafOp<"zigzag", "zigzag", "$size (`inverse` $inverse^)?"> 
   let arguments = (ins OL_Int:$size, UnitAttr:$inverse);
 }
 
+def OL_ExchangeOp : OL_LeafOp<"exchange", "exchange", [{
+    $ranks `group` $group `stride` $stride `send` $send `receive` $receive}]> {
+  let summary = "the permutation that an all-to-all communication performs";
+  let description = [{
+    Each of the `ranks` holds an equal block. `group` ranks, `stride` apart,
+    exchange among themselves. Each cuts its block into runs of `send` elements
+    and deals these to the members in turn; what it receives, it takes from
+    them in turn in runs of `receive`. For one group of p ranks and one run of μ
+    in each message, that is L(p², p) ⊗ I(μ).
+
+    ```mlir
+    // (a b c d | e f g h) -> (a c e g | b d f h)
+    %x = ol.exchange 2 group 2 stride 1 send 1 receive 2 : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$ranks, OL_Int:$group, OL_Int:$stride,
+                       OL_Int:$send, OL_Int:$receive);
+  let extraClassDeclaration = [{
+    /// The elements that one rank sends to one other.
+    int64_t getMessage() { return rowsOf(*this) / getRanks() / getGroup(); }
+  }];
+}
+
+def OL_DealOp : OL_LeafOp<"deal", "deal",
+                          "$rows `,` $columns `,` $run (`inverse` $inverse^)?"> {
+  let summary = "the permutation by which the caller deals data to ranks";
+  let description = [{
+    I ⊗ L(rows·columns, columns) ⊗ I(run); or with `inverse`, the other way
+    round. At either end of a distributed formula it needs no code, as it says
+    which elements each rank holds.
+
+    ```mlir
+    // (a b c d e f g h) -> (a b e f c d g h)
+    %d = ol.deal 2, 2, 2 : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_Int:$rows, OL_Int:$columns, OL_Int:$run,
+                       UnitAttr:$inverse);
+}
+
 def OL_ResizeOp : OL_LeafOp<"resize", "resize", ""> {
   let summary = "pads with zeros, or truncates";
   let description = [{
@@ -400,7 +440,8 @@ class IteratedOp<Dialect dialect, string mnemonic, string name>
 def OL_IndexedSumOp : IteratedOp<OL_Dialect, "indexed_sum", "indexed_sum"> {
   let summary = "direct sum of blocks that depend on their position";
   let description = [{
-    A(0) ⊕ A(1) ⊕ ... ⊕ A(count - 1), where the body yields A(j).
+    A(0) ⊕ A(1) ⊕ ... ⊕ A(count - 1), where the body yields A(j). With `ranks`,
+    rank j of a distributed program computes A(j).
 
     ```mlir
     %s = ol.indexed_sum %j < 4 {
@@ -409,9 +450,9 @@ def OL_IndexedSumOp : IteratedOp<OL_Dialect, "indexed_sum", "indexed_sum"> {
     } : !ol.op<complex<f64>, 8 -> 8>
     ```
   }];
-  let arguments = (ins OL_Int:$count);
+  let arguments = (ins OL_Int:$count, UnitAttr:$ranks);
   let assemblyFormat = [{
-    custom<Loop>($count, $region) attr-dict `:` qualified(type($result))
+    (`ranks` $ranks^)? custom<Loop>($count, $region) attr-dict `:` qualified(type($result))
   }];
 }
 
@@ -445,6 +486,8 @@ def OL_TransposeOp : OL_UnaryOp<"transpose", "transpose"> {
 // Derivations and hardware
 //===----------------------------------------------------------------------===//
 
+def OL_Tags : TypedArrayAttrBase<OL_TagAttrInterface, "list of tags">;
+
 def OL_PinOp : OL_WrapperOp<"pin", "pin", "$tree"> {
   let summary = "a non-terminal with the rule tree to expand it by";
   let description = [{
@@ -462,7 +505,7 @@ def OL_DerivedOp : OL_OperatorOp<"derived", "derived",
   let description = [{
     Computes `input`, which `tree` derived from the non-terminal `source`. A
     tree chosen for `time` or `flops` is chosen again when a tag arrives; one
-    chosen by the `user` is kept.
+    chosen by the `user` is kept. After `for` come the tags that it has met.
 
     ```mlir
     %d = ol.derived %f2 from %dft by time <butterfly>
@@ -470,9 +513,10 @@ def OL_DerivedOp : OL_OperatorOp<"derived", "derived",
     ```
   }];
   let arguments = (ins OL_OperatorType:$input, OL_OperatorType:$source,
-                       OL_ChosenBy:$chosenBy, OL_RuleTreeAttr:$tree);
+                       OL_ChosenBy:$chosenBy, OL_RuleTreeAttr:$tree,
+                       OptionalAttr<OL_Tags>:$tags);
   let assemblyFormat = [{
-    $input `from` $source `by` $chosenBy $tree attr-dict `:`
+    $input `from` $source `by` $chosenBy $tree (`for` $tags^)? attr-dict `:`
     qualified(type($result))
   }];
 }
@@ -487,9 +531,7 @@ def OL_TaggedOp : OL_WrapperOp<"tagged", "tagged", "$tags"> {
     %t = ol.tagged [#ol.vec<8>] %f : !ol.op<complex<f64>, 64 -> 64>
     ```
   }];
-  let arguments = (ins TypedArrayAttrBase<OL_TagAttrInterface,
-                                          "list of tags">:$tags,
-                       OL_OperatorType:$input);
+  let arguments = (ins OL_Tags:$tags, OL_OperatorType:$input);
 }
 
 def OL_UnrolledOp : OL_WrapperOp<"unrolled", "unrolled"> {
@@ -506,6 +548,41 @@ def OL_IsolatedOp : OL_WrapperOp<"isolated", "isolated"> {
     finishes one vector of columns before it begins the next.
   }];
   let arguments = (ins OL_OperatorType:$input);
+}
+
+def OL_BufferedOp : OL_WrapperOp<"buffered", "buffered", "$width `,`"> {
+  let summary = "a stage that keeps its intermediate vectors in a buffer";
+  let description = [{
+    Only its first pass reads the input, and only its last writes the output.
+    In A ⊗ I(m) it finishes a strip of `width` columns before it begins the
+    next, so the buffer holds one strip.
+
+    ```mlir
+    %b = ol.buffered 16, %f : !ol.op<complex<f64>, 1024 -> 1024>
+    ```
+  }];
+  let arguments = (ins OL_Int:$width, OL_OperatorType:$input);
+}
+
+def OL_ParallelOp : OL_WrapperOp<"parallel", "parallel",
+                                 "$threads `,` $line `,`"> {
+  let summary = "a formula whose outermost loop threads share";
+  let description = [{
+    Each of p `threads` takes consecutive blocks of I(m) ⊗ A or of an indexed
+    sum, or consecutive columns of A ⊗ I(m). Where p divides m, that is
+
+        I(p) ⊗ (I(m/p) ⊗ A)
+        (L(kp, k) ⊗ I(m/p))·(I(p) ⊗ (A(k) ⊗ I(m/p)))·(L(kp, p) ⊗ I(m/p))
+
+    with one block of I(p) in each thread. A permutation or diagonal has this
+    effect on the loop that copies it, if it merges into no other. A cache line
+    holds `line` elements.
+
+    ```mlir
+    %p = ol.parallel 2, 4, %t : !ol.op<complex<f64>, 1024 -> 1024>
+    ```
+  }];
+  let arguments = (ins OL_Int:$threads, OL_Int:$line, OL_OperatorType:$input);
 }
 
 def OL_VectorTensorOp : OL_UnaryOp<"vector_tensor", "vector", "$lanes `,`"> {

@@ -68,6 +68,11 @@ Formula permutation(ArrayRef<int64_t> sources);
 Formula goodMap(Size k, Size m, bool inverse = false);
 Formula raderMap(int64_t p, int64_t generator, bool inverse = false);
 Formula zigzag(Size n, bool inverse = false);
+/// The `ol.exchange` of n elements in all.
+Formula exchange(Size n, int64_t ranks, int64_t group, int64_t stride,
+                 int64_t send, int64_t receive);
+Formula deal(Size n, int64_t rows, int64_t columns, int64_t run,
+             bool inverse = false);
 /// Pads `from` elements with zeros, or truncates them.
 Formula resize(Size from, Size to);
 /// n complex numbers as 2n reals, and the reverse.
@@ -90,12 +95,18 @@ Formula tensor(Formula a, Formula b);
 Formula directSum(ArrayRef<Formula> blocks);
 /// block(0) ⊕ ... ⊕ block(count - 1)
 Formula indexedSum(Size count, std::function<Formula(Value j)> block);
+/// The same, with one block on each rank.
+Formula sumOverRanks(Size ranks, std::function<Formula(Value rank)> block);
+/// I(ranks) ⊗ A, likewise.
+Formula onRanks(Size ranks, Formula a);
 Formula scale(const Constant &factor, Formula a);
 Formula transpose(Formula a);
 
 Formula tagged(ArrayAttr tags, Formula a);
 Formula unrolled(Formula a);
 Formula isolated(Formula a);
+Formula buffered(Formula a, int64_t width);
+Formula parallel(Formula a, SmpAttr tag);
 /// A ⊗ I(count), on SIMD vectors.
 Formula vectorTensor(Formula a, Size count, int64_t lanes);
 Formula simd(Formula a, int64_t lanes);

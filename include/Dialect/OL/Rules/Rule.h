@@ -21,6 +21,13 @@ struct Situation {
   bool unrolled = false;
   /// The lanes of its vec tag.
   int64_t lanes = 1;
+  /// The threads of its smp tag.
+  int64_t threads = 1;
+  /// The bytes of its cache tag, if it is far larger than those.
+  int64_t cacheBytes = 0;
+  /// The parameters of its mpi tag.
+  int64_t ranks = 1, rankColumns = 1;
+  Transposed transposed = Transposed::None;
   /// Whether its output replaces its input.
   bool inPlace = false;
   /// Whether the choice will be measured, and so may be one that the cost
@@ -111,13 +118,31 @@ bool inKernels(Operation *, const Choice &, Situation situation);
 Choices factorPairs(Size n);
 
 void addDFTRules(RuleSet &rules);
+void addBlockedRules(RuleSet &rules);
 void addPrimeRules(RuleSet &rules);
 void addRealRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
+void addRankRules(RuleSet &rules);
+void addThreadRules(RuleSet &rules);
+void addCacheRules(RuleSet &rules);
 void addVectorRules(RuleSet &rules);
 
 /// A ⊗ B = (A ⊗ I)(I ⊗ B)
 Formula rowsThenColumns(Value a, Value b);
+
+/// Whether so many bytes need no blocking under the tag cache(`cacheBytes`).
+bool fitsCache(int64_t bytes, int64_t cacheBytes);
+
+/// The identity `block_stride`.
+Formula blockStride(StrideOp op, const Choice &count);
+
+/// The k of the Cooley-Tukey step that distributes `op`, or 0 if none does. It
+/// follows from the size and the ranks alone, so that the transposed output of
+/// one kernel is the transposed input of another.
+int64_t chooseDistributedColumns(DFTOp op, Situation situation);
+
+/// Whether `situation` calls for the rule `blocked`, and it suits `op`.
+bool isBlocked(DFTOp op, Situation situation);
 
 } // namespace spiral::ol
 

@@ -7,6 +7,7 @@
 // A candidate has three texts: `lanes`, which is empty to leave formulas as
 // vectorised as they are; `rule_tree`, for the non-terminals that remain once
 // that tag is pushed down; and `settings`, the contents of an `#ol.settings`.
+// It may also have `threads` and `cache`, the parameters of those tags.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,6 +40,13 @@ public:
     fixedSettings = settings;
   }
 
+  /// Has the search choose among so many threads and so many bytes of cache,
+  /// the untuned first.
+  void offer(ArrayRef<int64_t> threads, ArrayRef<int64_t> caches) {
+    threadCounts.assign(threads);
+    cacheSizes.assign(caches);
+  }
+
   search::Candidate operator()(search::Chooser &chooser);
 
   /// A copy of the function with the tags of `candidate` pushed down.
@@ -50,13 +58,15 @@ private:
   std::string chooseSettings(bool isVector, bool isInterleaved,
                              search::Chooser &chooser) const;
 
+  void chooseVectors(search::Candidate &candidate, search::Chooser &chooser);
+
   Operation *function;
-  SmallVector<int64_t> widths;
+  SmallVector<int64_t> widths, threadCounts, cacheSizes;
   std::string fixedTrees, fixedSettings;
   /// The most elements on a port of a formula.
   int64_t size = 0;
   bool isComplex = false;
-  /// By the text of their lanes.
+  /// By the texts of their tags.
   std::map<std::string, OwningOpRef<Operation *>> copies;
   CostModel model;
 };

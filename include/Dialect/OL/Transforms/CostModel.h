@@ -16,6 +16,9 @@
 
 namespace spiral::ol {
 
+/// Says that no rule spreads `op` over the ranks of `tag`, and what would.
+LogicalResult reportUndistributed(Operation *op, MpiAttr tag);
+
 /// Chooses rule trees by dynamic programming. It builds the right side of each
 /// shortlisted rule, prices it, and remembers the best tree for each
 /// non-terminal, tag and context. A choice that leads to a non-terminal without

@@ -9,6 +9,7 @@
 
 #include "Dialect/OL/Rules/Rule.h"
 #include "Dialect/OL/Transforms/RewriteChecker.h"
+#include "Dialect/OL/Transforms/Tagging.h"
 
 #include "mlir/IR/PatternMatch.h"
 
@@ -33,14 +34,10 @@ LogicalResult pushDown(Operation *scope, const RuleSet &rules,
                        RewriteChecker *checker = nullptr);
 
 /// Turns the expansions under `root` that the cost model chose back into their
-/// non-terminals, and returns the metric of the last, if there was one.
-std::optional<ChosenBy> forgetExpansions(OpOperand &root);
-
-/// Tags the formula of `root` with `vec(lanes)`, and allows its function those.
-void tagWithLanes(OpOperand &root, int64_t lanes);
-
-/// Raises the `ol.lanes` of `function`.
-void allowLanes(Operation *function, int64_t lanes);
+/// non-terminals, and returns the metric of the last, if there was one. With
+/// `keepsTags`, each gets back the tags that its expansion has met.
+std::optional<ChosenBy> forgetExpansions(OpOperand &root,
+                                         bool keepsTags = false);
 
 /// Expands every non-terminal in `scope`, and resolves every tag.
 LogicalResult expand(Operation *scope, ChosenBy metric, const RuleSet &rules,

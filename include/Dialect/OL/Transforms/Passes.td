@@ -54,6 +54,68 @@ def Vectorize : Pass<"vectorize"> {
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }
 
+def Parallelize : Pass<"parallelize"> {
+  let summary = "Fit formulas to threads";
+  let description = [{
+    Tags each applied formula with `#ol.smp<threads, μ>`, for cache lines of 64
+    bytes, and goes on as `--vectorize` does. `--parallelize=4` is short for
+    `--parallelize=threads=4`. A formula that is too short to repay so many
+    threads gets fewer, or none.
+  }];
+  let options = [
+    Option<"threads", "threads", "int64_t", "2", "The most threads">,
+    Option<"grain", "grain", "int64_t", "::spiral::ol::defaultGrain",
+           "The least bytes of a vector for each thread">,
+    CheckRules
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def FitCache : Pass<"fit-cache"> {
+  let summary = "Block formulas that are far larger than the cache";
+  let description = [{
+    Tags each formula with `#ol.cache<bytes>`, and goes on as `--vectorize`
+    does. `--fit-cache=65536` is short for `--fit-cache=bytes=65536`.
+  }];
+  let options = [
+    Option<"bytes", "bytes", "int64_t", "::spiral::ol::defaultCacheBytes",
+           "The size of the pieces">,
+    CheckRules
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def Distribute : Pass<"distribute"> {
+  let summary = "Fit formulas to ranks that share no memory";
+  let description = [{
+    Tags each applied formula and its function with `#ol.mpi`, and goes on as
+    `--vectorize` does. `--distribute=4` is short for `--distribute=ranks=4`. The
+    function still maps whole vectors, until `--ol-to-ranks`.
+  }];
+  let options = [
+    Option<"ranks", "ranks", "int64_t", "2", "The number of ranks">,
+    Option<"columns", "columns", "int64_t", "1",
+           "The columns of their grid, for pencils">,
+    Option<"transposed", "transposed", "::spiral::ol::Transposed",
+           "::spiral::ol::Transposed::None",
+           "The array that is spared its exchanges",
+           [{::llvm::cl::values(
+             clEnumValN(::spiral::ol::Transposed::None, "none", "Neither"),
+             clEnumValN(::spiral::ol::Transposed::In, "in", "The input"),
+             clEnumValN(::spiral::ol::Transposed::Out, "out", "The output"))}]>,
+    CheckRules
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
+def CheckParallel : Pass<"ol-check-parallel"> {
+  let summary = "Check that formulas are fully optimised for threads";
+  let description = [{
+    Reports the first part of each applied formula that runs on one thread, that
+    gives threads unequal work, or in which two threads share a cache line.
+  }];
+}
+
 def ApplyRule : Pass<"ol-apply-rule"> {
   let summary = "Apply one named rule, once, wherever it fits";
   let description = [{

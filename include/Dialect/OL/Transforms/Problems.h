@@ -19,6 +19,9 @@ struct Request {
   std::string metric;
   /// The lanes, if the user fixed them.
   std::optional<int64_t> lanes;
+  /// The most threads, and the size of the cache if the user fixed it.
+  int64_t threads = 1;
+  std::optional<int64_t> cacheBytes;
 };
 
 /// The key of a canonical function. If it has one formula, the problem is that

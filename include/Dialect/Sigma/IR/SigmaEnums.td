@@ -12,7 +12,10 @@ include "mlir/IR/EnumAttr.td"
 def Sigma_Mapping : I32EnumAttr<"Mapping", "what runs a loop's iterations", [
     I32EnumAttrCase<"Serial", 0, "serial">,
     I32EnumAttrCase<"Lane", 1, "lane">,
-    I32EnumAttrCase<"Pair", 2, "pair">]> {
+    I32EnumAttrCase<"Pair", 2, "pair">,
+    I32EnumAttrCase<"Thread", 3, "thread">,
+    I32EnumAttrCase<"Share", 4, "share">,
+    I32EnumAttrCase<"Rank", 5, "rank">]> {
   let cppNamespace = "::spiral::sigma";
 }
 

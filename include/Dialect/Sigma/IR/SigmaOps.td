@@ -36,8 +36,10 @@ def Sigma_SumOp : IteratedOp<Sigma_Dialect, "sum", "sum"> {
   let description = [{
     A(0) + A(1) + ... + A(count - 1), where the body yields A(j). Outside a
     `sigma.kernel`, each output must come from exactly one term. The terms of a
-    `lane` sum run in the lanes of a SIMD vector, or if it has a `width`, of as
-    many vectors of that width as they need.
+    `lane` sum run in the lanes of a SIMD vector, or if it has a `width`, of as many vectors
+    of that width as they need. With `threads`, so many threads share the terms
+    or the vectors. A `buffered` sum keeps the vectors between the stages of a
+    term in scratch memory.
 
     ```mlir
     // I(4) ⊗ F(2)
@@ -51,9 +53,12 @@ def Sigma_SumOp : IteratedOp<Sigma_Dialect, "sum", "sum"> {
     ```
   }];
   let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping,
-                       DefaultValuedAttr<OL_Int, "0">:$width);
+                       DefaultValuedAttr<OL_Int, "0">:$width,
+                       DefaultValuedAttr<OL_Int, "1">:$threads,
+                       UnitAttr:$buffered);
   let assemblyFormat = [{
-    ($mapping^)? (`width` $width^)? custom<Loop>($count, $region) attr-dict `:`
+    ($mapping^)? (`width` $width^)? (`threads` $threads^)?
+    (`buffered` $buffered^)? custom<Loop>($count, $region) attr-dict `:`
     qualified(type($result))
   }];
 }
@@ -149,15 +154,27 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
     In a `pair` loop each iteration takes two neighbouring lanes, for the real
     and the imaginary part. Its kernel is linear over the complex numbers, and
     only its roots of unity may depend on loops around it.
+
+    The iterations of a `thread` loop run at the same time. Its body holds
+    `share` loops, of whose iterations each thread runs a consecutive part. Each
+    process of a distributed kernel runs its own iteration of a `rank` loop. A
+    `buffered` loop comes from such a sum.
   }];
-  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping);
+  let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping,
+                       UnitAttr:$buffered);
   let regions = (region SizedRegion<1>:$region);
   let builders = [OpBuilder<(ins "int64_t":$count, "Mapping":$mapping)>];
   let skipDefaultBuilders = 1;
   let extraClassDeclaration = [{
     ::mlir::Value getVariable() { return getBody()->getArgument(0); }
+    bool isOverLanes() {
+      return getMapping() == Mapping::Lane || getMapping() == Mapping::Pair;
+    }
   }];
-  let assemblyFormat = "($mapping^)? custom<Loop>($count, $region) attr-dict";
+  let assemblyFormat = [{
+    ($mapping^)? (`buffered` $buffered^)? custom<Loop>($count, $region)
+    attr-dict
+  }];
   let hasVerifier = 1;
 }
 
@@ -171,7 +188,8 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     reals, and so give the storage format: `2 * i + part` is interleaved, and
     `16 * i + 8 * part + %l` has blocks of 8 real and 8 imaginary parts. Every
     load precedes every store, so the buffers may be the same. Guards after `if`
-    restrict the stores or the loads, as those of a scatter or a gather do.
+    restrict the stores or the loads, as those of a
+    scatter or a gather do. With `stream`, so are the stores in icode.
 
     ```mlir
     sigma.run %out[2 * i + part] = %kernel(%in[8 * i + 2 * %j + part])
@@ -182,7 +200,8 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
                        Arg<Sigma_Array, "", [MemWrite]>:$output,
                        Arg<Variadic<Sigma_Array>, "", [MemRead]>:$inputs,
                        OL_IndicesAttr:$indices, Variadic<Index>:$loops,
-                       DefaultValuedAttr<OL_Int, "0">:$storeGuards);
+                       DefaultValuedAttr<OL_Int, "0">:$storeGuards,
+                       UnitAttr:$stream);
   let extraClassDeclaration = [{
     /// The index functions by role, in the order in which they are stored.
     struct Addresses {
@@ -191,6 +210,26 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     Addresses getAddresses(::llvm::ArrayRef<Index> indices);
   }];
   let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+def Sigma_PrefetchOp : Op<Sigma_Dialect, "prefetch", [
+    DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
+  let summary = "asks for some cache lines";
+  let description = [{
+    Prefetches the real at the address for each `i` below `count`, which is at
+    most 1024. An address may lie outside the array.
+
+    ```mlir
+    sigma.prefetch 4 %in[8 * i + 32 * %j + 32] : memref<64xcomplex<f64>>
+    ```
+  }];
+  let arguments = (ins OL_Int:$count, Sigma_Array:$array,
+                       OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+  let assemblyFormat = [{
+    $count $array `` custom<IndexList>($indices, $loops) attr-dict `:`
+    type($array)
+  }];
   let hasVerifier = 1;
 }
 

@@ -54,6 +54,22 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
                            "::spiral::sigma::SigmaDialect"];
 }
 
+def Stream : Pass<"sigma-stream"> {
+  let summary = "Overlap the memory traffic of buffered loops with arithmetic";
+  let description = [{
+    While a `buffered` loop works on one piece of a large array, its passes
+    prefetch the next, each a few lines in each iteration. The last pass streams
+    its results past the cache, if it stores whole vectors and whole lines.
+  }];
+  let options = [
+    Option<"prefetchedBytes", "prefetched-bytes", "int64_t", "8 << 20",
+           "The least size of an array that is prefetched">,
+    Option<"streamedBytes", "streamed-bytes", "int64_t", "32 << 20",
+           "The least size of an array that is written by streaming stores">
+  ];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect"];
+}
+
 def SplitLoops : Pass<"sigma-split-loops"> {
   let summary = "Split loops at the digit boundaries of their variables";
   let description = [{

@@ -20,7 +20,8 @@
 using namespace spiral;
 using namespace spiral::icode;
 // The generated parsers use these.
-using ol::parseReal, ol::parseTableKind; // NOLINT(misc-unused-using-decls)
+// NOLINTNEXTLINE(misc-unused-using-decls)
+using ol::parseLoop, ol::parseReal, ol::parseTableKind, ol::printLoop;
 
 static void printReal(AsmPrinter &printer, const Real &value) {
   printer.getStream() << value;
@@ -200,7 +201,12 @@ static LogicalResult foldOffset(Access op, PatternRewriter &rewriter) {
 }
 
 LogicalResult LoadOp::verify() { return verifyAccess(*this); }
-LogicalResult StoreOp::verify() { return verifyAccess(*this); }
+LogicalResult StoreOp::verify() {
+  if (getStream() && (getMask() || !getGuards().empty() ||
+                      !isa<VectorType>(getValue().getType())))
+    return emitOpError("can stream only a whole vector");
+  return verifyAccess(*this);
+}
 
 LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
   return foldOffset(op, rewriter);
@@ -339,4 +345,44 @@ std::vector<uint32_t> LookupOp::evaluate() {
     values.push_back(index.evaluate(point));
   });
   return values;
+}
+
+//===----------------------------------------------------------------------===//
+// Threads and ranks
+//===----------------------------------------------------------------------===//
+
+template <typename Loop>
+static LogicalResult verifyLoop(Loop op, int64_t most) {
+  if (op.getCount() < 1 || op.getCount() > most)
+    return op.emitOpError("count ")
+           << op.getCount() << " is not between 1 and " << most;
+  if (op.getBody()->getNumArguments() != 1 ||
+      !op.getVariable().getType().isIndex())
+    return op.emitOpError("needs a body with one argument of type index");
+  return success();
+}
+
+LogicalResult ParallelOp::verify() {
+  if ((*this)->getParentOfType<ParallelOp>())
+    return emitOpError("cannot stand in another");
+  return verifyLoop(*this, ol::SmpAttr::maxThreads);
+}
+
+LogicalResult ShareOp::verify() { return verifyLoop(*this, Size::limit); }
+
+LogicalResult ExchangeOp::verify() {
+  if (std::min({getGroup(), getStride(), getMessage(), getSend(),
+                getReceive()}) < 1 ||
+      getMessage() % getSend() != 0 || getMessage() % getReceive() != 0)
+    return emitOpError("needs positive sizes, and runs that divide a message");
+  if (!(*this)->getParentOfType<FunctionOpInterface>() ||
+      (*this)->getParentOfType<ParallelOp>())
+    return emitOpError("must stand in a function, and outside its threads");
+  for (MemRefType array : {getSource().getType(), getTarget().getType()})
+    if (Size(getGroup()) * getMessage() > array.getNumElements() ||
+        array.getElementType() != getSource().getType().getElementType())
+      return emitOpError("cannot exchange ")
+             << getGroup() << " messages of " << getMessage()
+             << " reals through " << array;
+  return success();
 }

@@ -128,7 +128,7 @@ void StoreTracker::run(Block &block) {
     else if (auto store = dyn_cast<StoreOp>(op);
              store && store.getGuards().empty())
       visit(store);
-    else if (!isMemoryEffectFree(&op))
+    else if (!isMemoryEffectFree(&op) && !isa<PrefetchOp>(op))
       known.clear();
   }
 }

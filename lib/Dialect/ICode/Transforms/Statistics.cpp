@@ -44,6 +44,13 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
     if (isa<OnceOp>(op) || (isa<TableOp, LookupOp>(op) &&
                             tables.insert(getContentsKey(op)).second))
       total.tableBytes += getTableBytes(op);
+    if (auto exchange = dyn_cast<ExchangeOp>(op)) {
+      int64_t others = exchange.getGroup() - 1;
+      total.messages += others;
+      total.bytesSent +=
+          others * exchange.getMessage() *
+          exchange.getSource().getType().getElementTypeBitWidth() / 8;
+    }
     int64_t *issued = getCounter(op, total.instructions);
     if (!issued || op->getParentOfType<OnceOp>())
       return WalkResult::advance();
@@ -56,6 +63,11 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
         return loop.emitError("cannot count the iterations of this loop");
       runs *= trips->getSExtValue();
     }
+    // A stage's own ops run on each of its threads.
+    if (auto share = op->getParentOfType<ShareOp>())
+      runs *= share.getCount();
+    else if (auto stage = op->getParentOfType<ParallelOp>())
+      runs *= stage.getCount();
     *issued += runs;
     int64_t count = runs * lanesOf(op->getOperand(0).getType());
     total.adds += isa<AddOp, SubOp, FmaOp>(op) ? count : 0;

@@ -25,6 +25,8 @@ static Size countUnrolled(Operation *op) {
   for (Region &region : op->getRegions())
     for (Operation &nested : region.getOps())
       count = count + countUnrolled(&nested);
+  if (auto share = dyn_cast<ShareOp>(op))
+    return count * share.getCount();
   auto loop = dyn_cast<scf::ForOp>(op);
   if (!loop || count == 0)
     return count;

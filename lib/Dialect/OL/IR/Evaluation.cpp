@@ -211,6 +211,32 @@ Signals GoodMapOp::evaluate(Signals x, Evaluation &) {
   });
 }
 
+Signals ExchangeOp::evaluate(Signals x, Evaluation &) {
+  int64_t q = getGroup(), block = q * getMessage();
+  auto place = [&](int64_t rank, int64_t member, int64_t k, int64_t run) {
+    return rank * block + (k / run * q + member) * run + k % run;
+  };
+  Signal y(x[0].length(), x[0].batch());
+  for (int64_t sender : llvm::seq(getRanks())) {
+    int64_t own = sender / getStride() % q;
+    for (int64_t other : llvm::seq(q)) {
+      int64_t receiver = sender + (other - own) * getStride();
+      for (int64_t k : llvm::seq(getMessage()))
+        llvm::copy(x[0].row(place(sender, other, k, getSend())),
+                   y.row(place(receiver, own, k, getReceive())).begin());
+    }
+  }
+  return {y};
+}
+
+Signals DealOp::evaluate(Signals x, Evaluation &) {
+  int64_t m = getRows(), k = getColumns(), run = getRun();
+  return permuteRows(x[0], getInverse(), [&](int64_t i) {
+    int64_t j = i / run % (m * k);
+    return i + (j % m * k + j / m - j) * run;
+  });
+}
+
 Signals RaderMapOp::evaluate(Signals x, Evaluation &) {
   return permuteRows(x[0], getInverse(), [&](int64_t i) {
     return i == 0 ? 0 : powerMod(getGenerator(), i, getPrime());
@@ -350,6 +376,14 @@ Signals UnrolledOp::evaluate(Signals x, Evaluation &evaluation) {
 }
 
 Signals IsolatedOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.apply(getInput(), std::move(x));
+}
+
+Signals BufferedOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.apply(getInput(), std::move(x));
+}
+
+Signals ParallelOp::evaluate(Signals x, Evaluation &evaluation) {
   return evaluation.apply(getInput(), std::move(x));
 }
 

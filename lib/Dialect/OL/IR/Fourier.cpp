@@ -69,7 +69,7 @@ static double countCustomarily(Value transform) {
 
 constexpr StringLiteral convolutionLimit =
     "a size with a large prime factor needs a convolution of twice its length, "
-    "which exceeds the limit of 2^30 elements";
+    "and the limit for that is 2^30 elements";
 
 /// Where element `i` of a half spectrum lies in the whole one, whose rows have
 /// `n` elements.

@@ -12,10 +12,10 @@
 using namespace spiral;
 using namespace spiral::ol;
 
-/// No number in an index is larger, which keeps products within 64 bits. Text
+/// No number in an index is larger: the reals of the longest vector. Text
 /// does not say how far a variable ranges, so a parsed one has this extent
 /// until `IndexScope::load` supplies the true one.
-constexpr int64_t largest = int64_t{1} << 31;
+constexpr int64_t largest = 2 * Size::limit;
 constexpr unsigned maxDepth = 64;
 
 static bool isInRange(int64_t n) { return n >= -largest && n <= largest; }
@@ -27,7 +27,15 @@ static ParseResult checkRange(AsmParser &parser, SMLoc loc,
         return isInRange(term.stride) && isInRange(term.digit.divisor);
       }))
     return success();
-  return parser.emitError(loc, "index has a coefficient beyond 2^31");
+  return parser.emitError(loc, "index has a coefficient beyond 2^40");
+}
+
+/// The largest coefficient of `index`, by magnitude.
+static Size getMagnitude(const Index &index) {
+  int64_t most = std::abs(index.offset());
+  for (const Index::Term &term : index.terms())
+    most = std::max({most, std::abs(term.stride), term.digit.divisor});
+  return most;
 }
 
 FailureOr<Index> IndexParser::parseSum() {
@@ -65,6 +73,9 @@ FailureOr<Index> IndexParser::parseProduct() {
       return parser.emitError(loc, "expected a constant operand");
     if (!division.empty() && rhs->offset() <= 0)
       return parser.emitError(loc, "expected a positive divisor");
+    if (division != "mod" && rhs->isConstant() + result->isConstant() != 0 &&
+        getMagnitude(*result) * getMagnitude(*rhs) == Size(INT64_MAX))
+      return parser.emitError(loc, "index has a coefficient beyond 2^40");
     result = division.empty() ? Index::product(*result, *rhs)
              : division == "mod"
                  ? Index::deferDigit(*result, 1, rhs->offset())

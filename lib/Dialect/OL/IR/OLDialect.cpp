@@ -58,6 +58,19 @@ LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
     return op->emitError("expected #ol.settings, but found ")
            << attribute.getValue();
   }
+  if (attribute.getName() == mpiName) {
+    if (isa<MpiAttr>(attribute.getValue()))
+      return success();
+    return op->emitError("expected #ol.mpi, but found ")
+           << attribute.getValue();
+  }
+  if (attribute.getName() == heldName) {
+    auto held = dyn_cast<IndicesAttr>(attribute.getValue());
+    if (held && held.getIndices().size() == 2)
+      return success();
+    return op->emitError("expected two indices, but found ")
+           << attribute.getValue();
+  }
   if (attribute.getName() != versionName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto stored = dyn_cast<IntegerAttr>(attribute.getValue());
@@ -77,6 +90,10 @@ static Type realTypeOf(Type element) {
   return complex ? complex.getElementType() : element;
 }
 
+int64_t Port::elementBytes() const {
+  return parts() * realTypeOf(element).getIntOrFloatBitWidth() / 8;
+}
+
 LogicalResult OperatorType::verify(function_ref<InFlightDiagnostic()> emitError,
                                    ArrayRef<Port> inputs,
                                    ArrayRef<Port> outputs) {
@@ -90,7 +107,7 @@ LogicalResult OperatorType::verify(function_ref<InFlightDiagnostic()> emitError,
       return emitError() << "size " << port.size.value() << " is not positive";
     if (!port.size.isValid())
       return emitError() << "size " << port.size.value()
-                         << " exceeds the limit of 2^30 elements";
+                         << " exceeds the limit of 2^39 elements";
   }
   return success();
 }
@@ -173,24 +190,6 @@ void OperatorType::print(AsmPrinter &printer) const {
 }
 
 //===----------------------------------------------------------------------===//
-// Tags
-//===----------------------------------------------------------------------===//
-
-LogicalResult ol::verifyLanes(function_ref<InFlightDiagnostic()> emitError,
-                              int64_t lanes) {
-  if (isLaneCount(lanes))
-    return success();
-  return emitError() << "the number of lanes must be a power of two from 1 to "
-                        "64, not "
-                     << lanes;
-}
-
-LogicalResult VecAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                              int64_t lanes) {
-  return verifyLanes(emitError, lanes);
-}
-
-//===----------------------------------------------------------------------===//
 // RuleTreeAttr
 //===----------------------------------------------------------------------===//
 
@@ -262,8 +261,8 @@ SettingsAttr SettingsAttr::lookup(Operation *op) {
     if (auto own = scope->getAttrOfType<SettingsAttr>(OLDialect::settingsName))
       return own;
   op->getContext()->loadDialect<OLDialect>();
-  return get(op->getContext(), {}, {}, {}, 1, false, false, false, false,
-             false);
+  return get(op->getContext(), {}, {}, {}, 1, false, false, false, false, false,
+             {}, {});
 }
 
 LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -271,7 +270,8 @@ LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                    std::optional<int64_t> functionOps,
                                    std::optional<int64_t> vectorEntries,
                                    int64_t unroll, bool interleaved, bool split,
-                                   bool, bool, bool) {
+                                   bool, bool, bool, std::optional<int64_t>,
+                                   std::optional<int64_t>) {
   if (interleaved && split)
     return emitError() << "interleaved and split exclude each other";
   auto check = [&](StringRef name, int64_t value,

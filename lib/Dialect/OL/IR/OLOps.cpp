@@ -139,6 +139,26 @@ Index ol::permute(Operation *op, const Index &position, bool inverse) {
     return Index::lookup(IndexTable::powers(map.getGenerator(), map.getPrime(),
                                             inverse != map.getInverse()),
                          position);
+  if (auto exchange = dyn_cast<ExchangeOp>(op)) {
+    int64_t from = exchange.getSend(), to = exchange.getReceive();
+    if (inverse)
+      std::swap(from, to);
+    int64_t q = exchange.getGroup(), s = exchange.getStride(),
+            block = q * exchange.getMessage();
+    Index rank = position / block, local = position % block;
+    Index inMessage = local / (to * q) * to + local % to;
+    Index sender = (rank / (s * q) * q + local / to % q) * s + rank % s;
+    return sender * block + (inMessage / from * q + rank / s % q) * from +
+           inMessage % from;
+  }
+  if (auto deal = dyn_cast<DealOp>(op)) {
+    int64_t m = deal.getRows(), k = deal.getColumns(), run = deal.getRun();
+    if (inverse != deal.getInverse())
+      std::swap(k, m);
+    Index i = position / run;
+    return (i / (m * k) * (m * k) + i % m * k + i / m % k) * run +
+           position % run;
+  }
   if (auto zigzag = dyn_cast<ZigzagOp>(op)) {
     // Linear on each side. The `mod` only tells the range.
     int64_t n = zigzag.getSize();

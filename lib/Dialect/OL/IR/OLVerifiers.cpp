@@ -131,7 +131,7 @@ static LogicalResult verifyLanes(Operation *op, int64_t lanes) {
 LogicalResult ol::verifyLoop(CountedOpInterface op) {
   if (!Size(op.getCount()).isValid())
     return op.emitOpError("count ")
-           << op.getCount() << " is not between 1 and 2^30";
+           << op.getCount() << " is not between 1 and 2^39";
   Block &body = op->getRegion(0).front();
   if (body.getNumArguments() != 1 || !body.getArgument(0).getType().isIndex())
     return op.emitOpError("needs a body with one argument of type index");
@@ -225,7 +225,32 @@ LogicalResult GoodMapOp::verify() {
   if (getOuter() < 1 || getInner() < 1 || std::gcd(getOuter(), getInner()) != 1)
     return emitOpError("sizes ") << getOuter() << " and " << getInner()
                                  << " are not positive and coprime";
+  if (Size(getOuter()) * getInner() > Index::maxFactor)
+    return emitOpError("has 2^31 elements or more");
   return verifySquare(*this, (Size(getOuter()) * getInner()).value());
+}
+
+LogicalResult ExchangeOp::verify() {
+  int64_t size = rowsOf(*this);
+  return failure(
+      failed(verifySquare(*this, size)) ||
+      failed(verifyDivides(*this, "ranks", getRanks(), size)) ||
+      failed(verifyDivides(*this, "stride", getStride(), getRanks())) ||
+      failed(verifyDivides(*this, "group", getGroup(),
+                           getRanks() / getStride())) ||
+      failed(verifyDivides(*this, "group", getGroup(), size / getRanks())) ||
+      failed(verifyDivides(*this, "run", getSend(), getMessage())) ||
+      failed(verifyDivides(*this, "run", getReceive(), getMessage())));
+}
+
+LogicalResult DealOp::verify() {
+  int64_t size = rowsOf(*this);
+  return failure(
+      failed(verifySquare(*this, size)) ||
+      failed(verifyDivides(*this, "run", getRun(), size)) ||
+      failed(verifyDivides(*this, "columns", getColumns(), size / getRun())) ||
+      failed(verifyDivides(*this, "rows", getRows(),
+                           size / getRun() / getColumns())));
 }
 
 LogicalResult IdentityOp::verify() { return verifySquare(*this, getSize()); }
@@ -424,6 +449,17 @@ LogicalResult VectorTensorOp::verify() {
 
 LogicalResult IsolatedOp::verify() {
   return verifyRepeats(*this, getInput(), 1);
+}
+
+LogicalResult BufferedOp::verify() {
+  if (!Size(getWidth()).isValid())
+    return emitOpError("width ") << getWidth() << " is not between 1 and 2^39";
+  return verifyRepeats(*this, getInput(), 1);
+}
+
+LogicalResult ParallelOp::verify() {
+  return SmpAttr::verify([&] { return emitOpError(); }, getThreads(),
+                         getLine());
 }
 
 LogicalResult TableOp::verify() {

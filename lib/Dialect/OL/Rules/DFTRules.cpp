@@ -95,8 +95,9 @@ static Formula swapDigits(DFTOp op, const Choice &factors) {
 
 static Choices coprimeFactorizations(DFTOp op) {
   Choices pairs = factorPairs(op.getSize());
-  llvm::erase_if(pairs,
-                 [](const Choice &km) { return std::gcd(km[0], km[1]) != 1; });
+  llvm::erase_if(pairs, [](const Choice &km) {
+    return std::gcd(km[0], km[1]) != 1 || km[0] * km[1] > Index::maxFactor;
+  });
   return pairs;
 }
 
@@ -198,13 +199,19 @@ constexpr int64_t largestUnrolled = 128;
 /// the transform is not in place or that saves little.
 static int64_t chooseSwap(Operation *op, Situation situation) {
   int64_t n = cast<DFTOp>(op).getSize(), best = 1;
-  if (!situation.inPlace || n < 1024)
+  if (!situation.inPlace || situation.ranks > 1 || n < 1024)
     return best;
   auto scratch = [&](int64_t k) { return std::max(k * k, n / k); };
   for (const Choice &factors : squareFactors(cast<DFTOp>(op)))
     if (factors[0] >= 3 && scratch(factors[0]) < scratch(best))
       best = factors[0];
   return best;
+}
+
+/// Whether no rule is set aside for this situation.
+static bool isOrdinary(Operation *op, Situation situation) {
+  return situation.ranks == 1 && chooseSwap(op, situation) == 1 &&
+         (situation.isSearching || !isBlocked(cast<DFTOp>(op), situation));
 }
 
 static bool forLeastScratch(Operation *op, const Choice &factors,
@@ -218,11 +225,12 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
 
 /// Each slab is finished while it is in cache.
 static bool bySlabs(Operation *, const Choice &leading, Situation situation) {
-  return leading[0] == 1 || situation.isSearching;
+  return situation.rankColumns == 1 &&
+         (leading[0] == 1 || (situation.isSearching && situation.ranks == 1));
 }
 
 static bool inSearch(Operation *op, const Choice &, Situation situation) {
-  return situation.isSearching && chooseSwap(op, situation) == 1;
+  return situation.isSearching && isOrdinary(op, situation);
 }
 
 /// In a kernel it would be `dit` again.
@@ -238,9 +246,12 @@ static bool inKernelsOrSearch(Operation *op, const Choice &factors,
 
 static bool asScalarStep(Operation *op, const Choice &factors,
                          Situation situation) {
+  if (situation.ranks > 1)
+    return factors[0] == chooseDistributedColumns(cast<DFTOp>(op), situation) &&
+           !isBlocked(cast<DFTOp>(op), situation);
   return ((situation.lanes == 1 && factors[0] <= largestRadix) ||
           situation.isSearching) &&
-         chooseSwap(op, situation) == 1;
+         isOrdinary(op, situation);
 }
 
 /// The second step has registers to spare for the twiddle factors. But it works
@@ -252,7 +263,7 @@ static bool asVectorStep(Operation *op, const Choice &factors,
   return situation.lanes > 1 && factors[1] <= largestRadix &&
          ((factors[0] * factors[1] > largestInCache) == isLarge ||
           situation.isSearching) &&
-         chooseSwap(op, situation) == 1;
+         isOrdinary(op, situation);
 }
 
 void ol::addDFTRules(RuleSet &rules) {

@@ -140,6 +140,18 @@ Formula ol::zigzag(Size n, bool inverse) {
   return square<ZigzagOp>(n, n.value(), inverse);
 }
 
+Formula ol::exchange(Size n, int64_t ranks, int64_t group, int64_t stride,
+                     int64_t send, int64_t receive) {
+  return group == 1
+             ? I(n)
+             : square<ExchangeOp>(n, ranks, group, stride, send, receive);
+}
+
+Formula ol::deal(Size n, int64_t rows, int64_t columns, int64_t run,
+                 bool inverse) {
+  return square<DealOp>(n, rows, columns, run, inverse);
+}
+
 Formula ol::resize(Size from, Size to) {
   if (from == to)
     return I(from);
@@ -239,6 +251,24 @@ Formula ol::indexedSum(Size count, std::function<Formula(Value)> block) {
   });
 }
 
+Formula ol::sumOverRanks(Size ranks, std::function<Formula(Value)> block) {
+  return Formula(
+      [blocks = indexedSum(ranks, std::move(block))](const Site &site) {
+        Value sum = blocks.build(site);
+        sum.getDefiningOp<IndexedSumOp>().setRanks(true);
+        return sum;
+      });
+}
+
+Formula ol::onRanks(Size ranks, Formula a) {
+  return Formula([=, a = std::move(a)](const Site &site) {
+    // Outside the body, which tag rules copy.
+    Value block = a.build(site);
+    return sumOverRanks(ranks, [=](Value) -> Formula { return block; })
+        .build(site);
+  });
+}
+
 Formula ol::scale(const Constant &factor, Formula a) {
   return Formula([=, a = std::move(a)](const Site &site) {
     auto attr =
@@ -263,6 +293,14 @@ Formula ol::tagged(ArrayAttr tags, Formula a) {
 Formula ol::unrolled(Formula a) { return wrap<UnrolledOp>(std::move(a)); }
 
 Formula ol::isolated(Formula a) { return wrap<IsolatedOp>(std::move(a)); }
+
+Formula ol::buffered(Formula a, int64_t width) {
+  return wrap<BufferedOp>(std::move(a), width);
+}
+
+Formula ol::parallel(Formula a, SmpAttr tag) {
+  return wrap<ParallelOp>(std::move(a), tag.getThreads(), tag.getLine());
+}
 
 Formula ol::vectorTensor(Formula a, Size count, int64_t lanes) {
   return Formula([=, a = std::move(a)](const Site &site) -> Value {

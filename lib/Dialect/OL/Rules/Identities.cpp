@@ -112,7 +112,7 @@ static Choices blockCounts(StrideOp op) {
       counts.push_back({k});
   return counts;
 }
-static Formula blockStride(StrideOp op, const Choice &count) {
+Formula ol::blockStride(StrideOp op, const Choice &count) {
   Size k = count[0], m = op.getStride() / k, n = op.getSize() / (k * k * m);
   return tensor(I(k), L(k * m * n, m)) * tensor(L(k * k, k), I(m * n)) *
          tensor(I(k), tensor(L(k * n, k), I(m)));
@@ -178,13 +178,22 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
         return raderMap(map.getPrime(), map.getGenerator(), !map.getInverse());
       })
       .Case([](ZigzagOp z) { return zigzag(z.getSize(), !z.getInverse()); })
+      .Case([](ExchangeOp x) {
+        return exchange(rowsOf(x), x.getRanks(), x.getGroup(), x.getStride(),
+                        x.getReceive(), x.getSend());
+      })
+      .Case([](DealOp d) {
+        return deal(rowsOf(d), d.getRows(), d.getColumns(), d.getRun(),
+                    !d.getInverse());
+      })
       .Case([](ResizeOp r) { return resize(rowsOf(r), columnsOf(r)); })
       .Case(transposePermutation)
       .Case(transposeProduct)
       .Case<DerivedOp, SimdOp>(
           [](auto wrapper) { return transpose(wrapper.getInput()); })
       .Case<TensorOp, DirectSumOp, IndexedSumOp, ScaleOp, TaggedOp, UnrolledOp,
-            IsolatedOp, VectorTensorOp>(transposeOperands)
+            IsolatedOp, BufferedOp, ParallelOp, VectorTensorOp>(
+          transposeOperands)
       .Default(std::nullopt);
 }
 

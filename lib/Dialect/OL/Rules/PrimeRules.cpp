@@ -70,10 +70,12 @@ static std::optional<Formula> rader(DFTOp op) {
 /// The lengths from 2n - 2 to the next power of two that have no prime factor
 /// beyond 7. Sizes that small primes break down need none.
 static Choices convolutionLengths(DFTOp op) {
+  // The square of a position fits an index.
+  constexpr int64_t longest = int64_t{1} << 30;
   int64_t least = 2 * op.getSize() - 2;
   if (least == 0 || primeFactors(op.getSize()).back() <= 13)
     return {};
-  int64_t most = std::min<int64_t>(llvm::PowerOf2Ceil(least), Size::limit);
+  int64_t most = std::min<int64_t>(llvm::PowerOf2Ceil(least), longest);
   Choices lengths;
   for (int64_t a = 1; a <= most; a *= 7)
     for (int64_t b = a; b <= most; b *= 5)

@@ -6,6 +6,8 @@
 
 #include "Dialect/OL/Rules/Rule.h"
 
+#include "Tags.h"
+
 using namespace spiral;
 using namespace spiral::ol;
 
@@ -13,9 +15,15 @@ const RuleSet &RuleSet::builtin() {
   static const RuleSet rules = [] {
     RuleSet rules;
     addDFTRules(rules);
+    addBlockedRules(rules);
     addPrimeRules(rules);
     addRealRules(rules);
     addIdentities(rules);
+    // From the outermost tag inwards.
+    rules.tagRules.emplace_back("vec_replace", mergeWithInnerTags);
+    addRankRules(rules);
+    addThreadRules(rules);
+    addCacheRules(rules);
     addVectorRules(rules);
     return rules;
   }();

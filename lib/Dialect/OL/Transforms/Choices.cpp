@@ -33,8 +33,21 @@ static StringRef lookup(const Candidate &candidate, const char *name) {
 }
 
 static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
-                         StringRef lanes, Location loc) {
-  int64_t width = 0;
+                         const Candidate &candidate, Location loc) {
+  int64_t width = 0, threads = 0, cache = 0;
+  auto read = [&](const char *name, int64_t most,
+                  int64_t &count) -> LogicalResult {
+    StringRef text = lookup(candidate, name);
+    if (text.empty() ||
+        (!text.getAsInteger(10, count) && count >= 1 && count <= most))
+      return success();
+    return emitError(loc) << name << " is a number from 1 to " << most
+                          << ", and not '" << text << "'";
+  };
+  if (failed(read("threads", SmpAttr::maxThreads, threads)) ||
+      failed(read("cache", Size::limit, cache)))
+    return failure();
+  StringRef lanes = lookup(candidate, "lanes");
   if (!lanes.empty() && (lanes.getAsInteger(10, width) || !isLaneCount(width)))
     return emitError(loc, "lanes are a power of two from 1 to 64, and not '")
            << lanes << "'";
@@ -44,7 +57,11 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
     allowLanes(function, width);
   }
   for (OpOperand *root : roots) {
-    forgetExpansions(*root);
+    forgetExpansions(*root, /*keepsTags=*/true);
+    if (threads)
+      tagWithThreads(*root, threads);
+    if (cache)
+      tagWithCache(*root, cache);
     if (width)
       tagWithLanes(*root, width);
   }
@@ -54,7 +71,8 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
 LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
                          const Candidate &candidate, Location loc) {
   for (StringRef name : llvm::make_first_range(candidate))
-    if (!llvm::is_contained({"lanes", "rule_tree", "settings"}, name))
+    if (!llvm::is_contained(
+            {"cache", "lanes", "rule_tree", "settings", "threads"}, name))
       return emitError(loc, "unknown choice '") << name << "'";
 
   MLIRContext *context = function->getContext();
@@ -76,7 +94,7 @@ LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
 
   if (!text.empty())
     function->setAttr(OLDialect::settingsName, settings);
-  if (failed(fit(function, roots, lookup(candidate, "lanes"), loc)) ||
+  if (failed(fit(function, roots, candidate, loc)) ||
       failed(pinRuleTrees(getTransforms(roots), *trees, loc)))
     return failure();
   eraseUnusedFormulas(function);
@@ -98,11 +116,12 @@ FunctionSpace::FunctionSpace(Operation *function, ArrayRef<int64_t> widths,
 }
 
 Operation *FunctionSpace::getFitted(const Candidate &candidate) {
-  StringRef lanes = lookup(candidate, "lanes");
-  OwningOpRef<Operation *> &copy = copies[lanes.str()];
+  OwningOpRef<Operation *> &copy = copies[llvm::join_items(
+      ' ', lookup(candidate, "threads"), lookup(candidate, "cache"),
+      lookup(candidate, "lanes"))];
   if (!copy) {
     copy = function->clone();
-    (void)fit(*copy, getApplications(*copy), lanes, function->getLoc());
+    (void)fit(*copy, getApplications(*copy), candidate, function->getLoc());
   }
   return *copy;
 }
@@ -150,12 +169,15 @@ std::string FunctionSpace::chooseSettings(bool isVector, bool isInterleaved,
       (!isVector || size > maxInterleavedSpan ||
        llvm::is_contained(chosen, "split = true")))
     offer("fused", {"true"});
+  if (!cacheSizes.empty()) {
+    offer("prefetched_bytes", {"1", "549755813888"});
+    offer("streamed_bytes", {"1", "549755813888"});
+  }
   offer("scheduled", {"true"});
   return llvm::join(chosen, ", ");
 }
 
-Candidate FunctionSpace::operator()(Chooser &chooser) {
-  Candidate candidate;
+void FunctionSpace::chooseVectors(Candidate &candidate, Chooser &chooser) {
   // The forms of a vector: each width, and with complex numbers both formats.
   int64_t formats = isComplex && fixedSettings.empty() && !widths.empty() &&
                             size > maxInterleavedSpan
@@ -183,6 +205,23 @@ Candidate FunctionSpace::operator()(Chooser &chooser) {
         !fixedSettings.empty()
             ? fixedSettings
             : chooseSettings(lanes != "1", isInterleaved, chooser);
+  });
+}
+
+Candidate FunctionSpace::operator()(Chooser &chooser) {
+  Candidate candidate;
+  // All else depends on a tag, and is chosen within it.
+  auto choose = [&](const char *name, ArrayRef<int64_t> values,
+                    function_ref<void()> rest) {
+    if (values.empty())
+      return rest();
+    chooser.decide({name, std::ssize(values)}, [&](int64_t answer) {
+      candidate[name] = std::to_string(values[answer]);
+      rest();
+    });
+  };
+  choose("threads", threadCounts, [&] {
+    choose("cache", cacheSizes, [&] { chooseVectors(candidate, chooser); });
   });
   return candidate;
 }

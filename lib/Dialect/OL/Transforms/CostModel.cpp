@@ -7,6 +7,7 @@
 #include "Dialect/OL/Transforms/CostModel.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Rules/Repetition.h"
 #include "Dialect/OL/Transforms/Expansion.h"
 #include "Prices.h"
 
@@ -20,10 +21,37 @@ using namespace spiral::ol;
 
 constexpr double impossible = std::numeric_limits<double>::infinity();
 
+LogicalResult ol::reportUndistributed(Operation *op, MpiAttr tag) {
+  auto transform = dyn_cast<NonTerminalOpInterface>(op);
+  int64_t p = tag.getRanks(), q = tag.getColumns();
+  InFlightDiagnostic error = emitError(op->getLoc(), "cannot distribute ");
+  if (transform)
+    error << transform.describe();
+  else
+    error << op->getName() << " of " << columnsOf(op->getResult(0))
+          << " elements";
+  if (q > 1 && transform)
+    return error << " over " << p / q << " x " << q
+                 << " ranks: pencils need an MDDFT "
+                 << "of three dimensions or more, with " << p / q
+                 << " dividing the first two, and " << q
+                 << " the second and the product of the rest";
+  error << " over " << p << " ranks: ";
+  if (isa<DFTOp>(op))
+    return error << "their square, " << p * p << ", must divide the size";
+  if (transform)
+    return error
+           << "it needs two dimensions or more, of which they divide the first";
+  return error
+         << "they must divide a batch, both sides of a stride permutation, "
+            "a diagonal, or the size of A in Tensor(A, I)";
+}
+
 /// The op that computes `formula`, whatever its tags.
 static Operation *getUntagged(Value formula) {
   Operation *op = formula.getDefiningOp();
-  return isa<TaggedOp, SimdOp>(op) ? getUntagged(op->getOperand(0)) : op;
+  return isa<TaggedOp, SimdOp, ParallelOp>(op) ? getUntagged(op->getOperand(0))
+                                               : op;
 }
 
 static bool onlyTransposes(Value formula) {
@@ -85,6 +113,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       })
       .Case([&](IndexedSumOp op) {
         OpOperand &body = getSubformulas(op).front();
+        // Each rank has arrays of its own.
+        context.inPlace &= !op.getRanks();
         if (!context.unrolled)
           return repeated(body, op.getCount(), 1, context.lanes);
         double sum = 0;
@@ -106,6 +136,23 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
                                 op.getLanes());
         return repeated(op.getInputMutable(), 1, 1, op.getLanes());
       })
+      .Case([&](ParallelOp op) {
+        double work = price(op.getInputMutable(), context, trees);
+        if (isFree(op.getInput()))
+          return work / static_cast<double>(op.getThreads());
+        Tasks tasks = Tasks::of(op.getInput());
+        return prices.shared(
+            work,
+            llvm::divideCeilSigned(
+                tasks.count, llvm::divideCeilSigned(op.getLine(), tasks.run)),
+            op.getThreads());
+      })
+      .Case([&](BufferedOp op) {
+        // The rows of a strip meet in the same sets of the cache in any pass.
+        context.isFirst &= context.stride == 1;
+        context.inPlace = false;
+        return price(op.getInputMutable(), context, trees);
+      })
       .Case([&](TwiddleOp op) {
         return prices.diagonal(op.getTable(positionIn(op.getSize())), {0});
       })
@@ -126,18 +173,18 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
 }
 
 double CostModel::priceTagged(TaggedOp op, Context context, Plan &trees) {
-  if (op.getInput().getDefiningOp<NonTerminalOpInterface>())
-    return priceNonTerminal(op.getInputMutable(), op.getTags(), context, trees);
-  OpOperand *rightSide = untagged.lookup(op);
-  if (!rightSide) {
+  auto [entry, isNew] = untagged.try_emplace(op);
+  if (isNew) {
     OpBuilder builder(op.getContext());
     builder.setInsertionPointToEnd(&scratch);
-    Value formula = applyFirstRule(builder, op, rules.tagRules).second;
-    if (!formula)
-      return impossible;
-    rightSide = untagged[op] = &hold(formula);
+    if (Value formula = applyFirstRule(builder, op, rules.tagRules).second)
+      entry->second = &hold(formula);
   }
-  return price(*rightSide, context, trees);
+  if (OpOperand *rightSide = entry->second)
+    return price(*rightSide, context, trees);
+  if (!op.getInput().getDefiningOp<NonTerminalOpInterface>())
+    return impossible;
+  return priceNonTerminal(op.getInputMutable(), op.getTags(), context, trees);
 }
 
 double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
@@ -146,7 +193,8 @@ double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
   if (context.unrolled)
     tags = nullptr;
   context.isInterleaved |=
-      tags && context.stride * columnsOf(use.get()) <= maxInterleavedSpan;
+      findTag<VecAttr>(tags) &&
+      context.stride * columnsOf(use.get()) <= maxInterleavedSpan;
   Derivation derivation =
       chooser ? ask(op, tags, context) : choose(op, tags, context);
   trees.try_emplace(&use, derivation.tree);
@@ -171,8 +219,15 @@ CostModel::Problem CostModel::getProblem(Operation *op, ArrayAttr tags) {
 
 static Situation getSituation(ArrayAttr tags, CostModel::Context context) {
   Situation situation{.unrolled = context.unrolled, .inPlace = context.inPlace};
-  if (auto vec = tags ? dyn_cast<VecAttr>(tags.getValue().back()) : nullptr)
+  if (auto vec = findTag<VecAttr>(tags))
     situation.lanes = vec.getLanes();
+  if (auto cache = findTag<CacheAttr>(tags))
+    situation.cacheBytes = cache.getBytes();
+  if (auto smp = findTag<SmpAttr>(tags))
+    situation.threads = smp.getThreads();
+  if (auto mpi = findTag<MpiAttr>(tags))
+    std::tie(situation.ranks, situation.rankColumns, situation.transposed) =
+        std::tuple(mpi.getRanks(), mpi.getColumns(), mpi.getTransposed());
   return situation;
 }
 
@@ -267,13 +322,15 @@ const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
   }
   ranking.decision.count = std::ssize(byRegret);
   ranking.decision.name = llvm::formatv(
-      "{0} vec {1} stride {2} lanes {3}{4}{5}{6}{7}",
+      "{0} vec {1} stride {2} lanes {3}{4}{5}{6}{7}{8}{9}",
       cast<NonTerminalOpInterface>(op).describe(), usual.lanes, context.stride,
       context.lanes, context.unrolled ? " unrolled" : "",
       context.isFirst ? " first" : "", context.inPlace ? " in place" : "",
       context.isInterleaved ? " interleaved"
       : context.pairs       ? " on pairs"
-                            : "");
+                            : "",
+      usual.threads > 1 ? " smp " + std::to_string(usual.threads) : "",
+      usual.cacheBytes ? " cache " + std::to_string(usual.cacheBytes) : "");
   return ranking;
 }
 
@@ -308,6 +365,9 @@ LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
     if (tree)
       continue;
     auto op = use->get().getDefiningOp<NonTerminalOpInterface>();
+    auto tagged = dyn_cast<TaggedOp>(use->getOwner());
+    if (auto mpi = findTag<MpiAttr>(tagged ? tagged.getTags() : nullptr))
+      return reportUndistributed(op, mpi);
     return op.emitError("no rule derives ")
            << op.describe() << ": " << op.describeCoverage();
   }

@@ -116,9 +116,9 @@ static FailureOr<Value> derive(Operation *position, Operation *nonTerminal,
   FailureOr<Value> expansion = replay(builder, source, tree, rules, checker);
   if (failed(expansion))
     return failure();
-  return Value(DerivedOp::create(builder, position->getLoc(),
-                                 expansion->getType(), *expansion,
-                                 source->getResult(0), chosenBy, tree));
+  return Value(DerivedOp::create(
+      builder, position->getLoc(), expansion->getType(), *expansion,
+      source->getResult(0), chosenBy, tree, /*tags=*/nullptr));
 }
 
 static LogicalResult replayPins(Operation *scope, const RuleSet &rules,
@@ -198,38 +198,39 @@ LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
 // Expansion
 //===----------------------------------------------------------------------===//
 
-std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root) {
+std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root, bool keepsTags) {
   std::optional<ChosenBy> metric;
   walkFormula(root.get(), [&](Operation *op) {
     auto derived = dyn_cast<DerivedOp>(op);
     if (!derived || derived.getChosenBy() == ChosenBy::User)
       return;
     metric = derived.getChosenBy();
-    derived.replaceAllUsesWith(Value(derived.getSource()));
+    Formula source = derived.getSource();
+    if (keepsTags && derived.getTags())
+      source = tagged(derived.getTagsAttr(), source);
+    OpBuilder builder(op);
+    derived.replaceAllUsesWith(source.buildLike(builder, op));
   });
   return metric;
 }
 
-void ol::allowLanes(Operation *function, int64_t lanes) {
-  if (lanes > lookupLanes(function))
-    function->setAttr(OLDialect::lanesName,
-                      Builder(function).getI64IntegerAttr(lanes));
-}
-
-void ol::tagWithLanes(OpOperand &root, int64_t lanes) {
-  if (auto function = root.getOwner()->getParentOfType<FunctionOpInterface>())
-    allowLanes(function, lanes);
-  OpBuilder builder(root.getOwner());
-  ArrayAttr tags = builder.getArrayAttr(builder.getAttr<VecAttr>(lanes));
-  root.set(
-      tagged(tags, root.get()).buildLike(builder, root.get().getDefiningOp()));
+/// Reports a tag that no rule moves. Only `mpi` has no rule that drops it.
+static LogicalResult checkResolved(Operation *scope, bool isExpanded) {
+  WalkResult result = scope->walk([&](TaggedOp op) -> WalkResult {
+    Operation *input = op.getInput().getDefiningOp();
+    if (!isExpanded && isa<NonTerminalOpInterface, TaggedOp>(input))
+      return WalkResult::advance();
+    return reportUndistributed(input, findTag<MpiAttr>(op.getTags()));
+  });
+  return failure(result.wasInterrupted());
 }
 
 LogicalResult ol::expand(Operation *scope, ChosenBy metric,
                          const RuleSet &rules, RewriteChecker *checker) {
   if (failed(checkFormulas(scope)) ||
       failed(replayPins(scope, rules, checker)) ||
-      failed(checkFormulas(scope)) || failed(pushDown(scope, rules, checker)))
+      failed(checkFormulas(scope)) || failed(pushDown(scope, rules, checker)) ||
+      failed(checkResolved(scope, /*isExpanded=*/false)))
     return failure();
 
   CostModel model(metric, rules);
@@ -248,5 +249,6 @@ LogicalResult ol::expand(Operation *scope, ChosenBy metric,
       return failure();
     use->set(*derived);
   }
-  return pushDown(scope, rules, checker);
+  return failure(failed(pushDown(scope, rules, checker)) ||
+                 failed(checkResolved(scope, /*isExpanded=*/true)));
 }

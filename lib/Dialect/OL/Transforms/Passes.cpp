@@ -17,7 +17,7 @@
 namespace spiral::ol {
 #define GEN_PASS_DEF_APPLYRULE
 #define GEN_PASS_DEF_EXPANDOL
-#define GEN_PASS_DEF_VECTORIZE
+
 #include "Dialect/OL/Transforms/Passes.h.inc"
 } // namespace spiral::ol
 
@@ -64,49 +64,6 @@ struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
   }
 
   search::Wisdom wisdom;
-};
-
-struct VectorizePass : ol::impl::VectorizeBase<VectorizePass> {
-  using Base::Base;
-
-  /// Reads `--vectorize=8` as `--vectorize=width=8`.
-  LogicalResult initializeOptions(
-      StringRef options,
-      function_ref<LogicalResult(const Twine &)> emitError) override {
-    options = options.trim();
-    if (options.empty() || options.contains('='))
-      return Pass::initializeOptions(options, emitError);
-    return Pass::initializeOptions(("width=" + options).str(), emitError);
-  }
-
-  void runOnOperation() override {
-    if (failed(run(getOperation())))
-      signalPassFailure();
-  }
-
-  LogicalResult run(Operation *scope) {
-    if (failed(
-            verifyLanes([&] { return emitError(scope->getLoc()); }, width)) ||
-        failed(checkFormulas(scope)))
-      return failure();
-
-    std::optional<ChosenBy> metric;
-    for (OpOperand *root : getRoots(scope))
-      if (std::optional<ChosenBy> own = forgetExpansions(*root))
-        metric = own;
-    eraseUnusedFormulas(scope);
-    for (OpOperand *root : getRoots(scope))
-      tagWithLanes(*root, width);
-    scope->walk([&](FunctionOpInterface function) {
-      if (hasICode(function))
-        allowLanes(function, width);
-    });
-
-    const RuleSet &rules = RuleSet::builtin();
-    RewriteChecker checker, *observer = checkRules ? &checker : nullptr;
-    return metric ? expand(scope, *metric, rules, observer)
-                  : pushDown(scope, rules, observer);
-  }
 };
 
 struct ApplyRulePass : ol::impl::ApplyRuleBase<ApplyRulePass> {

@@ -6,6 +6,8 @@
 
 #include "Prices.h"
 
+#include "Dialect/OL/Rules/Repetition.h"
+
 #include <cmath>
 
 using namespace spiral;
@@ -83,6 +85,18 @@ double Prices::kernel(double arithmetic) const {
   if (context.isFirst && spanBytes >= 4 * cacheWays * wayBytes)
     instructions += 16 * lanes;
   return instructions / lanes;
+}
+
+double Prices::shared(double work, int64_t tasks, int64_t threads) const {
+  if (countsFlops || context.unrolled)
+    return work;
+  // Most lines come from another core, and all threads then wait at a barrier.
+  auto lanes = static_cast<double>(context.lanes);
+  double traffic = 30 * size * parts * realBytes / lineBytes,
+         barrier = 2000 / lanes;
+  return (work + traffic) * getImbalance(tasks, threads) /
+             static_cast<double>(threads) +
+         barrier;
 }
 
 double Prices::scatteredAccess() const {

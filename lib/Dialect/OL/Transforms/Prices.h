@@ -30,6 +30,9 @@ public:
   /// By what factor `count` instances cost more for not filling whole vectors.
   double masking(int64_t count, int64_t lanes) const;
 
+  /// A stage whose `work` is so many equal tasks for `threads`.
+  double shared(double work, int64_t tasks, int64_t threads) const;
+
 private:
   double product(WideComplex factor) const;
 

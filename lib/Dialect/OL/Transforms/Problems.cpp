@@ -82,14 +82,21 @@ static std::string describe(Value formula) {
   return name + "(" + llvm::join(arguments, ", ") + ")";
 }
 
-static std::string describeLanes(std::optional<int64_t> lanes) {
-  return lanes ? llvm::formatv("vec({0})", *lanes).str() : "";
+static std::string describeTags(const Request &request) {
+  SmallVector<std::string> tags;
+  if (request.threads > 1)
+    tags.push_back(llvm::formatv("smp({0})", request.threads));
+  if (request.cacheBytes)
+    tags.push_back(llvm::formatv("cache({0})", *request.cacheBytes));
+  if (request.lanes)
+    tags.push_back(llvm::formatv("vec({0})", *request.lanes));
+  return llvm::join(tags, " ");
 }
 
 static WisdomKey getKey(OpOperand &root, const Request &request) {
   WisdomKey key{describe(root.get()),
                 llvm::formatv("{0}", Type(typeOf(root.get()).getRealType())),
-                describeLanes(request.lanes), request.cpu, request.metric};
+                describeTags(request), request.cpu, request.metric};
   constexpr size_t longest = 200;
   if (key.problem.size() > longest)
     key.problem =
@@ -120,7 +127,7 @@ WisdomKey ol::getWisdomKey(Operation *function, const Request &request) {
           false));
   return {"function " + digest(text),
           StringRef(text).contains("f64") ? "f64" : "f32",
-          describeLanes(request.lanes), request.cpu, request.metric};
+          describeTags(request), request.cpu, request.metric};
 }
 
 /// An entry also serves those who ask for just the lanes that it chose, by a
@@ -134,9 +141,14 @@ static bool serves(const WisdomEntry &entry, const WisdomKey &key) {
   if (entry.key.problem != key.problem)
     return entry.fitted == digest(key.problem) && key.tags == placement.ltrim();
   auto lanes = entry.choices.find("lanes");
-  return entry.key.tags == key.tags ||
-         (lanes != entry.choices.end() &&
-          key.tags == "vec(" + lanes->second + ")" + placement.str());
+  if (entry.key.tags == key.tags || lanes == entry.choices.end())
+    return entry.key.tags == key.tags;
+  StringRef outer = StringRef(entry.key.tags)
+                        .take_until([](char c) { return c == 'v' || c == 'i'; })
+                        .trim();
+  return key.tags == (outer + (outer.empty() ? "vec(" : " vec(") +
+                      lanes->second + ")" + placement)
+                         .str();
 }
 
 static const WisdomEntry *findEntry(const search::Wisdom &wisdom,
@@ -167,7 +179,8 @@ FailureOr<Replay> ol::replayWisdom(Operation *function,
     served.metric = entry->key.metric;
     search::Candidate choices = entry->choices;
     if (entry->key.problem != key.problem)
-      choices.erase("lanes");
+      for (const char *tag : {"threads", "cache", "lanes"})
+        choices.erase(tag);
     return follow(function, roots, choices,
                   FileLineColLoc::get(function->getContext(), wisdom.path,
                                       entry->line, 1));

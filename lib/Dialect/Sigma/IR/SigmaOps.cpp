@@ -113,8 +113,11 @@ static LogicalResult verifyMappedLoop(CountedOpInterface op, bool isOneVector) {
 //===----------------------------------------------------------------------===//
 
 LogicalResult SumOp::verify() {
-  if (getMapping() == Mapping::Pair)
-    return emitOpError("cannot be over pairs; only a sigma.loop can");
+  if (getMapping() != Mapping::Serial && getMapping() != Mapping::Lane)
+    return emitOpError("cannot be over ")
+           << stringifyMapping(getMapping()) << "s; only a sigma.loop can";
+  if (failed(SmpAttr::verify([&] { return emitOpError(); }, getThreads(), 1)))
+    return failure();
   if (failed(verifyMappedLoop(*this,
                               getMapping() == Mapping::Lane && !getWidth())) ||
       (getWidth() &&
@@ -279,11 +282,21 @@ void LoopOp::getAsmBlockArgumentNames(Region &region,
 }
 
 LogicalResult LoopOp::verify() {
-  if (failed(verifyMappedLoop(*this, getMapping() != Mapping::Serial)))
+  if (failed(verifyMappedLoop(*this, isOverLanes())))
     return failure();
+  auto parent = dyn_cast<LoopOp>((*this)->getParentOp());
+  if ((getMapping() == Mapping::Share) !=
+      (parent && parent.getMapping() == Mapping::Thread))
+    return emitOpError(
+        "must be a share loop if and only if it is directly in a thread loop");
+  if (getMapping() == Mapping::Thread &&
+      !llvm::all_of(*getBody(), [](Operation &op) {
+        return isa<LoopOp, OperatorOpInterface>(op);
+      }))
+    return emitOpError("over threads needs a body of share loops");
   auto statements = llvm::make_filter_range(
       *getBody(), [](Operation &op) { return !isa<OperatorOpInterface>(op); });
-  if (getMapping() != Mapping::Serial &&
+  if (isOverLanes() &&
       !(llvm::hasSingleElement(statements) && isa<RunOp>(*statements.begin())))
     return emitOpError("over lanes needs a body with one sigma.run");
   if (getMapping() == Mapping::Pair && 2 * getCount() > maxLanes)
@@ -352,6 +365,9 @@ ParseResult RunOp::parse(OpAsmParser &parser, OperationState &state) {
   auto parseGuards = [&]() -> ParseResult {
     return parser.parseOptionalKeyword("if") ? success() : indices.parseList();
   };
+  if (succeeded(parser.parseOptionalKeyword("stream")))
+    state.getOrAddProperties<Properties>().stream =
+        parser.getBuilder().getUnitAttr();
   SMLoc loc = parser.getCurrentLocation();
   if (parseAccess(operands[1]) || parseGuards())
     return failure();
@@ -388,7 +404,7 @@ void RunOp::print(OpAsmPrinter &printer) {
       printIndexList(printer << " if ", guards, scope);
   };
 
-  printer << ' ';
+  printer << (getStream() ? " stream " : " ");
   printAccess(getOutput(), addresses.output.front());
   printGuards(addresses.storeGuards);
   printer << " = " << getKernel() << '(';
@@ -400,4 +416,22 @@ void RunOp::print(OpAsmPrinter &printer) {
       getOperation()->getDiscardableAttrDictionary().getValue());
   printer << " : "
           << TypeRange(getOperands().drop_back(getLoops().size()).getTypes());
+}
+
+//===----------------------------------------------------------------------===//
+// PrefetchOp
+//===----------------------------------------------------------------------===//
+
+std::pair<int64_t, int64_t> PrefetchOp::getDomain(unsigned) {
+  return {getCount(), 1};
+}
+
+LogicalResult PrefetchOp::verify() {
+  if (getCount() < 1 || getCount() > UnrolledOp::maxSize)
+    return emitOpError("count ")
+           << getCount() << " is not between 1 and " << UnrolledOp::maxSize;
+  if (!getSpan(getArray().getType()))
+    return emitOpError("needs an array with static strides, but has ")
+           << getArray().getType();
+  return verifyIndices(*this, {anyIndex});
 }

@@ -17,6 +17,8 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace spiral::sigma {
 #define GEN_PASS_DEF_ASSIGNBUFFERS
 #include "Dialect/Sigma/Transforms/Passes.h.inc"
@@ -43,13 +45,18 @@ private:
   void allocateScratch();
   Value cloneFormula(Value formula);
   void buildPass(const Placement::Pass &pass);
-  void buildSteps(ArrayRef<Placement::Step> steps);
+  Index getAddress(const Placement::Place &place);
+  void buildStep(const Placement::Step &step);
+  void buildShared(const Placement::Step &step, LoopOp &stage);
+  void buildSteps(ArrayRef<Placement::Step> steps, bool isInTeam = false);
 
   ApplyOp apply;
   ImplicitLocOpBuilder builder;
   Placement placement;
   IRMapping mapping;
   SmallVector<Value> heapBuffers;
+  /// The variable of the enclosing thread loop.
+  Value thread;
 };
 } // namespace
 
@@ -83,16 +90,18 @@ Placement::Array StatementBuilder::makeStatic(Value array, bool isRead) {
 /// `formula` after a stage that copies its input.
 Value StatementBuilder::copyFirst(Value formula) {
   Port all = typeOf(formula).getInput(), one{all.element, 1};
-  int64_t width = 1;
+  int64_t width = 1, threads = 1;
   walkFormula(formula, [&](Operation *op) {
-    if (auto sum = dyn_cast<SumOp>(op);
-        sum && sum.getMapping() == Mapping::Lane)
+    auto sum = dyn_cast<SumOp>(op);
+    threads = std::max(threads, sum ? sum.getThreads() : 1);
+    if (sum && sum.getMapping() == Mapping::Lane)
       width =
           llvm::PowerOf2Ceil(sum.getWidth() ? sum.getWidth() : sum.getCount());
   });
-  auto copy = SumOp::create(
-      builder, OperatorType::get(all, all), all.size.value(),
-      width > 1 ? Mapping::Lane : Mapping::Serial, width > 1 ? width : 0);
+  auto copy =
+      SumOp::create(builder, OperatorType::get(all, all), all.size.value(),
+                    width > 1 ? Mapping::Lane : Mapping::Serial,
+                    width > 1 ? width : 0, threads);
   buildLoopBody(builder, copy, [&](Value j) {
     IndexScope scope;
     Move move{scope.variable(j)};
@@ -108,33 +117,45 @@ Value StatementBuilder::copyFirst(Value formula) {
 /// Scratch vectors that are never in use at the same time share an array.
 void StatementBuilder::allocateScratch() {
   struct Shared {
-    int64_t reals = 0;
+    int64_t reals = 0, copies = 1;
     SmallVector<Placement::Buffer *> users;
   };
   SmallVector<Shared> arrays;
-  for (Placement::Buffer &buffer : placement.buffers) {
+  auto buffers = llvm::to_vector(llvm::make_pointer_range(placement.buffers));
+  llvm::stable_sort(buffers, [](const auto *a, const auto *b) {
+    return a->reals > b->reals;
+  });
+  for (Placement::Buffer &buffer : llvm::make_pointee_range(buffers)) {
     if (buffer.array)
       continue;
     Shared *free = llvm::find_if(arrays, [&](const Shared &array) {
-      return llvm::all_of(array.users, [&](const Placement::Buffer *user) {
-        return user->end <= buffer.begin || buffer.end <= user->begin;
-      });
+      return array.copies == buffer.copies &&
+             llvm::all_of(array.users, [&](const Placement::Buffer *user) {
+               return user->end <= buffer.begin || buffer.end <= user->begin;
+             });
     });
     if (free == arrays.end())
       free = &arrays.emplace_back();
     free->reals = std::max(free->reals, buffer.reals);
+    free->copies = buffer.copies;
     free->users.push_back(&buffer);
   }
 
   FloatType real = typeOf(apply.getFormula()).getRealType();
   int64_t bytes = 0;
-  for (const Shared &array : arrays)
-    bytes += array.reals * real.getWidth() / 8;
+  for (Shared &array : arrays) {
+    // Threads share neither a line nor the pair of lines that is fetched as
+    // one.
+    if (array.copies > 1)
+      array.reals =
+          llvm::alignTo(array.reals, 2 * cacheLineBytes * 8 / real.getWidth());
+    bytes += array.reals * array.copies * real.getWidth() / 8;
+  }
   for (const Shared &array : arrays) {
-    Value memory =
-        allocate(MemRefType::get(array.reals, real), bytes <= maxStackBytes);
+    Value memory = allocate(MemRefType::get(array.reals * array.copies, real),
+                            bytes <= maxStackBytes);
     for (Placement::Buffer *user : array.users)
-      user->array = memory;
+      std::tie(user->array, user->reals) = std::pair(memory, array.reals);
   }
 }
 
@@ -154,6 +175,13 @@ Value StatementBuilder::cloneFormula(Value formula) {
   return builder.clone(*op, mapping)->getResult(0);
 }
 
+Index StatementBuilder::getAddress(const Placement::Place &place) {
+  if (place.buffer->copies == 1)
+    return place.address;
+  return place.address +
+         Index(placement.scope.variable(thread)) * place.buffer->reals;
+}
+
 void StatementBuilder::buildPass(const Placement::Pass &pass) {
   auto factors = llvm::map_to_vector(
       pass.kernel, [&](Value factor) { return cloneFormula(factor); });
@@ -168,17 +196,17 @@ void StatementBuilder::buildPass(const Placement::Pass &pass) {
     });
   }
 
-  SmallVector<Index> addresses = {pass.output.address};
+  SmallVector<Index> addresses = {getAddress(pass.output)};
   llvm::append_range(addresses, pass.scatter.guards);
   SmallVector<Value> inputs;
   for (const Placement::Place &input : pass.inputs) {
-    addresses.push_back(input.address);
+    addresses.push_back(getAddress(input));
     inputs.push_back(input.buffer->array);
   }
   llvm::append_range(addresses, pass.gather.guards);
   auto [indices, loops] = placement.scope.pack(builder.getContext(), addresses);
   for (Value &loop : loops)
-    loop = mapping.lookup(loop);
+    loop = mapping.lookupOrDefault(loop);
   RunOp::create(builder, kernel, pass.output.buffer->array, inputs, indices,
                 loops, std::ssize(pass.scatter.guards));
 }
@@ -187,28 +215,72 @@ static bool isIdle(const Placement::Step &step) {
   return step.pass ? step.pass->isIdle() : llvm::all_of(step.body, isIdle);
 }
 
-void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps) {
-  for (const Placement::Step &step : steps) {
-    if (isIdle(step))
-      continue;
-    if (step.pass) {
-      OpBuilder::InsertionGuard guard(builder);
-      if (step.pass->pairs && !step.pass->lane)
-        builder.setInsertionPointToStart(
-            LoopOp::create(builder, 1, Mapping::Pair).getBody());
-      buildPass(*step.pass);
+static bool hasThreads(const Placement::Step &step) {
+  return !isIdle(step) &&
+         (step.threads > 1 || llvm::any_of(step.body, hasThreads));
+}
+
+void StatementBuilder::buildStep(const Placement::Step &step) {
+  OpBuilder::InsertionGuard guard(builder);
+  if (step.pass) {
+    if (step.pass->pairs && !step.pass->lane)
+      builder.setInsertionPointToStart(
+          LoopOp::create(builder, 1, Mapping::Pair).getBody());
+    return buildPass(*step.pass);
+  }
+  SumOp sum = step.sum;
+  auto loop = LoopOp::create(builder, sum.getCount(), step.mapping);
+  loop.setBuffered(sum.getBuffered() && step.mapping == Mapping::Serial);
+  mapping.map(sum.getVariable(), loop.getVariable());
+  builder.setInsertionPointToStart(loop.getBody());
+  buildSteps(step.body, /*isInTeam=*/llvm::any_of(step.body, hasThreads));
+  const Placement::Pass *pass = step.body.front().pass;
+  if (step.mapping == Mapping::Lane && !pass->isOneVector)
+    stripMine(loop, pass->pairs ? pass->pairs : sum.getWidth(),
+              pass->pairs ? Mapping::Pair : Mapping::Lane);
+}
+
+/// Builds `step` as share loops of a thread loop, which is `stage` if the step
+/// continues that.
+void StatementBuilder::buildShared(const Placement::Step &step, LoopOp &stage) {
+  if (!stage || !step.continuesStage || stage.getCount() != step.threads)
+    stage = LoopOp::create(builder, step.threads, Mapping::Thread);
+  llvm::SaveAndRestore enter(thread, stage.getVariable());
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(stage.getBody());
+  auto whole = LoopOp::create(builder, 1, Mapping::Share);
+  builder.setInsertionPointToStart(whole.getBody());
+  buildStep(step);
+
+  // What remains of the step, such as a last vector, goes to one thread.
+  if (auto first = dyn_cast<LoopOp>(whole.getBody()->front());
+      first && first.getMapping() == Mapping::Serial) {
+    first->moveBefore(whole);
+    first.setMapping(Mapping::Share);
+  }
+  if (whole.getBody()->empty())
+    whole.erase();
+}
+
+/// Between steps with threads, and `isInTeam` of those, the others get one
+/// thread, so that a single parallel region can hold them all.
+void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps,
+                                  bool isInTeam) {
+  LoopOp stage;
+  bool followsThreads = false;
+  for (auto [n, step] : llvm::enumerate(steps)) {
+    if (isIdle(step)) {
+      stage = step.continuesStage ? stage : nullptr;
       continue;
     }
-    SumOp sum = step.sum;
-    auto loop = LoopOp::create(builder, sum.getCount(), step.mapping);
-    mapping.map(sum.getVariable(), loop.getVariable());
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(loop.getBody());
-    buildSteps(step.body);
-    const Placement::Pass *pass = step.body.front().pass;
-    if (step.mapping == Mapping::Lane && !pass->isOneVector)
-      stripMine(loop, pass->pairs ? pass->pairs : sum.getWidth(),
-                pass->pairs ? Mapping::Pair : Mapping::Lane);
+    bool isBetween =
+        isInTeam ||
+        (followsThreads && llvm::any_of(steps.drop_front(n), hasThreads));
+    if (step.threads > 1 || (isBetween && !hasThreads(step)))
+      buildShared(step, stage);
+    else
+      buildStep(step);
+    followsThreads |= hasThreads(step);
   }
 }
 

@@ -209,7 +209,8 @@ static bool canOverwrite(ArrayRef<Value> factors, const Index &input,
       if (sum.getMapping() == Mapping::Lane && !sum.getWidth() &&
           llvm::none_of(inner, isSum))
         return true;
-      if (!areIterationsApart(scope.variable(sum.getVariable()), addresses,
+      if (sum.getCount() > 1 &&
+          !areIterationsApart(scope.variable(sum.getVariable()), addresses,
                               outer))
         return false;
       outer.push_back(scope.variable(sum.getVariable()));

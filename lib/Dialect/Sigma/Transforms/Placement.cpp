@@ -46,17 +46,41 @@ std::optional<Index> Placement::layOutFor(const Pass &reader,
   });
 }
 
+Placement::Place Placement::allocate(const Index &format) {
+  return {&buffers.emplace_back(Buffer{.reals = format.upperBound() + 1,
+                                       .depth = loops.size(),
+                                       .begin = ~0U,
+                                       .copies = threads}),
+          format};
+}
+
+/// Whether the current product may keep a vector between two stages there.
+bool Placement::canHoldVectors(const Buffer &buffer) const {
+  return !buffer.isShared && buffer.depth >= bufferedDepth;
+}
+
 /// The place from which the only `reader` of a vector loads what it will store
 /// over.
 std::optional<Placement::Place>
 Placement::placeOverOutput(const Pass &reader, Port port,
                            ArrayRef<Value> before) {
-  const auto &[buffer, address] = reader.output;
+  auto [buffer, address] = reader.output;
+  bool isReused = buffer->depth > loops.size();
   if (reader.type.getInput() != reader.type.getOutput() ||
       !reader.gather.isPlain() || !reader.scatter.guards.empty() ||
-      buffer->depth > loops.size() || buffer->isShared ||
+      (isReused && bufferedDepth == 0) || !canHoldVectors(*buffer) ||
       (buffer->array && settings.getBuffered()) || hasLookup(address))
     return std::nullopt;
+  // For scratch that several iterations reuse, new memory has a row like it for
+  // each. The gap keeps the rows in different sets of the cache.
+  if (isReused) {
+    constexpr int64_t gap = 32;
+    ArrayRef<Variable> reusing = ArrayRef(reader.loops)
+                                     .take_front(buffer->depth)
+                                     .drop_front(loops.size());
+    address = address +
+              linearize(reusing) * (llvm::alignTo(buffer->reals, gap) + gap);
+  }
   auto whole =
       reader.lane ? asWholeVectors(address, *reader.lane, port) : address;
   auto plain =
@@ -68,8 +92,9 @@ Placement::placeOverOutput(const Pass &reader, Port port,
   Index format = reader.isOneVector && !settings.getInterleaved()
                      ? *layOutFor(reader, *whole, port.size.value())
                      : *plain;
-  return Place{buffer,
-               breaksStores(format, *plain, before, scope) ? *plain : format};
+  if (breaksStores(format, *plain, before, scope))
+    format = *plain;
+  return isReused ? allocate(format) : Place{buffer, format};
 }
 
 /// New memory, in a format and alignment that suit the largest reader.
@@ -101,10 +126,15 @@ Placement::Place Placement::placeInScratch(ArrayRef<Pass *> readers, Port port,
         !breaksStores(blocks, format, before, scope))
       format = blocks;
   }
-  return {&buffers.emplace_back(Buffer{.reals = format.upperBound() + 1,
-                                       .depth = loops.size(),
-                                       .begin = ~0U}),
-          format};
+  return allocate(format);
+}
+
+/// Whether each term of `stage` is a buffered sum.
+static bool isBuffered(Value stage) {
+  if (auto add = stage.getDefiningOp<AddOp>())
+    return llvm::all_of(add.getTerms(), isBuffered);
+  auto sum = stage.getDefiningOp<SumOp>();
+  return sum && sum.getBuffered();
 }
 
 /// Chooses the place of the input of `stage`, which the stages `before` make.
@@ -113,12 +143,17 @@ Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
                                        const Place &output,
                                        ArrayRef<Value> before) {
   Port port = typeOf(stage.back()).getInput();
+  if (isBuffered(stage.front()) && port == typeOf(stage.front()).getOutput() &&
+      canHoldVectors(*output.buffer) &&
+      !(output.buffer->array && settings.getBuffered()) &&
+      canOverwriteInput(stage, output.address, output.address, scope))
+    return output;
   if (readers.size() == 1) {
     if (std::optional<Place> place =
             placeOverOutput(*readers.front(), port, before))
       return *place;
   } else if (std::optional<Index> offset = getStationaryOffset(stage, scope);
-             offset && !output.buffer->isShared) {
+             offset && canHoldVectors(*output.buffer)) {
     return {output.buffer,
             output.address.substitute(positionId,
                                       *offset + positionIn(port.size.value()))};
@@ -176,6 +211,9 @@ bool Placement::prefersPairs(const Pass &pass, const Place &output) const {
   if (lanes == 1 || settings.getSplit() || !pass.type.isMatrix() ||
       !pass.type.isComplex() || llvm::all_of(pass.kernel, isIdentity) ||
       !llvm::all_of(pass.kernel, canPair))
+    return false;
+  // The last pass of a buffered sum stores whole lines, which can be streamed.
+  if (output.buffer->depth < bufferedDepth && pass.isOneVector)
     return false;
   // Each half of a vector would store before the other has loaded.
   if (output.buffer->isShared && pass.isOneVector &&
@@ -301,11 +339,18 @@ FailureOr<Placement::Plan> Placement::planSum(SumOp sum, const Place &output) {
                         : sum.getMapping();
   llvm::SaveAndRestore enter(laneSum, mapping == Mapping::Lane ? sum : SumOp());
   loops.push_back(variable);
+  // Only the outermost of several shared sums gets threads.
+  int64_t own = threads == 1 ? sum.getThreads() : 1;
+  llvm::SaveAndRestore share(threads, threads * own);
+  llvm::SaveAndRestore buffer(bufferedDepth,
+                              sum.getBuffered() ? loops.size() : bufferedDepth);
   FailureOr<Plan> body = plan(sum.getYielded(), output);
   loops.pop_back();
   if (succeeded(body))
-    body->steps = {
-        Step{.sum = sum, .mapping = mapping, .body = std::move(body->steps)}};
+    body->steps = {Step{.sum = sum,
+                        .mapping = mapping,
+                        .body = std::move(body->steps),
+                        .threads = own}};
   return body;
 }
 
@@ -317,14 +362,18 @@ FailureOr<Placement::Plan> Placement::plan(Value formula, const Place &output) {
     return planProduct(factorsOf(formula), output);
 
   Plan all;
+  bool isOneStage = true;
   for (Value term : llvm::reverse(add.getTerms())) {
     FailureOr<Plan> one = plan(term, output);
     if (failed(one))
       return failure();
+    isOneStage &= one->steps.size() == 1 && one->steps.front().threads > 1;
     all.steps.insert(all.steps.begin(), one->steps.begin(), one->steps.end());
     llvm::append_range(all.readers, one->readers);
     llvm::append_range(all.writers, one->writers);
   }
+  for (Step &step : llvm::drop_begin(all.steps))
+    step.continuesStage |= isOneStage;
   return all;
 }
 

@@ -34,6 +34,8 @@ public:
     unsigned begin = 0, end = 0;
     /// Whether it holds the input too, and so no vector of another layout.
     bool isShared = false;
+    /// How many copies of it there are, one for each thread.
+    int64_t copies = 1;
   };
 
   /// Addresses in a buffer, as a function of `i`, `part` and loop variables.
@@ -68,6 +70,10 @@ public:
     SumOp sum;
     Mapping mapping = Mapping::Serial;
     std::vector<Step> body;
+    /// How many threads share the loop.
+    int64_t threads = 1;
+    /// Whether it and the step before it are independent.
+    bool continuesStage = false;
   };
 
   /// An array, and the position in it of element `i`.
@@ -107,6 +113,8 @@ private:
                    const Place &output, ArrayRef<Value> before);
   std::optional<Place> placeOverOutput(const Pass &reader, ol::Port port,
                                        ArrayRef<Value> before);
+  Place allocate(const Index &format);
+  bool canHoldVectors(const Buffer &buffer) const;
   Place placeInScratch(ArrayRef<Pass *> readers, ol::Port port,
                        ArrayRef<Value> before);
   SmallVector<Place> placeInSharedArray(ArrayRef<Value> factors,
@@ -127,6 +135,10 @@ private:
   SmallVector<Variable> loops;
   /// The enclosing sum, if it runs in lanes.
   SumOp laneSum;
+  /// The threads that share an enclosing sum.
+  int64_t threads = 1;
+  /// How many loops enclose the terms of the nearest buffered sum.
+  size_t bufferedDepth = 0;
 };
 
 } // namespace spiral::sigma

@@ -39,17 +39,27 @@ static SmallVector<int64_t> findRadices(LoopOp loop) {
 }
 
 static void splitLoop(LoopOp loop) {
-  if (loop.getMapping() != Mapping::Serial)
+  Mapping mapping = loop.getMapping();
+  if (mapping != Mapping::Serial && mapping != Mapping::Share)
     return;
   SmallVector<int64_t> radices = findRadices(loop);
+  // The shared loop keeps as many digits as balance the threads.
+  if (mapping == Mapping::Share) {
+    int64_t threads = loop->getParentOfType<LoopOp>().getCount();
+    while (radices.size() > 1 && radices.back() % threads != 0 &&
+           radices.back() < 32 * threads) {
+      int64_t highest = radices.pop_back_val();
+      radices.back() *= highest;
+    }
+  }
   if (radices.size() < 2)
     return;
 
   OpBuilder builder(loop);
   SmallVector<Value> digits;
   for (int64_t radix : llvm::reverse(radices)) {
-    auto nested =
-        LoopOp::create(builder, loop.getLoc(), radix, Mapping::Serial);
+    auto nested = LoopOp::create(builder, loop.getLoc(), radix,
+                                 std::exchange(mapping, Mapping::Serial));
     digits.push_back(nested.getVariable());
     builder.setInsertionPointToStart(nested.getBody());
   }

@@ -22,6 +22,10 @@ using namespace spiral::sigma;
 /// Lanes and positions in a kernel are digits of up to this extent.
 constexpr int64_t smallDigit = 64;
 
+/// The limit for factors that a kernel's elements have in common, and the
+/// greatest for the rest of such a table.
+constexpr int64_t maxUniformEntries = 4096, maxRowEntries = 1 << 16;
+
 /// How many entries a table needs for the digits of `indices`.
 static int64_t countEntries(ArrayRef<Index> indices) {
   Size count;
@@ -68,6 +72,10 @@ splitLowDigits(const Index &index, int64_t wanted, const IndexScope &scope) {
   Index low = index.offset(), high;
   for (const auto &[digit, stride] : terms) {
     int64_t radix = chooseRadix(digit, wanted, scope);
+    // The highest of several digits is not taken whole, or none would remain.
+    if (radix >= digit.extent && high.isConstant() && !low.isConstant() &&
+        &digit == &terms.back().digit)
+      radix = 1;
     low = low + Index(digit) % radix * stride;
     high = high + Index(digit) / radix * radix * stride;
     wanted = llvm::divideCeilSigned(wanted, radix);
@@ -83,19 +91,63 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
     getOperation()->walk([&](DiagonalOp op) {
       IndexScope scope;
       SmallVector<Table> factors;
-      split(op.getTable(scope), scope, factors);
-      if (factors.size() == 1)
+      Table table = op.getTable(scope);
+      std::optional<Table> uniform = splitOffUniform(table, scope);
+      split(table, scope, 0, factors);
+      if (factors.size() == 1 && !uniform)
         return;
       IRRewriter rewriter(op);
-      auto diagonals = llvm::map_to_vector(factors, [&](const Table &table) {
-        return Value(DiagonalOp::create(rewriter, op.getLoc(), op.getType(),
-                                        table, scope));
-      });
+      auto build = [&](ArrayRef<Table> tables) {
+        return llvm::map_to_vector(tables, [&](const Table &factor) -> Value {
+          return DiagonalOp::create(rewriter, op.getLoc(), op.getType(), factor,
+                                    scope);
+        });
+      };
+      SmallVector<Value> diagonals = build(factors);
+      if (uniform) {
+        factors.clear();
+        split(*uniform, scope, maxUniformEntries, factors);
+        diagonals.push_back(KernelOp::create(
+            rewriter, op.getLoc(),
+            rewriter.createOrFold<ComposeOp>(op.getLoc(), build(factors))));
+      }
       rewriter.replaceOpWithNewOp<ComposeOp>(op, diagonals);
     });
   }
 
+  /// Where a table would need several factors, takes one from it that is the
+  /// same for all elements of the kernel. However many factors that has in
+  /// turn, they are multiplied once, and not for each element.
+  std::optional<Table> splitOffUniform(Table &table, const IndexScope &scope) {
+    auto usesPosition = [](const Index &f) { return f.uses(positionId); };
+    if (!table.isPowers() || llvm::count_if(table.indices, usesPosition) != 1)
+      return std::nullopt;
+    SmallVector<Table> factors;
+    split(table, scope, 0, factors);
+    Index &whole = *llvm::find_if(table.indices, usesPosition);
+    Index own = whole.select(
+        [](const Digit &digit) { return Index(digit).uses(positionId); });
+    if (factors.size() < 2 || (whole - own).isConstant() ||
+        own.lowerBound() < 0 || (whole - own).lowerBound() < 0)
+      return std::nullopt;
+    whole = whole - own;
+    Table uniform = table;
+    whole = own;
+    return uniform;
+  }
+
   int64_t getLimit(const Table &table, const IndexScope &scope) {
+    // The four-step form has a row of twiddle factors for each kernel element.
+    if (table.indices.size() == 2 &&
+        llvm::any_of(table.indices,
+                     [](const Index &f) {
+                       return f.variables().size() == 1 &&
+                              f.variables().front().id == positionId;
+                     }) &&
+        countEntries(table.indices) <=
+            std::min<double>(16 * std::sqrt(table.order), maxRowEntries) &&
+        table.order > (1 << 18))
+      return maxRowEntries;
     for (const Index &index : table.indices)
       for (Variable variable : index.variables())
         if (isLane(variable, scope))
@@ -106,10 +158,10 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
     return scalarEntries;
   }
 
-  void split(const Table &table, const IndexScope &scope,
+  void split(const Table &table, const IndexScope &scope, int64_t most,
              SmallVectorImpl<Table> &factors) {
     int64_t entries = countEntries(table.indices);
-    int64_t limit = std::max<int64_t>(getLimit(table, scope), 1);
+    int64_t limit = std::max<int64_t>(most ? most : getLimit(table, scope), 1);
     if (!table.isPowers() || entries <= limit)
       return factors.push_back(table);
 
@@ -128,7 +180,7 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
     for (const Index &piece : {high, low}) {
       Table factor = table;
       factor.indices[largest - table.indices.begin()] = piece;
-      split(factor, scope, factors);
+      split(factor, scope, most, factors);
     }
   }
 };
