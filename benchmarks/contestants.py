@@ -158,7 +158,7 @@ def plan(problem: Problem, library_path: str, threads: int, out: Array, signal: 
     if threads > 1:
         library[f"{prefix}_init_threads"]()
         library[f"{prefix}_plan_with_nthreads"](threads)
-planner = library[f"{prefix}_plan_many_{problem.kind.planner}"]
+    planner = library[f"{prefix}_plan_many_{problem.kind.planner}"]
     planner.restype = ctypes.c_void_p
     forward, preserve_input = -1, 1 << 4
     shape = (ctypes.c_int * len(problem.shape))(*problem.shape)

@@ -45,7 +45,7 @@ class Timer:
         sample_nanoseconds = 400_000
         if self.best(call, 1, 2) > sample_nanoseconds:
             return 1
-return 1 + int(sample_nanoseconds / self.best(call, 8, 3))
+        return 1 + int(sample_nanoseconds / self.best(call, 8, 3))
 
 
 def measure_bandwidth() -> float:
@@ -106,7 +106,9 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
     if options.tune is not None:
         tuner = [command[0].replace("spiral-compile", "spiral-tune"), *command[1:]]
         calls[TUNED] = generate(problem, tuner + shlex.split(options.tune), folder, out, signal)
-    calls |= {name: plan(problem, path, options.threads, out, signal) for name, path in peers.items()}
+    calls |= {
+        name: plan(problem, path, options.threads, out, signal) for name, path in peers.items()
+    }
 
     signal[:] = problem.random_signal()
     original, expected = signal.copy(), problem.solution(signal)
@@ -186,7 +188,7 @@ def parse_options() -> argparse.Namespace:
         "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"
     )
     parser.add_argument("--threads", type=int, default=1, help="for all contestants")
-parser.add_argument("--plot", type=Path, help="the image to draw")
+    parser.add_argument("--plot", type=Path, help="the image to draw")
     return parser.parse_args()
 
 

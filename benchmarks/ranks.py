@@ -27,7 +27,9 @@ def main() -> None:
             flags = [f"--mpi={options.ranks}", "--name=kernel", "-o", str(kernel)]
             subprocess.run([*shlex.split(options.generator), specification, *flags], check=True)
             libraries = [str(kernel), "-lfftw3_mpi", "-lfftw3", "-lm"]
-            subprocess.run(["mpicc", "-O2", HERE / "ranks.c", *libraries, "-o", program], check=True)
+            subprocess.run(
+                ["mpicc", "-O2", HERE / "ranks.c", *libraries, "-o", program], check=True
+            )
             print(f"{specification:24} {options.ranks} ranks", end="  ", flush=True)
             launcher = ["mpirun", "-n", str(options.ranks), str(program)]
             subprocess.run([*launcher, str(options.rounds), *sizes], check=True)

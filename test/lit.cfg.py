@@ -21,6 +21,12 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), str(llvm / "bin"), os.environ["PATH"]]
 )
+# Containers run as root, and may have fewer cores than a test has ranks.
+config.environment |= {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+}
 
 libraries = [llvm / "lib" / f"libmlir_{name}_utils.so" for name in ("runner", "c_runner")]
 config.substitutions += [

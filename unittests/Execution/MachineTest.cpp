@@ -58,8 +58,8 @@ TEST_F(MachineTest, FormulasAreFullyOptimisedFor2To64Threads) {
     for (const std::string &specification :
          {formatv("DFT({0})", 16 * side * side).str(),
           formatv("MDDFT([{0}, {1}])", 8 * p, 8 * side).str(),
-          formatv("Tensor(I({0}), DFT(12))", p).str(),
-          formatv("L({0}, {1})", 3 * side * line, side).str()})
+          formatv("Tensor(I({0}), DFT(12))", 4 * p).str(),
+          formatv("Complex(L({0}, {1}))", 3 * side * line, side).str()})
       EXPECT_EQ(check(specification, p, p % 3 ? 4 : 1), "")
           << specification << " on " << p << " threads";
   }

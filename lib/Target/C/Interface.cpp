@@ -88,7 +88,6 @@ void spiral::exportHeader(const KernelInterface &kernel, raw_ostream &os) {
   os << formatv(R"(#ifndef SPIRAL_{0}_H
 #define SPIRAL_{0}_H
 {4}
-
 #ifdef __cplusplus
 extern "C" {{
 #endif

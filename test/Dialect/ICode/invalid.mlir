@@ -86,3 +86,26 @@ icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
 %0 = icode.once : memref<2xf64> {
 ^bb0(%array: memref<3xf64>):
 }
+
+// -----
+
+icode.parallel %t < 2 {
+  // expected-error @+1 {{cannot stand in another}}
+  icode.parallel %u < 2 {}
+}
+
+// -----
+
+func.func @f(%job: memref<1xi64>, %x: memref<4xf64>) {
+  // expected-error @+1 {{cannot exchange 2 messages of 4 reals through 'memref<4xf64>'}}
+  icode.exchange %job, %x to %x group 2 stride 1 message 4 send 4 receive 4 : memref<4xf64>, memref<4xf64>
+  return
+}
+
+// -----
+
+func.func @f(%v: f64, %x: memref<4xf64>) {
+  // expected-error @+1 {{can stream only a whole vector}}
+  icode.store stream %v, %x[0] : memref<4xf64>, f64
+  return
+}

@@ -266,3 +266,35 @@ func.func private @f() attributes {ol.settings = 1}
 
 // expected-error @below {{power of two}}
 func.func private @f() attributes {ol.lanes = 3}
+
+// -----
+
+// expected-error @+1 {{group 3 does not divide size 4}}
+%0 = ol.exchange 4 group 3 stride 1 send 1 receive 1 : !ol.op<f64, 48 -> 48>
+
+// -----
+
+// expected-error @+1 {{run 3 does not divide size 2}}
+%0 = ol.exchange 2 group 2 stride 1 send 3 receive 1 : !ol.op<f64, 8 -> 8>
+
+// -----
+
+// expected-error @+1 {{rows 3 does not divide size 2}}
+%0 = ol.deal 3, 2, 2 : !ol.op<f64, 8 -> 8>
+
+// -----
+
+%i = ol.identity 8 : !ol.op<f64, 8 -> 8>
+// expected-error @+1 {{width 0 is not between 1 and 2^39}}
+%0 = ol.buffered 0, %i : !ol.op<f64, 8 -> 8>
+
+// -----
+
+%i = ol.identity 8 : !ol.op<f64, 8 -> 8>
+// expected-error @+1 {{the number of elements in a line must be from 1 to 4096, not 0}}
+%0 = ol.parallel 2, 0, %i : !ol.op<f64, 8 -> 8>
+
+// -----
+
+// expected-error @+1 {{6 ranks do not form a grid of 4 columns}}
+func.func private @f() attributes {ol.mpi = #ol.mpi<6, columns = 4>}

@@ -65,3 +65,16 @@ sigma.run %x[i] = %f() : !ol.op<f64, 2 -> 2>, memref<2xf64>
 %x = memref.alloc() : memref<2xf64>
 // expected-error @+1 {{has an index that ranges from 0 to 2, outside the 2 elements}}
 sigma.run %x[2 * i] = %f(%x[i]) : !ol.op<f64, 2 -> 2>, memref<2xf64>, memref<2xf64>
+
+// -----
+
+// expected-error @+1 {{must be a share loop if and only if it is directly in a thread loop}}
+sigma.loop share %j < 4 {}
+
+// -----
+
+func.func @f(%x: memref<4xf64>) {
+  // expected-error @+1 {{count 0 is not between 1 and 1024}}
+  sigma.prefetch 0 %x[i] : memref<4xf64>
+  return
+}

@@ -12,7 +12,7 @@
 namespace spiral::ol {
 
 /// One way to apply a rule, such as the two factors of a Cooley-Tukey step.
-using Choice = SmallVector<int64_t, 2>;
+using Choice = SmallVector<int64_t, 3>;
 using Choices = SmallVector<Choice>;
 
 /// Where a non-terminal stands when a rule is to be chosen for it.
@@ -66,9 +66,20 @@ public:
           return *rightSide(cast<Op>(op));
         }) {}
 
+  /// Has the rule take over wherever `list` has choices: the cost model then
+  /// considers nothing else, and a search both these and the shortlists.
+  Rule &prescribe(Choices (*list)(Operation *, Situation)) {
+    listPrescribed = list;
+    return *this;
+  }
+
   StringRef getName() const { return name; }
   /// The ways in which the rule applies to `op`, if any.
   Choices getChoices(Operation *op) const { return listChoices(op); }
+  Choices getPrescribed(Operation *op, Situation situation) const {
+    return listPrescribed ? listPrescribed(op, situation) : Choices();
+  }
+  bool hasShortlist() const { return shortlist; }
   bool isShortlisted(Operation *op, const Choice &choice,
                      Situation situation) const {
     return shortlist && shortlist(op, choice, situation);
@@ -81,6 +92,7 @@ public:
 private:
   StringRef name;
   Shortlist shortlist;
+  Choices (*listPrescribed)(Operation *, Situation) = nullptr;
   std::function<Choices(Operation *)> listChoices;
   std::function<Formula(Operation *, const Choice &)> buildRightSide;
 };
@@ -140,9 +152,6 @@ Formula blockStride(StrideOp op, const Choice &count);
 /// follows from the size and the ranks alone, so that the transposed output of
 /// one kernel is the transposed input of another.
 int64_t chooseDistributedColumns(DFTOp op, Situation situation);
-
-/// Whether `situation` calls for the rule `blocked`, and it suits `op`.
-bool isBlocked(DFTOp op, Situation situation);
 
 } // namespace spiral::ol
 

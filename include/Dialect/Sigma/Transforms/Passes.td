@@ -23,7 +23,10 @@ def SplitTables : Pass<"sigma-split-tables"> {
   let summary = "Factor large tables of roots of unity into small ones";
   let description = [{
     Uses ω^(a·(b + c)) = ω^(a·b) · ω^(a·c) until no table exceeds its limit.
-    Each split costs one more complex product for each element.
+    Each
+    split costs one more complex product for each element; but factors that all
+    the elements of a kernel share go into a `sigma.kernel` of diagonals, whose
+    entries are multiplied first.
   }];
   let options = [
     Option<"vectorEntries", "vector-entries", "int64_t", "2048",
@@ -59,7 +62,8 @@ def Stream : Pass<"sigma-stream"> {
   let description = [{
     While a `buffered` loop works on one piece of a large array, its passes
     prefetch the next, each a few lines in each iteration. The last pass streams
-    its results past the cache, if it stores whole vectors and whole lines.
+    its results past the cache, if it stores whole lines in short rows that the
+    loop has not loaded.
   }];
   let options = [
     Option<"prefetchedBytes", "prefetched-bytes", "int64_t", "8 << 20",

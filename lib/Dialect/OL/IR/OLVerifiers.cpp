@@ -210,7 +210,11 @@ LogicalResult ResizeOp::verify() {
   return verifySizes(*this, columnsOf(*this), rowsOf(*this));
 }
 
-LogicalResult ZigzagOp::verify() { return verifySquare(*this, getSize()); }
+LogicalResult ZigzagOp::verify() {
+  if (getSize() >= Index::maxFactor)
+    return emitOpError("has 2^31 - 1 elements or more");
+  return verifySquare(*this, getSize());
+}
 
 LogicalResult RaderMapOp::verify() {
   int64_t p = getPrime(), g = getGenerator();

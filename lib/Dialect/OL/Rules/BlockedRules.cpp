@@ -71,78 +71,75 @@ static int64_t getCacheBytes(DFTOp op, Situation situation) {
              : situation.cacheBytes;
 }
 
-/// How far k and w are from a square matrix, runs of the best length, whole
+/// The first step spills least with just one output for each lane, which counts
+/// for more than the number of passes until a row outgrows the nearest cache.
+static int64_t chooseRadix(int64_t m, int64_t lanes) {
+  int64_t best = std::max<int64_t>(lanes, m < 2048 ? 4 : 8);
+  auto rank = [&](int64_t r) {
+    return std::pair(getImbalance(r, lanes), std::abs(r - best));
+  };
+  std::set<int64_t> radices = getRadices(m);
+  return *llvm::min_element(
+      radices, [&](int64_t a, int64_t b) { return rank(a) < rank(b); });
+}
+
+/// How far k and w are from the best shape, runs of the best length, whole
 /// vectors and equal shares. One unit is about a tenth of the time.
 static double getFlaws(DFTOp op, int64_t k, int64_t w, Situation situation) {
   int64_t m = op.getSize() / k, ranks = situation.ranks, p = situation.threads;
-  if (k / ranks % w != 0 ||
+  if (k / ranks % w != 0 || getRadices(m).empty() ||
       (ranks > 1 && k != chooseDistributedColumns(op, situation)))
     return HUGE_VAL;
   int64_t element = op.getType().getInput().elementBytes(),
           line = cacheLineBytes / element;
   int64_t bytes = getCacheBytes(op, situation);
-  int64_t run = bytes ? chooseRun(m, bytes) : 2 * cacheLineBytes;
+  // Within the caches, the fewest columns give the second stage the longest
+  // runs of lines that another core has written.
+  int64_t columns = bytes ? m : p * w,
+          run = bytes ? chooseRun(m, bytes) : cacheLineBytes;
   auto distance = [](int64_t a, int64_t b) {
     return std::abs(std::log2(a) - std::log2(b));
   };
   auto unevenness = [](int64_t count, int64_t parts) {
-    return count % parts == 0 ? 0 : 0.5 + 5 * (getImbalance(count, parts) - 1);
+    return count % parts == 0 ? 0 : 1 + 5 * (getImbalance(count, parts) - 1);
   };
-  return (ranks > 1 ? 0 : distance(k, m) / 4) + distance(w * element, run) +
+  return (ranks > 1 ? 0 : distance(k, columns) / 4) +
+         distance(w * element, run) +
          unevenness(w, std::max(situation.lanes, line)) +
-         unevenness(k / ranks / w, p) + unevenness(m / ranks, p * line);
+         unevenness(k / ranks / w, p) + unevenness(m / ranks, p * line) +
+         unevenness(chooseRadix(m, situation.lanes), situation.lanes);
 }
 
-constexpr double mostFlaws = 6;
-
-/// The k and w with the least flaws, or zeros if `situation` has no use for the
-/// rule or all have too many.
-static std::pair<int64_t, int64_t> chooseBlocking(DFTOp op,
-                                                  Situation situation) {
-  bool isWanted = situation.ranks > 1 || getCacheBytes(op, situation) ||
-                  (situation.threads > 1 && situation.lanes > 1);
-  if (!isWanted || situation.unrolled ||
-      (situation.inPlace && situation.ranks == 1) || op.getSize() < 1024)
+/// The cost model knows nothing of memory, and so gets the one choice with the
+/// least flaws, unless that has too many. A search also tries its neighbours.
+static Choices withFewFlaws(Operation *transform, Situation situation) {
+  auto op = dyn_cast<DFTOp>(transform);
+  if (!op || op.getSize() < 1024 || situation.unrolled)
     return {};
-  std::pair<int64_t, int64_t> best;
-  double least = mostFlaws;
+  bool suitsThreads = situation.threads > 1 && situation.lanes > 1;
+  if (situation.ranks == 1 &&
+      (situation.inPlace || !(suitsThreads || getCacheBytes(op, situation))))
+    return {};
+  constexpr double tooMany = 8, near = 1.3;
+  std::multimap<double, std::pair<int64_t, int64_t>> byFlaws;
   for (const Choice &km : factorPairs(op.getSize()))
     for (int64_t w : getWidths(km[0]))
-      if (double flaws = getFlaws(op, km[0], w, situation);
-          flaws < least && !getRadices(km[1]).empty())
-        std::tie(best, least) = std::pair(std::pair(km[0], w), flaws);
-  return best;
-}
+      if (double flaws = getFlaws(op, km[0], w, situation); flaws < tooMany)
+        byFlaws.emplace(flaws, std::pair(km[0], w));
 
-bool ol::isBlocked(DFTOp op, Situation situation) {
-  return chooseBlocking(op, situation).first != 0;
-}
-
-/// The first step spills least with just one output for each lane, which counts
-/// for more than the number of passes until a row outgrows the nearest cache.
-static int64_t chooseRadix(int64_t m, int64_t lanes) {
-  int64_t best = std::max<int64_t>(lanes, m < 2048 ? 4 : 8);
-  std::set<int64_t> radices = getRadices(m);
-  return *llvm::min_element(radices, [&](int64_t a, int64_t b) {
-    return getImbalance(a, best) < getImbalance(b, best);
-  });
-}
-
-/// The cost model knows nothing of memory, and so gets one choice. A search
-/// also tries its neighbours.
-static bool withFewFlaws(Operation *transform, const Choice &choice,
-                         Situation situation) {
-  auto op = cast<DFTOp>(transform);
-  double flaws = getFlaws(op, choice[0], choice[2], situation);
-  if (flaws > mostFlaws)
-    return false;
-  auto [k, w] = chooseBlocking(op, situation);
-  if (k != 0 && situation.isSearching)
-    return flaws < getFlaws(op, k, w, situation) + 1.6;
-  return k != 0 &&
-         choice == Choice{k, chooseRadix(op.getSize() / k, situation.lanes), w};
+  Choices choices;
+  for (auto [flaws, shape] : byFlaws) {
+    auto [k, w] = shape;
+    if (!situation.isSearching)
+      return {{k, chooseRadix(op.getSize() / k, situation.lanes), w}};
+    if (flaws < byFlaws.begin()->first + near)
+      for (int64_t r : getRadices(op.getSize() / k))
+        choices.push_back({k, r, w});
+  }
+  return choices;
 }
 
 void ol::addBlockedRules(RuleSet &rules) {
-  rules.breakdowns.emplace_back("blocked", blockings, blocked, withFewFlaws);
+  rules.breakdowns.emplace_back("blocked", blockings, blocked)
+      .prescribe(withFewFlaws);
 }

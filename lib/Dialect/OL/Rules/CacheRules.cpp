@@ -96,16 +96,17 @@ static std::optional<Formula> splitTensor(Left left) {
   return left.retag(rowsThenColumns(product.getLhs(), product.getRhs()));
 }
 
-/// cache(L) by `block_stride`, with rows of blocks that fit.
+/// cache(L) by `block_stride`, with blocks that fit.
 static std::optional<Formula> blockTransposition(Left left) {
   auto stride = left.as<StrideOp>();
   if (!stride)
     return std::nullopt;
   int64_t m = stride.getStride(), n = stride.getSize() / m;
-  int64_t shortest = (getenv("TR") ? atoi(getenv("TR")) : 512) /
-                     stride.getType().getInput().elementBytes();
-  for (int64_t k : llvm::reverse(divisors(std::gcd(m, n))))
-    if (k > 1 && std::min(m, n) / k >= shortest)
+  // Where a tile of vectors covers whole lines, only the pages need blocking.
+  int64_t side = stride.getType().getInput().elementBytes() < 16 ? 64 : 256;
+  SmallVector<int64_t> counts = divisors(std::gcd(m, n));
+  for (int64_t k : llvm::reverse(counts))
+    if (k > 1 && std::min(m, n) / k >= side)
       return blockStride(stride, {k});
   return std::nullopt;
 }

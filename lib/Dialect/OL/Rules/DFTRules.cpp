@@ -71,7 +71,7 @@ static Formula cooleyTukey(DFTOp op, const Choice &factors) {
 static Choices squareFactors(DFTOp op) {
   Choices pairs;
   for (int64_t k : divisors(op.getSize()))
-    if (k > 1 && op.getSize() % (k * k) == 0)
+    if (k > 1 && op.getSize() / k % k == 0)
       pairs.push_back({k, op.getSize() / (k * k)});
   return pairs;
 }
@@ -210,8 +210,7 @@ static int64_t chooseSwap(Operation *op, Situation situation) {
 
 /// Whether no rule is set aside for this situation.
 static bool isOrdinary(Operation *op, Situation situation) {
-  return situation.ranks == 1 && chooseSwap(op, situation) == 1 &&
-         (situation.isSearching || !isBlocked(cast<DFTOp>(op), situation));
+  return situation.ranks == 1 && chooseSwap(op, situation) == 1;
 }
 
 static bool forLeastScratch(Operation *op, const Choice &factors,
@@ -247,8 +246,7 @@ static bool inKernelsOrSearch(Operation *op, const Choice &factors,
 static bool asScalarStep(Operation *op, const Choice &factors,
                          Situation situation) {
   if (situation.ranks > 1)
-    return factors[0] == chooseDistributedColumns(cast<DFTOp>(op), situation) &&
-           !isBlocked(cast<DFTOp>(op), situation);
+    return factors[0] == chooseDistributedColumns(cast<DFTOp>(op), situation);
   return ((situation.lanes == 1 && factors[0] <= largestRadix) ||
           situation.isSearching) &&
          isOrdinary(op, situation);

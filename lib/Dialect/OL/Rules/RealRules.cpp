@@ -49,25 +49,39 @@ static Formula mixPairs(int64_t m, int64_t r) {
     Real half = Real(s) / 2;
     return column == 0 ? Constant(half) : Constant(0, half * r);
   });
-  Formula mixed = withTable(tensor(mean, I(pairs)) * powers, [=](Value table) {
-    return indexedSum(pairs, [=](Value k) {
-      Formula c = diagonal(1, [=](const Index &, IndexScope &scope) {
-        return Table::stored(table.getAsOpaquePointer(), scope.variable(k));
+  auto mix = [=](const Formula &c) {
+    Formula second = directSum({I(1), conjugate()});
+    return unrolled(second * matrixOf(3, {0, s, 1, s, 0, -1}) *
+                    directSum({I(2), c}) * matrixOf(2, {1, 0, 0, 1, 1, -1}) *
+                    second);
+  };
+  Formula tabulated =
+      withTable(tensor(mean, I(pairs)) * powers, [=](Value table) {
+        return indexedSum(pairs, [=](Value k) {
+          return mix(diagonal(1, [=](const Index &, IndexScope &scope) {
+            return Table::stored(table.getAsOpaquePointer(), scope.variable(k));
+          }));
+        });
       });
-      Formula second = directSum({I(1), conjugate()});
-      return unrolled(second * matrixOf(3, {0, s, 1, s, 0, -1}) *
-                      directSum({I(2), c}) * matrixOf(2, {1, 0, 0, 1, 1, -1}) *
-                      second);
+  // Only a table of powers factors into small ones.
+  Formula factored = indexedSum(pairs, [=](Value k) {
+    Formula power = diagonal(1, [=](const Index &, IndexScope &scope) {
+      return Table::powers(2 * m, r, Index(scope.variable(k)) + 1);
     });
+    return mix(mean * directSum({I(1), power}) * matrixOf(1, {1, 1}));
   });
+  constexpr int64_t mostTabulated = 1 << 16;
+  const Formula &mixed = pairs <= mostTabulated ? tabulated : factored;
   return m % 2 == 0 ? directSum({mixed, conjugate(s)}) : mixed;
 }
 
-/// Half the length of a one-dimensional transform, if that is whole and
-/// above 1.
+/// Half the length of a one-dimensional transform, if that is whole, above 1,
+/// and short enough for `ol.zigzag`.
 static int64_t halfLength(ArrayRef<int64_t> sizes) {
-  return sizes.size() == 1 && sizes[0] % 2 == 0 && sizes[0] > 2 ? sizes[0] / 2
-                                                                : 0;
+  return sizes.size() == 1 && sizes[0] % 2 == 0 && sizes[0] > 2 &&
+                 sizes[0] <= Index::maxFactor
+             ? sizes[0] / 2
+             : 0;
 }
 
 static std::optional<Formula> forwardByHalf(PRDFTOp op) {

@@ -69,9 +69,9 @@ static std::optional<Formula> shareBlocks(Left left) {
     return std::nullopt;
   auto [a, m] = *blocks;
   int64_t p = left.tag.getThreads();
-  // Each block then takes barriers of its own.
+  // Each block then takes barriers, and its lines move between cores.
   constexpr int64_t leastLines = 64;
-  if (getImbalance(m, p) > 1.15 && !a.getDefiningOp<BufferedOp>() &&
+  if (getImbalance(m, p) > 1.4 && !a.getDefiningOp<BufferedOp>() &&
       rowsOf(a) >= leastLines * p * left.tag.getLine())
     return tensor(I(m), left.retag(a));
   return parallel(tensor(I(m), a), left.tag);

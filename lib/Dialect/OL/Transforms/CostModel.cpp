@@ -240,18 +240,24 @@ CostModel::getCandidates(Operation *op, ArrayAttr tags, Situation situation) {
 
   OpBuilder builder(op->getContext());
   builder.setInsertionPointToEnd(&scratch);
-  for (const Rule &rule : rules.breakdowns) {
-    for (const Choice &choice : rule.getChoices(op)) {
-      if (!rule.isShortlisted(op, choice, situation))
-        continue;
-      Value formula = rule.apply(builder, op, choice);
-      Value priced =
-          tags ? tagged(tags, formula).buildLike(builder, op) : formula;
-      entry->second.push_back(
-          {&rule, choice, &hold(priced), getNonTerminals(formula)});
-    }
-  }
-  return entry->second;
+  std::vector<Candidate> &list = entry->second;
+  auto add = [&](const Rule &rule, const Choice &choice) {
+    Value formula = rule.apply(builder, op, choice);
+    Value priced =
+        tags ? tagged(tags, formula).buildLike(builder, op) : formula;
+    list.push_back({&rule, choice, &hold(priced), getNonTerminals(formula)});
+  };
+  for (const Rule &rule : rules.breakdowns)
+    for (const Choice &choice : rule.getPrescribed(op, situation))
+      add(rule, choice);
+  if (!list.empty() && !situation.isSearching)
+    return list;
+  for (const Rule &rule : rules.breakdowns)
+    for (const Choice &choice :
+         rule.hasShortlist() ? rule.getChoices(op) : Choices())
+      if (rule.isShortlisted(op, choice, situation))
+        add(rule, choice);
+  return list;
 }
 
 CostModel::Derivation CostModel::derive(const Candidate &candidate,

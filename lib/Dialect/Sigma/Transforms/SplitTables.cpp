@@ -83,6 +83,62 @@ splitLowDigits(const Index &index, int64_t wanted, const IndexScope &scope) {
   return {low, high};
 }
 
+static SmallVector<Table> split(const Table &table, const IndexScope &scope,
+                                function_ref<int64_t(const Table &)> getLimit) {
+  int64_t entries = countEntries(table.indices),
+          limit = std::max<int64_t>(getLimit(table), 1);
+  if (!table.isPowers() || entries <= limit)
+    return {table};
+  const Index *largest =
+      llvm::max_element(table.indices, [](const Index &a, const Index &b) {
+        return countEntries(a) < countEntries(b);
+      });
+  // Take off as little as suffices, and at most half of the digits.
+  int64_t values = countEntries(*largest);
+  auto half = static_cast<int64_t>(std::sqrt(values));
+  auto [low, high] = splitLowDigits(
+      *largest, std::min(llvm::divideCeilSigned(entries, limit), half), scope);
+  if (countEntries(low) >= values || countEntries(high) >= values)
+    return {table};
+  SmallVector<Table> factors;
+  for (const Index &piece : {high, low}) {
+    Table factor = table;
+    factor.indices[largest - table.indices.begin()] = piece;
+    llvm::append_range(factors, split(factor, scope, getLimit));
+  }
+  return factors;
+}
+
+/// Takes from `table` a factor that is the same for all elements of the kernel.
+/// However many factors that has in turn, they are multiplied only once.
+static std::optional<Table> splitOffUniform(Table &table) {
+  auto usesPosition = [](const Index &f) { return f.uses(positionId); };
+  if (llvm::count_if(table.indices, usesPosition) != 1)
+    return std::nullopt;
+  Index &whole = *llvm::find_if(table.indices, usesPosition);
+  Index own = whole.select(
+            [&](const Digit &digit) { return usesPosition(digit); }),
+        rest = whole - own;
+  if (rest.isConstant() || own.lowerBound() < 0 || rest.lowerBound() < 0)
+    return std::nullopt;
+  whole = rest;
+  Table uniform = table;
+  whole = own;
+  return uniform;
+}
+
+/// Whether `table` has O(√n) entries for each element of a kernel. A long
+/// transform reads those once for each strip, so their size costs nothing.
+static bool hasRowsOfFourStep(const Table &table) {
+  auto isPosition = [](const Index &f) {
+    return f.uses(positionId) && f.variables().size() == 1;
+  };
+  return table.order > 4 * maxRowEntries &&
+         llvm::any_of(table.indices, isPosition) &&
+         static_cast<double>(countEntries(table.indices)) <=
+             16 * std::sqrt(table.order);
+}
+
 namespace {
 struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
   using Base::Base;
@@ -90,11 +146,14 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
   void runOnOperation() override {
     getOperation()->walk([&](DiagonalOp op) {
       IndexScope scope;
-      SmallVector<Table> factors;
       Table table = op.getTable(scope);
-      std::optional<Table> uniform = splitOffUniform(table, scope);
-      split(table, scope, 0, factors);
-      if (factors.size() == 1 && !uniform)
+      auto factorize = [&] {
+        return split(table, scope, [&](const Table &factor) {
+          return getLimit(factor, scope);
+        });
+      };
+      SmallVector<Table> factors = factorize();
+      if (factors.size() == 1)
         return;
       IRRewriter rewriter(op);
       auto build = [&](ArrayRef<Table> tables) {
@@ -103,50 +162,20 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
                                     scope);
         });
       };
-      SmallVector<Value> diagonals = build(factors);
+      std::optional<Table> uniform = splitOffUniform(table);
+      SmallVector<Value> diagonals = build(uniform ? factorize() : factors);
       if (uniform) {
-        factors.clear();
-        split(*uniform, scope, maxUniformEntries, factors);
-        diagonals.push_back(KernelOp::create(
-            rewriter, op.getLoc(),
-            rewriter.createOrFold<ComposeOp>(op.getLoc(), build(factors))));
+        auto limit = [](const Table &) { return maxUniformEntries; };
+        Value product = rewriter.createOrFold<ComposeOp>(
+            op.getLoc(), build(split(*uniform, scope, limit)));
+        diagonals.push_back(KernelOp::create(rewriter, op.getLoc(), product));
       }
       rewriter.replaceOpWithNewOp<ComposeOp>(op, diagonals);
     });
   }
 
-  /// Where a table would need several factors, takes one from it that is the
-  /// same for all elements of the kernel. However many factors that has in
-  /// turn, they are multiplied once, and not for each element.
-  std::optional<Table> splitOffUniform(Table &table, const IndexScope &scope) {
-    auto usesPosition = [](const Index &f) { return f.uses(positionId); };
-    if (!table.isPowers() || llvm::count_if(table.indices, usesPosition) != 1)
-      return std::nullopt;
-    SmallVector<Table> factors;
-    split(table, scope, 0, factors);
-    Index &whole = *llvm::find_if(table.indices, usesPosition);
-    Index own = whole.select(
-        [](const Digit &digit) { return Index(digit).uses(positionId); });
-    if (factors.size() < 2 || (whole - own).isConstant() ||
-        own.lowerBound() < 0 || (whole - own).lowerBound() < 0)
-      return std::nullopt;
-    whole = whole - own;
-    Table uniform = table;
-    whole = own;
-    return uniform;
-  }
-
   int64_t getLimit(const Table &table, const IndexScope &scope) {
-    // The four-step form has a row of twiddle factors for each kernel element.
-    if (table.indices.size() == 2 &&
-        llvm::any_of(table.indices,
-                     [](const Index &f) {
-                       return f.variables().size() == 1 &&
-                              f.variables().front().id == positionId;
-                     }) &&
-        countEntries(table.indices) <=
-            std::min<double>(16 * std::sqrt(table.order), maxRowEntries) &&
-        table.order > (1 << 18))
+    if (hasRowsOfFourStep(table))
       return maxRowEntries;
     for (const Index &index : table.indices)
       for (Variable variable : index.variables())
@@ -157,31 +186,6 @@ struct SplitTablesPass : sigma::impl::SplitTablesBase<SplitTablesPass> {
               .value_or(vectorEntries);
     return scalarEntries;
   }
-
-  void split(const Table &table, const IndexScope &scope, int64_t most,
-             SmallVectorImpl<Table> &factors) {
-    int64_t entries = countEntries(table.indices);
-    int64_t limit = std::max<int64_t>(most ? most : getLimit(table, scope), 1);
-    if (!table.isPowers() || entries <= limit)
-      return factors.push_back(table);
-
-    const Index *largest =
-        llvm::max_element(table.indices, [](const Index &a, const Index &b) {
-          return countEntries(a) < countEntries(b);
-        });
-    // Take off as little as suffices, and at most half of the digits.
-    int64_t values = countEntries(*largest);
-    auto half = static_cast<int64_t>(std::sqrt(values));
-    auto [low, high] = splitLowDigits(
-        *largest, std::min(llvm::divideCeilSigned(entries, limit), half),
-        scope);
-    if (countEntries(low) >= values || countEntries(high) >= values)
-      return factors.push_back(table);
-    for (const Index &piece : {high, low}) {
-      Table factor = table;
-      factor.indices[largest - table.indices.begin()] = piece;
-      split(factor, scope, most, factors);
-    }
-  }
 };
+
 } // namespace

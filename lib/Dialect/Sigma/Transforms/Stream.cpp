@@ -141,15 +141,17 @@ SmallVector<Variable> Streamer::getDomain(ArrayRef<LoopOp> nest) {
 }
 
 // Streaming wins where each line would otherwise be fetched on demand. That
-// leaves out what the loop has just loaded, and consecutive lines, which the
-// hardware fetches ahead.
+// leaves out what the loop has just loaded, and rows longer than a page, which
+// the hardware fetches ahead.
 void Streamer::streamStores(int64_t leastBytes) {
+  constexpr int64_t linesInPage = 64;
   SmallVector<RunOp> runs = getRuns(loop);
   for (RunOp run : runs) {
     Index address = scope.load(run).front();
     std::optional<Piece> whole = getPiece(loop, address);
     if (!isFar(run.getOutput(), address, leastBytes) || !whole ||
-        whole->rows.empty() || run.getStoreGuards() != 0 ||
+        whole->length > linesInPage * getLine(run) ||
+        run.getStoreGuards() != 0 ||
         llvm::is_contained(runs.front().getInputs(), run.getOutput()))
       continue;
     // A line that is left half written is flushed so, at many times the cost.
