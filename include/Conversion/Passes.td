@@ -78,7 +78,8 @@ def KernelArguments : Pass<"spiral-kernel-arguments", "::mlir::ModuleOp"> {
 def KernelScratch : Pass<"spiral-kernel-scratch", "::mlir::ModuleOp"> {
   let summary = "Move the allocations of public functions into an argument";
   let description = [{
-    Allocations become views, 64 bytes apart, of a last argument of bytes. One
+    Allocations become views, 64 bytes apart, of a last argument of bytes, with
+    one for each thread of an `icode.parallel`. One
     that is dynamic or outlives an iteration of a loop is an error.
   }];
   let dependentDialects = ["::mlir::linalg::LinalgDialect",

@@ -195,8 +195,8 @@ LogicalResult Interpreter::run(Operation *op) {
   }
   if (auto share = dyn_cast<ShareOp>(op)) {
     int64_t p = share.getParentOp().getCount(), count = share.getCount();
-    return runLoop(*share.getBody(), count * *thread / p,
-                   count * (*thread + 1) / p);
+    int64_t begin = count * *thread + share.getRounding(p);
+    return runLoop(*share.getBody(), begin / p, (begin + count) / p);
   }
   if (auto store = dyn_cast<StoreOp>(op))
     return forEachLane(store, [&](int64_t lane, long double &real) {

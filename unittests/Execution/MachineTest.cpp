@@ -110,8 +110,8 @@ TEST_F(MachineTest, RandomFormulasHaveNoRaces) {
     int64_t threads = random.pickFrom({2, 3, 4, 7});
     SCOPED_TRACE(
         formatv("seed {0}: {1}", seed, specification.substr(0, 1000)).str());
-    OwningOpRef<ModuleOp> module = share(specification, threads),
-                          original = module->clone();
+    OwningOpRef<ModuleOp> module = share(specification, threads);
+    OwningOpRef<ModuleOp> original = import(specification);
     auto compilation =
         Compilation::create(std::move(module),
                             {.lanes = random.pickFrom({1, 2, 4, 8}),

@@ -33,9 +33,7 @@ static bool isTeamwork(Operation &op) {
          });
 }
 
-/// Thread t of p runs from count·t/p on. Later loops round the other way, which
-/// gives a remainder to a thread with the shorter share.
-static void lowerShare(ShareOp share, ParallelOp stage, bool roundsUp) {
+static void lowerShare(ShareOp share, ParallelOp stage) {
   ImplicitLocOpBuilder builder(share.getLoc(), share);
   auto constant = [&](int64_t n) -> Value {
     return arith::ConstantIndexOp::create(builder, n);
@@ -46,7 +44,7 @@ static void lowerShare(ShareOp share, ParallelOp stage, bool roundsUp) {
   auto bound = [&](int64_t addend) {
     return builder.createOrFold<arith::DivUIOp>(
         builder.createOrFold<arith::AddIOp>(
-            product, constant(addend + (roundsUp ? p - 1 : 0))),
+            product, constant(addend + share.getRounding(p))),
         constant(p));
   };
   Value begin = bound(0), end = bound(count);
@@ -57,9 +55,8 @@ static void lowerShare(ShareOp share, ParallelOp stage, bool roundsUp) {
 }
 
 static void lowerStage(ParallelOp stage, bool isLast) {
-  for (auto [n, share] :
-       llvm::enumerate(llvm::to_vector(stage.getOps<ShareOp>())))
-    lowerShare(share, stage, /*roundsUp=*/n > 0);
+  for (ShareOp share : llvm::make_early_inc_range(stage.getOps<ShareOp>()))
+    lowerShare(share, stage);
   ImplicitLocOpBuilder builder(stage.getLoc(), stage);
   auto constant = [&](int64_t n) -> Value {
     return arith::ConstantIndexOp::create(builder, n);

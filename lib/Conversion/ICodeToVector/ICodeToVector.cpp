@@ -300,6 +300,10 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
     getOperation().walk([](func::FuncOp function) {
       for (unsigned n : llvm::seq(function.getNumArguments()))
         function.removeArgAttr(n, overwrittenName);
+      // Upstream's tools could not read these.
+      for (StringRef name : {ol::OLDialect::heldName, ol::OLDialect::mpiName,
+                             ol::OLDialect::settingsName})
+        function->removeAttr(name);
     });
 
     RewritePatternSet patterns(context);

@@ -111,6 +111,11 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
                               "or their complex numbers, with "
                               "static shapes and strides, but this one has ")
              << array;
+  if (Value job = icode::getJob(kernel))
+    if (!kernel->hasAttr(ol::OLDialect::heldName) || type.getNumInputs() != 3 ||
+        job != kernel.getArgument(2))
+      return kernel.emitError(
+          "the program of a rank has an output, an input, a job and ol.held");
   if (type.getNumInputs() + type.getNumResults() == 0)
     return kernel.emitError("a kernel needs an argument or a result");
   if (!name.empty() && failed(SymbolTable(module).rename(kernel, name)))
@@ -157,8 +162,10 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
     threads = std::max(threads, stage.getCount());
   });
   kernel.walk([&](omp::ParallelOp region) {
-    if (Value count = region.getNumThreads())
-      threads = std::max(threads, getConstantIntValue(count).value_or(1));
+    Value count = region.getNumThreads();
+    threads =
+        std::max(threads, (count ? getConstantIntValue(count) : std::nullopt)
+                              .value_or(ol::SmpAttr::maxThreads));
   });
   auto tag = kernel->getAttrOfType<ol::MpiAttr>(ol::OLDialect::mpiName);
   auto held = kernel->getAttrOfType<ol::IndicesAttr>(ol::OLDialect::heldName);
@@ -280,11 +287,21 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
     IRRewriter(copy).replaceOpWithNewOp<linalg::CopyOp>(copy, copy.getSource(),
                                                         copy.getTarget());
   });
-  SmallVector<std::pair<Operation *, int64_t>> offsets;
+  struct Slot {
+    Operation *allocation;
+    int64_t offset, bytes;
+  };
+  SmallVector<Slot> slots;
   int64_t bytes = 0;
   WalkResult result = kernel.walk([&](Operation *op) -> WalkResult {
     if (!isa<memref::AllocOp, memref::AllocaOp>(op))
       return WalkResult::advance();
+    // There it is not known how many threads need one.
+    if (op->getParentOfType<omp::ParallelOp>())
+      return isa<memref::AllocaOp>(op)
+                 ? WalkResult::advance()
+                 : op->emitError("a kernel cannot allocate in omp.parallel; "
+                                 "use icode.parallel");
     if (!isScratch(op, kernel))
       return isa<memref::AllocaOp>(op)
                  ? WalkResult::advance()
@@ -295,9 +312,11 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
                        "the setting function_ops unrolls");
     auto type = cast<MemRefType>(op->getResult(0).getType());
     int64_t parts = isa<ComplexType>(type.getElementType()) ? 2 : 1;
-    offsets.emplace_back(op, bytes);
-    bytes += llvm::alignTo(
-        type.getNumElements() * parts * getRealType(type).getWidth() / 8, 64);
+    auto own = static_cast<int64_t>(llvm::alignTo(
+        type.getNumElements() * parts * getRealType(type).getWidth() / 8, 64));
+    auto stage = op->getParentOfType<icode::ParallelOp>();
+    slots.push_back({op, bytes, own});
+    bytes += own * (stage ? stage.getCount() : 1);
     return WalkResult::advance();
   });
   if (result.wasInterrupted())
@@ -313,15 +332,22 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
               LLVM::LLVMDialect::getNoAliasAttrName(), rewriter.getUnitAttr())),
           kernel.getLoc())))
     return failure();
-  for (auto [op, offset] : offsets) {
+  for (auto [op, offset, own] : slots) {
     for (Operation *user : llvm::make_early_inc_range(op->getUsers()))
       if (isa<memref::DeallocOp>(user))
         user->erase();
     rewriter.setInsertionPoint(op);
-    rewriter.replaceOpWithNewOp<memref::ViewOp>(
-        op, op->getResult(0).getType(), kernel.getArguments().back(),
-        arith::ConstantIndexOp::create(rewriter, op->getLoc(), offset),
-        ValueRange());
+    ImplicitLocOpBuilder builder(op->getLoc(), rewriter);
+    Value shift = arith::ConstantIndexOp::create(builder, offset);
+    if (auto stage = op->getParentOfType<icode::ParallelOp>())
+      shift = arith::AddIOp::create(
+          builder,
+          arith::MulIOp::create(builder, stage.getVariable(),
+                                arith::ConstantIndexOp::create(builder, own)),
+          shift);
+    rewriter.replaceOpWithNewOp<memref::ViewOp>(op, op->getResult(0).getType(),
+                                                kernel.getArguments().back(),
+                                                shift, ValueRange());
   }
   return success();
 }

@@ -138,7 +138,8 @@ FailureOr<Index> RankProgram::takeEnd(bool isInput) {
       llvm::none_of(taken, llvm::IsaPred<ExchangeOp>))
     return apply.emitError("cannot transpose the ")
            << (isInput ? "input" : "output") << ": this formula does not "
-           << (isInput ? "begin" : "end") << " with an exchange";
+           << (isInput ? "begin" : "end")
+           << " with an exchange, or the ranks do not divide its columns";
   OperatorType type = typeOf(apply.getFormula());
   int64_t block =
       (isInput ? type.getColumns() : type.getRows()).value() / tag.getRanks();
@@ -226,12 +227,18 @@ LogicalResult RankProgram::build() {
   builder.setInsertionPointToStart(loop.getBody());
   if (failed(append(apply.getFormula())))
     return failure();
+  auto isDeal = [](const Step &step) {
+    return isa_and_present<DealOp>(step.permutation);
+  };
+  if (tag.getColumns() > 1 && llvm::none_of(steps, isDeal))
+    return apply.emitError(
+        "only a complex MDDFT can be dealt to a grid of ranks as pencils");
   FailureOr<Index> heldInput = takeEnd(/*isInput=*/true),
                    heldOutput = takeEnd(/*isInput=*/false);
   if (failed(heldInput) || failed(heldOutput))
     return failure();
   for (const Step &step : steps)
-    if (isa_and_present<DealOp>(step.permutation))
+    if (isDeal(step))
       return emitError(step.permutation->getLoc(),
                        "pencils cannot meet the blocks of another factor");
 

@@ -10,6 +10,7 @@
 #include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Factors.h"
 
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace spiral {
@@ -363,6 +364,11 @@ struct OLToSigmaPass : spiral::impl::OLToSigmaBase<OLToSigmaPass> {
                     : sums.lower(formula, {}));
     }
     eraseUnusedFormulas(scope);
+    // One process now does the work of all ranks, unless they have been parted.
+    scope->walk([](FunctionOpInterface function) {
+      if (!function->hasAttr(OLDialect::heldName))
+        function->removeAttr(OLDialect::mpiName);
+    });
   }
 };
 } // namespace

@@ -358,8 +358,8 @@ LogicalResult Printer::printThreads(Operation *op) {
   auto region = dyn_cast<omp::ParallelOp>(op);
   if (region && region.getNumThreads() && op->getNumOperands() == 1 &&
       region.getRegion().hasOneBlock()) {
-    os << "#pragma omp parallel num_threads("
-       << names.at(region.getNumThreads()) << ")\n{\n";
+    os << "#ifdef _OPENMP\n#pragma omp parallel num_threads("
+       << names.at(region.getNumThreads()) << ")\n#endif\n{\n";
     LogicalResult result = printBlock(region.getRegion().front());
     os << "}\n";
     return result;
@@ -371,8 +371,8 @@ LogicalResult Printer::printThreads(Operation *op) {
   if (!loop || op->getNumOperands() != 0 || loop.getNumLoops() != 1 ||
       loop.getLoopInclusive() || !loop.getRegion().hasOneBlock())
     return op->emitOpError("cannot be printed as C");
-  os << "#pragma omp for schedule(static)"
-     << (sharing.getNowait() ? " nowait\n" : "\n");
+  os << "#ifdef _OPENMP\n#pragma omp for schedule(static)"
+     << (sharing.getNowait() ? " nowait" : "") << "\n#endif\n";
   return printLoop(loop.getRegion().front(), loop.getLoopLowerBounds()[0],
                    loop.getLoopUpperBounds()[0], loop.getLoopSteps()[0]);
 }

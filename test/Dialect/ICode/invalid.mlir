@@ -96,7 +96,23 @@ icode.parallel %t < 2 {
 
 // -----
 
-func.func @f(%job: memref<1xi64>, %x: memref<4xf64>) {
+func.func @f(%job: memref<1xi64>, %x: memref<4xf64>) attributes {ol.mpi = #ol.mpi<2>} {
+  // expected-error @+1 {{needs a group that is all the ranks, or a row or a column}}
+  icode.exchange %job, %x to %x group 4 stride 3 message 1 send 1 receive 1 : memref<4xf64>, memref<4xf64>
+  return
+}
+
+// -----
+
+func.func @f(%v: vector<2xf64>, %x: memref<4xf64>) {
+  // expected-error @+1 {{can stream only to a multiple of the vector's length}}
+  icode.store stream %v, %x[1] : memref<4xf64>, vector<2xf64>
+  return
+}
+
+// -----
+
+func.func @f(%job: memref<1xi64>, %x: memref<4xf64>) attributes {ol.mpi = #ol.mpi<2>} {
   // expected-error @+1 {{cannot exchange 2 messages of 4 reals through 'memref<4xf64>'}}
   icode.exchange %job, %x to %x group 2 stride 1 message 4 send 4 receive 4 : memref<4xf64>, memref<4xf64>
   return

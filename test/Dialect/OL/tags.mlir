@@ -38,6 +38,10 @@
 // RANKS: ol.apply
 // RANKS: icode.exchange %[[JOB]], {{.*}} message 512 send 512 receive 32
 
+// Without --ol-to-ranks it remains a function of whole vectors, for any tool.
+// RUN: spiral-opt %s --distribute=2 --spiral-to-llvm | mlir-translate --mlir-to-llvmir -o %t.ll
+// RUN: spiral-opt %s --distribute=2 --spiral-to-sigma | spiral-translate --export-c | not grep MPI
+
 // Each later stage prints and parses.
 // RUN: spiral-opt %s --distribute=2 %{smp} --fit-cache=64 --vectorize=4 --expand-ol --ol-to-ranks \
 // RUN:   | spiral-opt --spiral-to-sigma | spiral-opt --sigma-assign-buffers \

@@ -357,7 +357,17 @@ def ICode_ParallelOp : ICode_LoopOp<"parallel"> {
 
 def ICode_ShareOp : ICode_LoopOp<"share", [HasParent<"ParallelOp">]> {
   let summary = "a loop of which each thread runs a consecutive part";
-  let description = "The parts differ in length by at most 1.";
+  let description = [{
+    Thread t of p begins at ⌊count·t/p⌋. With fewer iterations than threads that
+    is rounded up, so that they go to threads whose other shares are short.
+  }];
+  let extraClassDeclaration = [{
+    ::mlir::Value getVariable() { return getBody()->getArgument(0); }
+    /// What is added to count·t before the division.
+    int64_t getRounding(int64_t threads) {
+      return getCount() < threads ? threads - 1 : 0;
+    }
+  }];
 }
 
 def ICode_Job : Type<

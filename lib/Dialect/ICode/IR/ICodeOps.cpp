@@ -205,6 +205,9 @@ LogicalResult StoreOp::verify() {
   if (getStream() && (getMask() || !getGuards().empty() ||
                       !isa<VectorType>(getValue().getType())))
     return emitOpError("can stream only a whole vector");
+  if (getStream() && !getBase() &&
+      getOffset() % lanesOf(getValue().getType()) != 0)
+    return emitOpError("can stream only to a multiple of the vector's length");
   return verifyAccess(*this);
 }
 
@@ -375,9 +378,22 @@ LogicalResult ExchangeOp::verify() {
                 getReceive()}) < 1 ||
       getMessage() % getSend() != 0 || getMessage() % getReceive() != 0)
     return emitOpError("needs positive sizes, and runs that divide a message");
-  if (!(*this)->getParentOfType<FunctionOpInterface>() ||
-      (*this)->getParentOfType<ParallelOp>())
-    return emitOpError("must stand in a function, and outside its threads");
+  auto function = (*this)->getParentOfType<FunctionOpInterface>();
+  auto tag = function
+                 ? function->getAttrOfType<ol::MpiAttr>(ol::OLDialect::mpiName)
+                 : nullptr;
+  if (!tag || (*this)->getParentOfType<ParallelOp>())
+    return emitOpError(
+        "must stand in a function with ol.mpi, and outside its threads");
+  // A kernel keeps one communicator for its row of the grid, and one for its
+  // column.
+  int64_t columns = tag.getColumns(), rows = tag.getRanks() / columns;
+  using Group = std::pair<int64_t, int64_t>;
+  if (!llvm::is_contained(
+          {Group(tag.getRanks(), 1), Group(columns, 1), Group(rows, columns)},
+          Group(getGroup(), getStride())))
+    return emitOpError("needs a group that is all the ranks, or a row or a "
+                       "column of their grid");
   for (MemRefType array : {getSource().getType(), getTarget().getType()})
     if (Size(getGroup()) * getMessage() > array.getNumElements() ||
         array.getElementType() != getSource().getType().getElementType())

@@ -42,9 +42,10 @@ LogicalResult ol::reportUndistributed(Operation *op, MpiAttr tag) {
   if (transform)
     return error
            << "it needs two dimensions or more, of which they divide the first";
-  return error
-         << "they must divide a batch, both sides of a stride permutation, "
-            "a diagonal, or the size of A in Tensor(A, I)";
+  return error << "they can share only transforms, Tensor(I, A), Tensor(A, I), "
+                  "stride permutations "
+                  "and diagonals, and must divide the batch or the rows and "
+                  "the columns";
 }
 
 /// The op that computes `formula`, whatever its tags.

@@ -67,8 +67,8 @@ Value StatementBuilder::allocate(MemRefType type, bool onStack) {
         memref::AllocOp::create(builder, type, cacheLine));
   // Outside sequential loops, whose iterations would grow the stack.
   Operation *outermost = apply;
-  while (isa<scf::ForOp, scf::WhileOp, scf::IfOp, affine::AffineForOp>(
-      outermost->getParentOp()))
+  while (isa<scf::ForOp, scf::WhileOp, scf::IfOp, affine::AffineForOp,
+             icode::ShareOp>(outermost->getParentOp()))
     outermost = outermost->getParentOp();
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(&outermost->getParentRegion()->front());
