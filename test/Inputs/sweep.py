@@ -19,8 +19,10 @@ from functools import partial
 import reference
 from formulas import DFT, IMDPRDFT, IPRDFT, MDDFT, MDPRDFT, PRDFT, I, Tensor
 from kernels import REALS, Failure, Kernel, command, isolated, random_input
+from trigonometric import KINDS, Trig
 
 TRANSFORMS = [DFT, partial(DFT, sign=1), PRDFT, IPRDFT]
+TRIGONOMETRIC = [partial(Trig, kind) for kind in KINDS]
 MULTIDIMENSIONAL = [MDDFT, partial(MDDFT, sign=1), MDPRDFT, IMDPRDFT]
 
 
@@ -53,6 +55,10 @@ def interleaved_batch(transform, n, count):
     return Tensor(transform(n), I(count))
 
 
+def separable(transform, rows, columns):
+    return Tensor(transform(rows), transform(columns))
+
+
 def prime_up_to(n):
     return next(p for p in range(n, 1, -1) if all(p % d for d in range(2, math.isqrt(p) + 1)))
 
@@ -67,7 +73,7 @@ def sample_sizes(generator, count, low, high):
 def every_variant(sizes):
     return [
         Case(partial(transform, n), precision)
-        for n, transform, precision in itertools.product(sizes, TRANSFORMS, REALS)
+        for n, transform, precision in itertools.product(sizes, TRANSFORMS + TRIGONOMETRIC, REALS)
     ]
 
 
@@ -93,6 +99,11 @@ def quick_cases(generator):
             cases.append(case(layout, transform, size(high), 1 + size(20)))
         for rank, high in ((2, 16), (2, 80), (3, 12)):
             cases.append(case(multidimensional, [size(high) for _ in range(rank)]))
+    for transform in TRIGONOMETRIC:
+        sizes = [size(16), size(128), size(2048), 2 ** generator.randint(5, 12)]
+        cases += [case(transform, n) for n in sizes]
+        layout = generator.choice([batch, interleaved_batch, separable])
+        cases.append(case(layout, transform, size(40), 1 + size(20)))
     return cases
 
 

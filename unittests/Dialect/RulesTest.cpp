@@ -39,6 +39,16 @@ static std::vector<std::string> getSamples() {
     for (StringRef name : {"I", "PRDFT", "IPRDFT"})
       samples.push_back(formatv("{0}({1})", name, n));
   }
+  for (unsigned kind = 1; kind <= getMaxEnumValForTrigKind(); ++kind) {
+    std::string name = stringifyTrigKind(static_cast<TrigKind>(kind)).str();
+    for (int64_t n : {1, 2, 3, 4, 6, 7, 8, 12, 16})
+      if (name != "irdft" && (name != "wht" || llvm::isPowerOf2_64(n)) &&
+          (name != "dct1" || n > 1))
+        samples.push_back(formatv(n == 6   ? "Transpose({0}({1}))"
+                                  : n == 2 ? "Complex({0}({1}))"
+                                           : "{0}({1})",
+                                  name, n));
+  }
   for (int64_t n : {24, 36, 64, 96})
     for (int64_t k : divisors(n))
       samples.push_back(formatv("L({0}, {1})", n, k));

@@ -12,11 +12,13 @@ spiral_add_library(SpiralOL
   IR/OpSyntax.cpp
   IR/Tags.cpp
   IR/Traversal.cpp
+  IR/Trigonometry.cpp
   LINK SpiralAlgebra)
 
 spiral_add_library(SpiralOLRules
   Rules/BlockedRules.cpp
   Rules/CacheRules.cpp
+  Rules/CosineRules.cpp
   Rules/DFTRules.cpp
   Rules/Formula.cpp
   Rules/Identities.cpp
@@ -27,6 +29,8 @@ spiral_add_library(SpiralOLRules
   Rules/Rule.cpp
   Rules/Tags.cpp
   Rules/ThreadRules.cpp
+  Rules/Transposition.cpp
+  Rules/TrigRules.cpp
   Rules/VectorRules.cpp
   LINK SpiralOL)
 

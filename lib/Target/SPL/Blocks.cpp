@@ -6,6 +6,8 @@
 
 #include "Blocks.h"
 
+#include "Dialect/OL/IR/Trigonometry.h"
+
 #include "Numbers.h"
 
 using namespace spiral;
@@ -109,6 +111,15 @@ static Result realDFT(const Node &node) {
                   Elements::Complex};
 }
 
+static Result trigonometric(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  if (failed(n))
+    return failure();
+  TrigKind kind = *symbolizeTrigKind(node.name.lower());
+  auto [columns, rows] = getTrigShape(kind, *n);
+  return Operator{trig(kind, *n), columns, rows};
+}
+
 template <bool pads>
 static Result resized(const Node &node) {
   FailureOr<Size> n = evaluateSize(node.operands[0]);
@@ -200,6 +211,29 @@ ArrayRef<BlockForm> spl::getBlockForms() {
       {"IPRDFT", "IPRDFT(n)", 1, 1, realDFT<true, false>},
       {"MDPRDFT", "MDPRDFT([n, ...])", 1, 1, realDFT<false, true>},
       {"IMDPRDFT", "IMDPRDFT([n, ...])", 1, 1, realDFT<true, true>},
+#define TRIG(name) {name, name "(n)", 1, 1, trigonometric}
+      TRIG("RDFT"),
+      TRIG("DHT"),
+      TRIG("WHT"),
+      TRIG("MDCT"),
+      TRIG("IMDCT"),
+      TRIG("DCT1"),
+      TRIG("DCT2"),
+      TRIG("DCT3"),
+      TRIG("DCT4"),
+      TRIG("DCT5"),
+      TRIG("DCT6"),
+      TRIG("DCT7"),
+      TRIG("DCT8"),
+      TRIG("DST1"),
+      TRIG("DST2"),
+      TRIG("DST3"),
+      TRIG("DST4"),
+      TRIG("DST5"),
+      TRIG("DST6"),
+      TRIG("DST7"),
+      TRIG("DST8"),
+#undef TRIG
       {"Pad", "Pad(n, m)", 2, 2, resized<true>},
       {"Truncate", "Truncate(n, m)", 2, 2, resized<false>},
       {"I", "I(n)", 1, 1, sized<I>},

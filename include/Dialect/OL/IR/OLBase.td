@@ -302,6 +302,16 @@ def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
   let genVerifyDecl = 1;
 }
 
+def OL_TrigKind : I32EnumAttr<"TrigKind", "a transform with real entries",
+    !listconcat(
+        !foreach(n, [1, 2, 3, 4, 5, 6, 7, 8], I32EnumAttrCase<"DCT" # n, n, "dct" # n>),
+        !foreach(n, [1, 2, 3, 4, 5, 6, 7, 8], I32EnumAttrCase<"DST" # n, !add(n, 8), "dst" # n>),
+        [I32EnumAttrCase<"MDCT", 17, "mdct">, I32EnumAttrCase<"IMDCT", 18, "imdct">,
+         I32EnumAttrCase<"RDFT", 19, "rdft">, I32EnumAttrCase<"IRDFT", 20, "irdft">,
+         I32EnumAttrCase<"DHT", 21, "dht">, I32EnumAttrCase<"WHT", 22, "wht">])> {
+  let cppNamespace = "::spiral::ol";
+}
+
 def OL_ChosenBy : I32EnumAttr<"ChosenBy", "who chose a rule tree", [
     I32EnumAttrCase<"Time", 0, "time">,
     I32EnumAttrCase<"Flops", 1, "flops">,

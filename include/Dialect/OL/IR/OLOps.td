@@ -114,6 +114,25 @@ def OL_IPRDFTOp : OL_LeafOp<"iprdft", "iprdft", "$sizes",
   let arguments = (ins DenseI64ArrayAttr:$sizes);
 }
 
+def OL_TrigOp : OL_LeafOp<"trig", "trig", "$kind $size",
+    [DeclareOpInterfaceMethods<OL_NonTerminalOpInterface>]> {
+  let summary = "a cosine, sine, Hartley or Walsh transform";
+  let description = [{
+    A matrix of plain sines and cosines without weights, as in the specification
+    of the same name. `mdct` has 2·size columns and `imdct` 2·size rows; `irdft`
+    is the transpose of `rdft`. The elements may be complex too.
+
+    ```mlir
+    %f = ol.trig dct2 8 : !ol.op<f64, 8 -> 8>
+    ```
+  }];
+  let arguments = (ins OL_TrigKind:$kind, OL_Int:$size);
+  let extraClassDeclaration = [{
+    /// The entry in row k and column l.
+    Real at(int64_t k, int64_t l);
+  }];
+}
+
 //===----------------------------------------------------------------------===//
 // Building blocks
 //===----------------------------------------------------------------------===//

@@ -64,6 +64,7 @@ Formula L(Size n, Size stride);
 Formula T(Size n, Size block, int64_t root = -1);
 // NOLINTEND(readability-identifier-naming)
 
+Formula trig(TrigKind kind, Size n);
 Formula permutation(ArrayRef<int64_t> sources);
 Formula goodMap(Size k, Size m, bool inverse = false);
 Formula raderMap(int64_t p, int64_t generator, bool inverse = false);
@@ -102,6 +103,9 @@ Formula onRanks(Size ranks, Formula a);
 Formula scale(const Constant &factor, Formula a);
 Formula transpose(Formula a);
 
+/// Aᵀ, written out down to the leaves. Where A works on complex numbers between
+/// two views, the transpose of those parts is the conjugate one.
+Formula adjoint(Formula a);
 Formula tagged(ArrayAttr tags, Formula a);
 Formula unrolled(Formula a);
 Formula isolated(Formula a);

@@ -7,6 +7,7 @@
 #include "Dialect/OL/Rules/Formula.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/IR/Trigonometry.h"
 
 using namespace spiral;
 using namespace spiral::ol;
@@ -122,6 +123,15 @@ Formula ol::L(Size n, Size stride) {
 }
 Formula ol::T(Size n, Size block, int64_t root) {
   return square<TwiddleOp>(n, n.value(), block.value(), root);
+}
+
+Formula ol::trig(TrigKind kind, Size n) {
+  return Formula([=](const Site &site) -> Value {
+    auto [columns, rows] = getTrigShape(kind, n);
+    return TrigOp::create(site.builder, site.loc,
+                          OperatorType::get(site.element, columns, rows), kind,
+                          n.value());
+  });
 }
 
 Formula ol::permutation(ArrayRef<int64_t> sources) {

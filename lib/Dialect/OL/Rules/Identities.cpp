@@ -131,72 +131,6 @@ static std::optional<Formula> cancelStrides(ComposeOp op) {
   return product;
 }
 
-//===----------------------------------------------------------------------===//
-// Transposition
-//===----------------------------------------------------------------------===//
-
-static Formula transposePermutation(PermutationOp op) {
-  SmallVector<int64_t> inverse(op.getSources().size());
-  for (auto [target, source] : llvm::enumerate(op.getSources()))
-    inverse[source] = static_cast<int64_t>(target);
-  return permutation(inverse);
-}
-
-/// (A·B)ᵀ = Bᵀ·Aᵀ
-static Formula transposeProduct(ComposeOp op) {
-  Formula product = I(columnsOf(op));
-  for (Value factor : llvm::reverse(op.getFactors()))
-    product = std::move(product) * transpose(factor);
-  return product;
-}
-
-/// Tensor products, sums and wrappers commute with transposition.
-static Formula transposeOperands(Operation *op) {
-  return Formula([=](const Formula::Site &site) {
-    Value copy =
-        mapSubformulas(op, [](Value a) { return transpose(a); }).build(site);
-    copy.setType(typeOf(copy).withSizes(rowsOf(copy), columnsOf(copy)));
-    return copy;
-  });
-}
-
-/// Aᵀ, with the transposition moved to the operands of A.
-static std::optional<Formula> pushTranspose(TransposeOp op) {
-  return TypeSwitch<Operation *, std::optional<Formula>>(
-             op.getInput().getDefiningOp())
-      .Case([](StrideOp l) {
-        return L(l.getSize(), l.getSize() / l.getStride());
-      })
-      .Case([](MatrixOp m) {
-        return matrix(columnsOf(m), rowsOf(m),
-                      [&](int64_t r, int64_t c) { return m.at(c, r); });
-      })
-      .Case([](GoodMapOp map) {
-        return goodMap(map.getOuter(), map.getInner(), !map.getInverse());
-      })
-      .Case([](RaderMapOp map) {
-        return raderMap(map.getPrime(), map.getGenerator(), !map.getInverse());
-      })
-      .Case([](ZigzagOp z) { return zigzag(z.getSize(), !z.getInverse()); })
-      .Case([](ExchangeOp x) {
-        return exchange(rowsOf(x), x.getRanks(), x.getGroup(), x.getStride(),
-                        x.getReceive(), x.getSend());
-      })
-      .Case([](DealOp d) {
-        return deal(rowsOf(d), d.getRows(), d.getColumns(), d.getRun(),
-                    !d.getInverse());
-      })
-      .Case([](ResizeOp r) { return resize(rowsOf(r), columnsOf(r)); })
-      .Case(transposePermutation)
-      .Case(transposeProduct)
-      .Case<DerivedOp, SimdOp>(
-          [](auto wrapper) { return transpose(wrapper.getInput()); })
-      .Case<TensorOp, DirectSumOp, IndexedSumOp, ScaleOp, TaggedOp, UnrolledOp,
-            IsolatedOp, BufferedOp, ParallelOp, VectorTensorOp>(
-          transposeOperands)
-      .Default(std::nullopt);
-}
-
 void ol::addIdentities(RuleSet &rules) {
   const Rule identities[] = {
       {"rows_first", rowsFirst},
@@ -211,7 +145,6 @@ void ol::addIdentities(RuleSet &rules) {
       {"tile_columns", strideFactors, tileColumns},
       {"block_stride", blockCounts, blockStride},
       {"cancel_strides", cancelStrides},
-      {"push_transpose", pushTranspose},
   };
   llvm::append_range(rules.identities, identities);
 }

@@ -4,27 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Dialect/OL/Rules/Rule.h"
+#include "Trig.h"
 
 using namespace spiral;
 using namespace spiral::ol;
-
-/// The matrix with these `entries`, row by row.
-static Formula matrixOf(int64_t columns, ArrayRef<int64_t> entries) {
-  return matrix(std::ssize(entries) / columns, columns,
-                [&](int64_t r, int64_t c) { return entries[r * columns + c]; });
-}
-
-/// A real matrix that acts on the parts of `columns` complex numbers.
-static Formula onParts(int64_t columns, ArrayRef<int64_t> entries) {
-  return unrolled(toComplex(std::ssize(entries) / (4 * columns)) *
-                  matrixOf(2 * columns, entries).onReals() * toReals(columns));
-}
-
-/// z -> factor·conj(z)
-static Formula conjugate(int64_t factor = 1) {
-  return onParts(1, {factor, 0, 0, -factor});
-}
 
 //===----------------------------------------------------------------------===//
 // Through a complex DFT of half the length
@@ -42,7 +25,7 @@ static Formula mixPairs(int64_t m, int64_t r) {
   if (pairs == 0)
     return conjugate(s);
 
-  Formula powers = diagonal(2 * pairs, [=](const Index &i, IndexScope &) {
+  Formula turns = diagonal(2 * pairs, [=](const Index &i, IndexScope &) {
     return Table::powers(2 * m, r, {i / pairs, i % pairs + 1});
   });
   Formula mean = matrix(1, 2, [=](int64_t, int64_t column) {
@@ -56,7 +39,7 @@ static Formula mixPairs(int64_t m, int64_t r) {
                     second);
   };
   Formula tabulated =
-      withTable(tensor(mean, I(pairs)) * powers, [=](Value table) {
+      withTable(tensor(mean, I(pairs)) * turns, [=](Value table) {
         return indexedSum(pairs, [=](Value k) {
           return mix(diagonal(1, [=](const Index &, IndexScope &scope) {
             return Table::stored(table.getAsOpaquePointer(), scope.variable(k));

@@ -18,7 +18,10 @@ const RuleSet &RuleSet::builtin() {
     addBlockedRules(rules);
     addPrimeRules(rules);
     addRealRules(rules);
+    addCosineRules(rules);
+    addTrigRules(rules);
     addIdentities(rules);
+    addTransposition(rules);
     // From the outermost tag inwards.
     rules.tagRules.emplace_back("vec_replace", mergeWithInnerTags);
     addRankRules(rules);
