@@ -243,11 +243,22 @@ static bool inKernelsOrSearch(Operation *op, const Choice &factors,
   return situation.unrolled || inSearch(op, factors, situation);
 }
 
+/// Whether threads get equal shares of whole lines in both stages, or no step
+/// would give them that.
+static bool sharesEvenly(Operation *op, const Choice &km, Situation situation) {
+  int64_t p = situation.threads,
+          run = p * cacheLineBytes /
+                cast<DFTOp>(op).getType().getInput().elementBytes();
+  return p == 1 || p > largestRadix || km[0] * km[1] % (p * run) != 0 ||
+         (km[0] % p == 0 && km[1] % run == 0);
+}
+
 static bool asScalarStep(Operation *op, const Choice &factors,
                          Situation situation) {
   if (situation.ranks > 1)
     return factors[0] == chooseDistributedColumns(cast<DFTOp>(op), situation);
-  return ((situation.lanes == 1 && factors[0] <= largestRadix) ||
+  return ((situation.lanes == 1 && factors[0] <= largestRadix &&
+           sharesEvenly(op, factors, situation)) ||
           situation.isSearching) &&
          isOrdinary(op, situation);
 }
