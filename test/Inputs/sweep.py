@@ -104,6 +104,8 @@ def quick_cases(generator):
         cases += [case(transform, n) for n in sizes]
         layout = generator.choice([batch, interleaved_batch, separable])
         cases.append(case(layout, transform, size(40), 1 + size(20)))
+    # From here on their tables, which are read from both ends, are factored.
+    cases += [case(Trig, kind, 2**16) for kind in ("DCT2", "DCT3", "DCT4")]
     return cases
 
 

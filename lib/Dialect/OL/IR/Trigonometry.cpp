@@ -40,21 +40,40 @@ TrigKind ol::getTransposedKind(TrigKind kind) {
   return kind;
 }
 
-Real TrigOp::at(int64_t k, int64_t l) {
-  int64_t n = getSize();
-  if (auto wave = Sinusoid::of(getKind(), n)) {
-    int64_t turn = 4 * wave->period;
-    int64_t angle = mulMod(2 * k + wave->row, 2 * l + wave->column, turn);
-    return Real::cosPi(angle - wave->isSine * wave->period, turn / 2);
+namespace {
+/// The entries of any kind, as gain·cos(π·angle(k, l) / halfTurn).
+struct Cosines {
+  explicit Cosines(TrigOp op)
+      : kind(op.getKind()), n(op.getSize()), wave(Sinusoid::of(kind, n)),
+        halfTurn(wave          ? 2 * wave->period
+                 : kind == WHT ? 1
+                               : 4 * n) {}
+
+  Real at(int64_t angle) const {
+    return Real::cosPi(angle, halfTurn) * (kind == DHT ? Real::sqrt(2) : 1);
   }
-  if (getKind() == WHT)
-    return llvm::popcount<uint64_t>(k & l) % 2 ? -1 : 1;
-  int64_t angle = 8 * mulMod(k, l, n);
-  // cos x + sin x = √2·cos(x - π/4)    -sin x = cos(x + π/2)
-  if (getKind() == DHT)
-    return Real::sqrt(2) * Real::cosPi(angle - n, 4 * n);
-  bool isSine = 2 * (getKind() == RDFT ? k : l) > n;
-  return Real::cosPi(angle + isSine * 2 * n, 4 * n);
+
+  int64_t angle(int64_t k, int64_t l) const {
+    if (wave)
+      return mulMod(2 * k + wave->row, 2 * l + wave->column, 2 * halfTurn) -
+             wave->isSine * wave->period;
+    if (kind == WHT)
+      return llvm::popcount<uint64_t>(k & l);
+    // cos x + sin x = √2·cos(x - π/4)    -sin x = cos(x + π/2)
+    bool isSine = 2 * (kind == RDFT ? k : l) > n;
+    return 8 * mulMod(k, l, n) + (kind == DHT ? -n : isSine * 2 * n);
+  }
+
+  TrigKind kind;
+  int64_t n;
+  std::optional<Sinusoid> wave;
+  int64_t halfTurn;
+};
+} // namespace
+
+Real TrigOp::at(int64_t k, int64_t l) {
+  Cosines cosines(*this);
+  return cosines.at(cosines.angle(k, l));
 }
 
 LogicalResult TrigOp::verify() {
@@ -77,10 +96,19 @@ LogicalResult TrigOp::verify() {
 
 void TrigOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
                     Field &field) {
+  Cosines cosines(*this);
+  int64_t half = cosines.halfTurn;
+  std::vector<long double> values(half + 1);
+  for (int64_t angle = 0; 2 * angle <= half; ++angle) {
+    values[angle] = field.valueOf(cosines.at(angle));
+    values[half - angle] = field.negate(values[angle]);
+  }
   for (int64_t k : rows) {
     llvm::fill(y.row(k), 0);
-    for (int64_t l : llvm::seq(x.front().length()))
-      y.accumulate(field, k, field.valueOf(at(k, l)), x.front().row(l));
+    for (int64_t l : llvm::seq(x.front().length())) {
+      int64_t angle = std::abs(balancedMod(cosines.angle(k, l), 2 * half));
+      y.accumulate(field, k, values[angle], x.front().row(l));
+    }
   }
 }
 

@@ -103,7 +103,11 @@ static SmallVector<Table> split(const Table &table, const IndexScope &scope,
   SmallVector<Table> factors;
   for (const Index &piece : {high, low}) {
     Table factor = table;
-    factor.indices[largest - table.indices.begin()] = piece;
+    // Descending digits may leave a piece negative, but whole turns are free.
+    int64_t turns = llvm::divideCeilSigned(
+        std::max<int64_t>(-piece.lowerBound(), 0), table.order);
+    factor.indices[largest - table.indices.begin()] =
+        piece + turns * table.order;
     llvm::append_range(factors, split(factor, scope, getLimit));
   }
   return factors;
