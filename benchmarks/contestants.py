@@ -23,9 +23,16 @@ class Kind(Enum):
     COMPLEX = "DFT", "MDDFT", "dft"
     REAL = "PRDFT", "MDPRDFT", "dft_r2c"
     INVERSE_REAL = "IPRDFT", "IMDPRDFT", "dft_c2r"
+    DCT2 = "DCT2", "", "r2r"
+    DCT3 = "DCT3", "", "r2r"
+    DCT4 = "DCT4", "", "r2r"
 
     def __init__(self, one_dimension: str, any_rank: str, planner: str) -> None:
         self.one_dimension, self.any_rank, self.planner = one_dimension, any_rank, planner
+
+
+# Entry (k, l) is cos(π·(2k + row)·(2l + column) / 4n). Then FFTW's number for the kind.
+COSINES = {Kind.DCT2: (0, 1, 5), Kind.DCT3: (1, 0, 4), Kind.DCT4: (1, 1, 6)}
 
 
 @dataclass(frozen=True)
@@ -65,6 +72,8 @@ class Problem:
         shape = (self.batch, *self.shape)
         if self.kind is Kind.COMPLEX:
             return aligned(shape, complex_), aligned(shape, complex_)
+        if self.kind in COSINES:
+            return aligned(shape, real), aligned(shape, real)
         reals, bins = aligned(shape, real), aligned((*shape[:-1], shape[-1] // 2 + 1), complex_)
         return (bins, reals) if self.kind is Kind.REAL else (reals, bins)
 
@@ -73,10 +82,18 @@ class Problem:
         if self.kind is Kind.INVERSE_REAL:
             # The peers define no result for a spectrum that is not that of real data.
             return np.fft.rfftn(real, axes=self.axes)
-        return np.asarray(real if self.kind is Kind.REAL else real + 1j * imaginary)
+        if self.kind is Kind.DCT3:
+            # FFTW weighs this input differently from the others.
+            real[:, 0] = 0
+        return np.asarray(real + 1j * imaginary if self.kind is Kind.COMPLEX else real)
 
     def solution(self, signal: Array) -> Array:
         wide = signal.astype(np.result_type(signal, np.longdouble))
+        if self.kind in COSINES:
+            (row, column, _), (n,) = COSINES[self.kind], self.shape
+            fine = np.zeros((self.batch, 8 * n), wide.dtype)
+            fine[:, column : 2 * n : 2] = wide
+            return np.fft.rfft(fine)[:, row : 2 * n : 2].real
         if self.kind is Kind.INVERSE_REAL:
             return np.fft.irfftn(wide, self.shape, self.axes, norm="forward")
         return (np.fft.rfftn if self.kind is Kind.REAL else np.fft.fftn)(wide, axes=self.axes)
@@ -105,7 +122,9 @@ SUITES = {
     "primes": [Problem((n,)) for n in (97, 257, 1009, 4099, 65537)],
     "real": [Problem((2**k,), kind=Kind.REAL) for k in range(6, 17)],
     "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
-    "large": [Problem((2**k,)) for k in range(18, 25)],
+    "cosines": [Problem((2**k,), kind=kind) for kind in COSINES for k in range(6, 15)],
+    "cosine-batch": [Problem((8,), 64, kind=Kind.DCT2)],
+"large": [Problem((2**k,)) for k in range(18, 25)],
     "volumes": [Problem((n, n, n)) for n in (128, 256)],
     "threaded": [Problem((2**k,)) for k in range(12, 23)],
 }
@@ -120,7 +139,9 @@ TARGETS = {
         "cubes": 1.5,
         "real": 1.0,
         "squares": 1.1,
-        "large": 1.5,
+        "cosines": 3.0,
+        "cosine-batch": 3.0,
+"large": 1.5,
         "volumes": 1.3,
         "threaded": 1.25,
     },
@@ -132,11 +153,12 @@ TARGETS = {
 
 @dataclass(frozen=True)
 class Call:
-    """The address of a C function, and its two pointer arguments."""
+    """The address of a C function, its two pointer arguments, and the scale of its result."""
 
     function: int
     first: int
     second: int = 0
+    gain: int = 1
 
 
 def address(library: ctypes.CDLL, symbol: str) -> int:
@@ -166,6 +188,9 @@ def plan(problem: Problem, library_path: str, threads: int, out: Array, signal: 
         (ctypes.c_void_p(array.ctypes.data), None, 1, array.size // problem.batch)
         for array in (signal, out)
     )
-    sign = [forward] if problem.kind is Kind.COMPLEX else []
-    handle = planner(len(shape), shape, problem.batch, *source, *target, *sign, preserve_input)
-    return Call(address(library, f"{prefix}_execute"), handle)
+    variant: list[Any] = [forward] if problem.kind is Kind.COMPLEX else []
+    if problem.kind in COSINES:
+        variant = [ctypes.byref(ctypes.c_int(COSINES[problem.kind][2]))]
+    handle = planner(len(shape), shape, problem.batch, *source, *target, *variant, preserve_input)
+    gain = 2 if problem.kind in COSINES else 1
+    return Call(address(library, f"{prefix}_execute"), handle, gain=gain)

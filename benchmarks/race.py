@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from contestants import SUITES, TARGETS, Call, Problem, generate, plan
+from contestants import COSINES, SUITES, TARGETS, Call, Problem, generate, plan
 
 OURS, TUNED, SERIAL = "Spiral", "tuned", "serial"
 HERE = Path(__file__).parent
@@ -94,7 +94,8 @@ class Result:
 def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Path) -> Result:
     variant = "f" * (problem.precision == "f32") + "_omp" * (options.threads > 1)
     peers = {"FFTW": f"libfftw3{variant}.so.3"}
-    if options.mkl:
+    # The targets of the cosine transforms are set against FFTW.
+    if options.mkl and problem.kind not in COSINES:
         peers["MKL"] = str(options.mkl)
     out, signal = problem.allocate()
     command = shlex.split(options.generator)
@@ -117,7 +118,7 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
         timer.best(call, calls=1, samples=1)
         if not np.array_equal(signal, original):
             sys.exit(f"{name} overwrites the input of {problem.specification}")
-        if not problem.is_solved(out, expected):
+        if not problem.is_solved(out, call.gain * expected):
             sys.exit(f"{name} computes {problem.specification} wrongly")
 
     counts = {name: timer.count_calls(call) for name, call in calls.items()}
