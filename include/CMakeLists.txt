@@ -47,4 +47,5 @@ spiral_passes(Conversion Conversion)
 
 add_custom_target(docs
   ${CMAKE_COMMAND} -E copy reference/*.md ${PROJECT_SOURCE_DIR}/docs/reference
-  DEPENDS SpiralIncGen)
+  COMMAND spiral-compile --list > ${PROJECT_SOURCE_DIR}/docs/catalogue.md
+DEPENDS SpiralIncGen)

@@ -5,6 +5,7 @@ add_public_tablegen_target(SpiralOptionsIncGen)
 add_dependencies(SpiralIncGen SpiralOptionsIncGen)
 
 spiral_add_library(SpiralDriver
+  Catalogue.cpp
   CommandLine.cpp
   Compilation.cpp
   CompileMain.cpp

@@ -6,6 +6,8 @@
 
 #include "CommandLine.h"
 
+#include "Catalogue.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
@@ -255,6 +257,10 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
         (getProgram(tunes) + " INPUT [flags] -o FILE").str().c_str(),
         "Generates a kernel. INPUT is a specification such as "
         "'DFT(1024)', or a .spl or .mlir file.");
+    return std::nullopt;
+  }
+  if (list.hasArg(OPT_list_)) {
+    printCatalogue(llvm::outs());
     return std::nullopt;
   }
   if (list.hasArg(OPT_version)) {

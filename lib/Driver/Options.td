@@ -76,6 +76,7 @@ defm log : Value<"log", "FILE", "Write every candidate as JSON">;
 defm report : Value<"report", "FILE", "Write a page of HTML about the search">;
 }
 
+def list_ : Flag<["--"], "list">, HelpText<"Print the transforms and their rules">;
 def help : Flag<["--"], "help">, HelpText<"Print this help">;
 def : Flag<["-"], "h">, Alias<help>;
 def version : Flag<["--"], "version">, HelpText<"Print the version">;

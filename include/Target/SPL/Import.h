@@ -25,6 +25,9 @@ namespace spiral {
 OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
                                           FloatType real);
 
+/// How to call each transform and building block, such as `L(n, k)`.
+SmallVector<StringRef> getBlockUsages();
+
 } // namespace spiral
 
 #endif // SPIRAL_TARGET_SPL_IMPORT_H

@@ -6,6 +6,7 @@
 
 #include "Target/SPL/Import.h"
 
+#include "Blocks.h"
 #include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Formulas.h"
@@ -72,6 +73,11 @@ static FailureOr<MemRefType> translateLayout(const Node &node, ol::Port port) {
   if (!ol::getLayout(type))
     return emitError(node.loc, "these strides reach beyond 2^48 elements");
   return type;
+}
+
+SmallVector<StringRef> spiral::getBlockUsages() {
+  return llvm::map_to_vector(getBlockForms(),
+                             [](const BlockForm &form) { return form.usage; });
 }
 
 OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,

@@ -1,0 +1,20 @@
+//===- Catalogue.h - The list of transforms and their rules -----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DRIVER_CATALOGUE_H
+#define SPIRAL_LIB_DRIVER_CATALOGUE_H
+
+#include "Support/LLVM.h"
+
+namespace spiral {
+
+/// Prints, as Markdown, each transform of the specification language with the
+/// breakdown rules that apply to it at some size.
+void printCatalogue(llvm::raw_ostream &os);
+
+} // namespace spiral
+
+#endif // SPIRAL_LIB_DRIVER_CATALOGUE_H
