@@ -124,7 +124,7 @@ SUITES = {
     "inverse-real": [Problem((2**k,), kind=Kind.INVERSE_REAL) for k in range(6, 17)],
     "cosines": [Problem((2**k,), kind=kind) for kind in COSINES for k in range(6, 15)],
     "cosine-batch": [Problem((8,), 64, kind=Kind.DCT2)],
-"large": [Problem((2**k,)) for k in range(18, 25)],
+    "large": [Problem((2**k,)) for k in range(18, 25)],
     "volumes": [Problem((n, n, n)) for n in (128, 256)],
     "threaded": [Problem((2**k,)) for k in range(12, 23)],
 }
@@ -141,7 +141,7 @@ TARGETS = {
         "squares": 1.1,
         "cosines": 3.0,
         "cosine-batch": 3.0,
-"large": 1.5,
+        "large": 1.5,
         "volumes": 1.3,
         "threaded": 1.25,
     },
