@@ -61,7 +61,7 @@ struct Cosines {
       return llvm::popcount<uint64_t>(k & l);
     // cos x + sin x = √2·cos(x - π/4)    -sin x = cos(x + π/2)
     bool isSine = 2 * (kind == RDFT ? k : l) > n;
-    return 8 * mulMod(k, l, n) + (kind == DHT ? -n : isSine * 2 * n);
+    return 8 * mulMod(k, l, n) + (kind == DHT ? -n : 2 * n * isSine);
   }
 
   TrigKind kind;

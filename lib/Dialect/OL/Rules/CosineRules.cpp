@@ -35,6 +35,7 @@ static std::optional<Formula> dct4ByDCT2(TrigKind kind, int64_t n) {
   if (kind != DCT4 || n > largestDense)
     return std::nullopt;
   std::vector<Constant> secants;
+  secants.reserve(n);
   for (int64_t l = 0; l < n; ++l)
     secants.emplace_back(Real(1) / 2 / Real::cosPi(2 * l + 1, 4 * n));
   return matrix(n, n,

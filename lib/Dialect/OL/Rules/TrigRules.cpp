@@ -67,7 +67,7 @@ static std::optional<Formula> byPrunedDFT(TrigKind kind, int64_t n) {
   if (!wave)
     return std::nullopt;
   auto [period, row, column, isSine] = *wave;
-  int64_t first = column * row + isSine * 3 * period;
+  int64_t first = column * row + 3 * period * isSine;
   Formula pruned = powers(rows.value(), 4 * period, 1, first, 2 * column) *
                    resize(period, rows) * DFT(period, 1) *
                    resize(columns, period) *
