@@ -48,4 +48,4 @@ spiral_passes(Conversion Conversion)
 add_custom_target(docs
   ${CMAKE_COMMAND} -E copy reference/*.md ${PROJECT_SOURCE_DIR}/docs/reference
   COMMAND spiral-compile --list > ${PROJECT_SOURCE_DIR}/docs/catalogue.md
-DEPENDS SpiralIncGen)
+  DEPENDS SpiralIncGen)

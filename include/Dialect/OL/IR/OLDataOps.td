@@ -1,0 +1,63 @@
+//===- OLDataOps.td - Formulas applied to data ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_IR_OLDATAOPS_TD
+#define SPIRAL_DIALECT_OL_IR_OLDATAOPS_TD
+
+include "Dialect/OL/IR/OLOpBase.td"
+
+def OL_TableOp : Op<OL_Dialect, "table", [Pure]> {
+  let summary = "a constant array: a formula applied to a vector of ones";
+  let description = [{
+    Up to 2^14 entries are computed in `long double` and become constants. A
+    larger table, or one marked `lazy`, is filled once at run time, by code made
+    from the formula.
+
+    ```mlir
+    // The DFT of the entries of the diagonal %d.
+    %f = ol.compose %dft, %d : !ol.op<complex<f64>, 8 -> 8>
+    %t = ol.table %f : !ol.op<complex<f64>, 8 -> 8> -> memref<8xcomplex<f64>>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$formula, UnitAttr:$lazy);
+  let results = (outs AnyStaticShapeMemRef:$result);
+  let builders = [OpBuilder<(ins "::mlir::Value":$formula)>];
+  let extraClassDeclaration = [{
+    /// Whether it is filled at run time.
+    bool isFilled();
+  }];
+  let assemblyFormat = [{
+    (`lazy` $lazy^)? $formula attr-dict `:` qualified(type($formula)) `->`
+    type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+defvar OL_Array = AnyTypeOf<[AnyRankedTensor, AnyMemRef]>;
+
+def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "applies an operator to tensors or memrefs";
+  let description = [{
+    Arrays have static shapes and are read as vectors in row-major order. A
+    memref that is written overlaps no other operand, except that with
+    `in_place` it may begin where the first input does.
+
+    ```mlir
+    %y = ol.apply %f(%x) : (tensor<8xf64>) -> tensor<8xf64>
+    ol.apply %f(%in) into %out : (memref<8xf64>) -> memref<8xf64>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$formula,
+                       Variadic<OL_Array>:$inputs,
+                       Variadic<AnyMemRef>:$outputs, UnitAttr:$inPlace);
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let hasCanonicalizeMethod = 1;
+}
+
+#endif // SPIRAL_DIALECT_OL_IR_OLDATAOPS_TD
