@@ -125,6 +125,7 @@ std::pair<const Rule *, Value> applyFirstRule(OpBuilder &builder, Operation *op,
 /// Shortlists that several families of rules share.
 bool anywhere(Operation *, const Choice &, Situation);
 bool inKernels(Operation *, const Choice &, Situation situation);
+bool inLoops(Operation *, const Choice &, Situation situation);
 
 /// The pairs (k, m) with km = n and k, m > 1.
 Choices factorPairs(Size n);

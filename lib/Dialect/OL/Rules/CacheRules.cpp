@@ -111,12 +111,6 @@ static std::optional<Formula> blockTransposition(Left left) {
   return std::nullopt;
 }
 
-static std::optional<Formula> drop(Left left) {
-  if (awaitsExpansion(left.input))
-    return std::nullopt;
-  return left.input;
-}
-
 void ol::addCacheRules(RuleSet &rules) {
   const Rule cacheRules[] = {
       {"cache_fits", onFirstTag<dropIfFitting, CacheAttr>},
@@ -126,7 +120,7 @@ void ol::addCacheRules(RuleSet &rules) {
       {"cache_blocks", onFirstTag<bufferBlocks, CacheAttr>},
       {"cache_tensor", onFirstTag<splitTensor, CacheAttr>},
       {"cache_stride", onFirstTag<blockTransposition, CacheAttr>},
-      {"cache_drop", onFirstTag<drop, CacheAttr>},
+      {"cache_drop", onFirstTag<dropIfExpanded<CacheAttr>, CacheAttr>},
   };
   llvm::append_range(rules.tagRules, cacheRules);
 }

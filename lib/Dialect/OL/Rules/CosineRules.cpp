@@ -185,10 +185,6 @@ static bool inSearchOfKernels(Operation *, const Choice &,
   return situation.unrolled && situation.isSearching;
 }
 
-static bool inLoops(Operation *, const Choice &, Situation situation) {
-  return !situation.unrolled;
-}
-
 static bool ifNoHalf(Operation *op, const Choice &, Situation situation) {
   return cast<TrigOp>(op).getSize() % (situation.unrolled ? 2 : 4) != 0;
 }

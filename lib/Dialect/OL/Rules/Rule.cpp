@@ -54,6 +54,10 @@ bool ol::inKernels(Operation *, const Choice &, Situation situation) {
   return situation.unrolled;
 }
 
+bool ol::inLoops(Operation *, const Choice &, Situation situation) {
+  return !situation.unrolled;
+}
+
 Choices ol::factorPairs(Size n) {
   Choices pairs;
   for (int64_t k : divisors(n.value()))

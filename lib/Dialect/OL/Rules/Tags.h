@@ -63,6 +63,14 @@ Formula tagSubformulas(Operation *op, Attribute tag);
 /// Whether a tag on `formula` stays until a rule tree is chosen for it.
 bool awaitsExpansion(Value formula);
 
+/// The last resort for a tag: what no rule breaks up runs as it is.
+template <typename Tag>
+std::optional<Formula> dropIfExpanded(Tagged<Tag> left) {
+  if (awaitsExpansion(left.input))
+    return std::nullopt;
+  return left.input;
+}
+
 /// A ⊗ I on vectors as the tagged formula that it came from, so that a tag that
 /// arrives later comes first.
 std::optional<Formula> undoVectorTensor(Value formula, Attribute tag);

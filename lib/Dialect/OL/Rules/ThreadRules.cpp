@@ -112,13 +112,6 @@ static std::optional<Formula> shareElements(Left left) {
   return parallel(left.input, left.tag);
 }
 
-/// A single kernel stays on one thread.
-static std::optional<Formula> drop(Left left) {
-  if (awaitsExpansion(left.input))
-    return std::nullopt;
-  return left.input;
-}
-
 void ol::addThreadRules(RuleSet &rules) {
   const Rule threadRules[] = {
       {"smp_trivial", onFirstTag<dropIfTrivial, SmpAttr>},
@@ -128,7 +121,7 @@ void ol::addThreadRules(RuleSet &rules) {
       {"smp_tensor", onFirstTag<splitTensor, SmpAttr>},
       {"smp_stride", onFirstTag<splitStride, SmpAttr>},
       {"smp_elements", onFirstTag<shareElements, SmpAttr>},
-      {"smp_drop", onFirstTag<drop, SmpAttr>},
+      {"smp_drop", onFirstTag<dropIfExpanded<SmpAttr>, SmpAttr>},
   };
   llvm::append_range(rules.tagRules, threadRules);
 }

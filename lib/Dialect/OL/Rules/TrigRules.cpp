@@ -232,10 +232,6 @@ static bool asLastResort(Operation *op, const Choice &, Situation) {
   return transform.getKind() == DCT4 && transform.getSize() % 2 != 0;
 }
 
-static bool inLoops(Operation *, const Choice &, Situation situation) {
-  return !situation.unrolled;
-}
-
 static bool inKernelsOrForTranspose(Operation *op, const Choice &,
                                     Situation situation) {
   return situation.unrolled || cast<TrigOp>(op).getKind() == IRDFT;
