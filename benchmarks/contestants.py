@@ -153,11 +153,12 @@ TARGETS = {
 
 @dataclass(frozen=True)
 class Call:
-    """The address of a C function, its two pointer arguments, and the scale of its result."""
+    """The address of a C function, its pointer arguments, and the scale of its result."""
 
     function: int
     first: int
     second: int = 0
+    third: int = 0
     gain: int = 1
 
 

@@ -32,12 +32,12 @@ class Timer:
             ["cc", "-O2", "-shared", "-fPIC", HERE / "timer.c", "-o", library], check=True
         )
         self._time = ctypes.CDLL(str(library))["nanosecondsFor"]
-        self._time.argtypes = [ctypes.c_long] + [ctypes.c_void_p] * 3
+        self._time.argtypes = [ctypes.c_long] + [ctypes.c_void_p] * 4
         self._time.restype = ctypes.c_long
 
     def best(self, call: Call, calls: int, samples: int) -> float:
         """Nanoseconds for one call, in the fastest of some samples."""
-        arguments = (calls, call.function, call.first, call.second)
+        arguments = (calls, call.function, call.first, call.second, call.third)
         return float(min(self._time(*arguments) for _ in range(samples))) / calls
 
     def count_calls(self, call: Call) -> int:
@@ -173,17 +173,21 @@ def add_generator_options(parser: argparse.ArgumentParser, rounds: int) -> None:
     parser.add_argument("--rounds", type=int, default=rounds)
 
 
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, help="single transforms of the suite's kind")
-    parser.add_argument("--suite", choices=SUITES, default="powers")
-    parser.add_argument("--type", nargs="+", choices=["f64", "f32"], default=["f64", "f32"])
+def add_mkl_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mkl",
         type=Path,
         default=next(Path(os.environ.get("MKLROOT", sys.prefix)).glob("lib/libmkl_rt.so*"), None),
         help="the path of libmkl_rt; default: under MKLROOT or this Python, if installed",
     )
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", nargs="*", type=int, help="single transforms of the suite's kind")
+    parser.add_argument("--suite", choices=SUITES, default="powers")
+    parser.add_argument("--type", nargs="+", choices=["f64", "f32"], default=["f64", "f32"])
+    add_mkl_option(parser)
     add_generator_options(parser, rounds=31)
     parser.add_argument(
         "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"

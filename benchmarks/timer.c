@@ -3,13 +3,14 @@
 #include <time.h>
 
 /// Both `kernel(out, in)` and `fftw_execute(plan)` can be called as this.
-typedef void Contestant(void *first, void *second);
+typedef void Contestant(void *first, void *second, void *third);
 
-long nanosecondsFor(long calls, Contestant *run, void *first, void *second) {
+long nanosecondsFor(long calls, Contestant *run, void *first, void *second,
+                    void *third) {
   struct timespec begin, end;
   clock_gettime(CLOCK_MONOTONIC, &begin);
   while (calls-- > 0)
-    run(first, second);
+    run(first, second, third);
   clock_gettime(CLOCK_MONOTONIC, &end);
   return (end.tv_sec - begin.tv_sec) * 1000000000L + end.tv_nsec -
          begin.tv_nsec;

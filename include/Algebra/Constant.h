@@ -51,6 +51,9 @@ public:
   /// The sum, where it is again a single product.
   std::optional<Real> plus(const Real &other) const;
 
+  /// That sum, or else its value in `long double`.
+  Real plusRounded(const Real &other) const;
+
   friend bool operator==(const Real &, const Real &) = default;
   friend llvm::hash_code hash_value(const Real &x);
   friend llvm::raw_ostream &operator<<(llvm::raw_ostream &os, const Real &x);

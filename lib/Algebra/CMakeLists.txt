@@ -1,8 +1,10 @@
 spiral_add_library(SpiralAlgebra
   Constant.cpp
   Field.cpp
+  FilterBank.cpp
   Index.cpp
   IndexTable.cpp
   NumberTheory.cpp
   Rational.cpp
-  Table.cpp)
+  Table.cpp
+  Wavelets.cpp)

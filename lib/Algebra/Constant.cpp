@@ -106,6 +106,11 @@ std::optional<Real> Real::plus(const Real &other) const {
   return result.isZero() ? 0 : result;
 }
 
+Real Real::plusRounded(const Real &other) const {
+  std::optional<Real> exact = plus(other);
+  return exact ? *exact : Rational::fromFloat(value() + other.value());
+}
+
 llvm::hash_code spiral::hash_value(const Real &x) {
   llvm::hash_code hash = hash_value(x.coefficient);
   for (auto [a, b, exponent] : x.factors)

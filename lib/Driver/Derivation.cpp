@@ -35,6 +35,10 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
   cleanUp.addPass(createInlinerPass());
   cleanUp.addPass(createSymbolDCEPass());
   cleanUp.addPass(createCanonicalizerPass());
+  if (!options.ranks) {
+    cleanUp.addPass(createFuseTransforms());
+    cleanUp.addPass(createCanonicalizerPass());
+  }
   module.getContext()->loadDialect<OLDialect>();
   FailureOr<func::FuncOp> kernel = selectKernel(module, options.name);
   if (failed(kernel) || failed(checkFormulas(module)) ||
@@ -121,7 +125,8 @@ static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
     return success();
   // Tags and transpositions first, as they repeat and reorder non-terminals.
   auto trees = parseRuleTrees(options.ruleTrees, module.getContext());
-  if (failed(trees) || failed(pushDown(module, RuleSet::builtin())))
+  if (failed(trees) ||
+      failed(pushDown(module, RuleSet::of(module.getContext()))))
     return failure();
   return pinRuleTrees(getTransforms(getApplications(module)), *trees, nowhere);
 }

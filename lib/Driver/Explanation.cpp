@@ -58,7 +58,7 @@ double spiral::countOperations(Compilation &compilation) {
 static void printStep(raw_ostream &os, Operation *transform, RuleTreeAttr tree,
                       llvm::StringSet<> &shown) {
   OpBuilder builder(transform);
-  Value formula = RuleSet::builtin()
+  Value formula = RuleSet::of(tree.getContext())
                       .lookup(tree.getRule())
                       ->apply(builder, transform, Choice(tree.getChoice()));
   os << "<li><code>";

@@ -36,6 +36,14 @@ double spiral::errorBound(int64_t size) {
 
 double spiral::errorBound(Value formula) {
   Operation *op = formula.getDefiningOp();
+  auto derived = dyn_cast<DerivedOp>(op);
+  Operation *source = derived ? derived.getSource().getDefiningOp() : op;
+  // Three transforms, or a sum over the taps.
+  if (isa<ConvOp, SpectralOp, FilterOp>(source))
+    return 2 * errorBound(std::max(rowsOf(formula), columnsOf(formula)));
+  if (auto wavelet = dyn_cast<WaveletOp>(source))
+    return std::sqrt(wavelet.getLevels()) *
+           errorBound(wavelet.getBank().low.size());
   if (isa<NonTerminalOpInterface, DerivedOp, MatrixOp>(op))
     return errorBound(isa<MatrixOp>(op)
                           ? columnsOf(formula)

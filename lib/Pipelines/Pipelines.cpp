@@ -24,6 +24,7 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
   bool countsFlops = options.metric == ol::ChosenBy::Flops;
   // Joins consecutive applications, so that their loops merge too.
   pm.addPass(createCanonicalizerPass());
+  pm.addPass(ol::createFuseTransforms());
   pm.addPass(ol::createExpandOL({.metric = options.metric}));
   if (options.asKernel)
     pm.addPass(createOLToRanks());

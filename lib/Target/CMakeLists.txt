@@ -6,6 +6,7 @@ spiral_add_library(SpiralTargetC
 
 spiral_add_library(SpiralTargetSPL
   SPL/Blocks.cpp
+  SPL/Filters.cpp
   SPL/Formulas.cpp
   SPL/Import.cpp
   SPL/Numbers.cpp

@@ -7,6 +7,7 @@
 #include "Factors.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Rules/Repetition.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -22,16 +23,15 @@ bool Flattener::isFree(Value formula) {
   if (auto known = knownFree.find(formula); known != knownFree.end())
     return known->second;
   Operation *op = formula.getDefiningOp();
-  bool free =
-      !isa<ButterflyOp, MatrixOp, PointwiseOp, IsolatedOp, BufferedOp>(op) &&
-      llvm::all_of(getSubformulas(op),
-                   [&](OpOperand &use) { return isFree(use.get()); });
+  bool free = !needsLoop(op) &&
+              llvm::all_of(getSubformulas(op),
+                           [&](OpOperand &use) { return isFree(use.get()); });
   if (free && isa<DirectSumOp>(op))
     free = rowsOf(formula) <= maxTabulatedSize &&
            !containsOp(formula, [](Operation *inner) {
              auto diagonal = dyn_cast<DiagonalOp>(inner);
              return diagonal ? diagonal->getNumOperands() != 0
-                             : isa<ResizeOp, ViewOp>(inner);
+                             : isa<ResizeOp, WindowOp, ViewOp>(inner);
            });
   return knownFree[formula] = free;
 }
@@ -86,6 +86,20 @@ static Factor repeatResize(ResizeOp op, Repeat repeat) {
   Factor factor = makeFactor(reshape, op, repeat);
   factor.mergesBackwards = to < from;
   return factor;
+}
+
+static Factor repeatWindow(WindowOp op, Repeat repeat) {
+  int64_t n = columnsOf(op), m = repeat.inner, block = rowsOf(op) * m;
+  int64_t parts = op.getType().getInput().parts();
+  Index i = positionIn(repeat.outer * block),
+        source = op.getSource(localPosition(rowsOf(op), repeat));
+  Move move{(i / block * n + source) * m + i % m,
+            {source, Index(n - 1) - source},
+            false,
+            parts,
+            parts};
+  return makeFactor(Reshape{move.map([](const Index &f) { return f; })}, op,
+                    repeat);
 }
 
 /// In view ⊗ I(m), the parts of one complex number lie m reals apart.
@@ -210,6 +224,9 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
       })
       .Case([&](ResizeOp resize) {
         product.factors.push_back(repeatResize(resize, repeat));
+      })
+      .Case([&](WindowOp window) {
+        product.factors.push_back(repeatWindow(window, repeat));
       })
       .Case([&](ViewOp view) {
         product.factors.push_back(repeatView(view, repeat));
@@ -373,6 +390,20 @@ static void cutTangledRuns(std::vector<Factor> &factors) {
       run.reset();
     }
   }
+}
+
+std::optional<Index> Flattener::getSource(Value formula, Repeat repeat) {
+  if (!isFree(formula))
+    return std::nullopt;
+  constexpr int64_t maxComplexity = 256;
+  Index source = positionIn(rowsOf(formula) * repeat.inner);
+  for (const Factor &factor : flatten(formula, repeat, /*inKernel=*/true)) {
+    const auto *permutation = std::get_if<Permutation>(&factor.kind);
+    if (!permutation || source.complexity() > maxComplexity)
+      return std::nullopt;
+    source = permutation->source.substitute(positionId, source);
+  }
+  return source;
 }
 
 std::vector<Factor> Flattener::flatten(Value formula, Repeat repeat,

@@ -33,7 +33,8 @@ struct Permutation {
   int64_t tile = 1;
 };
 
-/// Pads, truncates, or views complex numbers as reals. Padding is no scatter.
+/// Pads, truncates, takes windows, or views complex numbers as reals. Padding
+/// and windows are no scatters.
 struct Reshape {
   sigma::Move gather;
   std::optional<sigma::Move> scatter;
@@ -69,6 +70,9 @@ public:
   /// The factors of `formula` ⊗ I(`inner`), from left to right. Unless it is
   /// `inKernel`, at least one is a stage.
   std::vector<Factor> flatten(Value formula, Repeat repeat, bool inKernel);
+  /// If `formula` ⊗ I only permutes, where each of its outputs comes from.
+  std::optional<Index> getSource(Value formula, Repeat repeat);
+
   /// Whether `formula` is to be straight-line code.
   bool isKernel(Value formula);
 

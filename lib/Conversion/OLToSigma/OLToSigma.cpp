@@ -7,6 +7,7 @@
 #include "Conversion/Passes.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Rules/Formula.h"
+#include "Dialect/OL/Rules/Repetition.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Factors.h"
 
@@ -52,6 +53,7 @@ private:
   Value lowerDirectSum(DirectSumOp op, Repeat repeat);
   Value lowerByRows(MatrixOp op, Repeat repeat);
   Value lowerKernel(Value formula);
+  Value lowerCartesian(CartesianOp op, Repeat repeat);
   Value build(const Formula &formula) {
     return formula.build({builder, loc, element});
   }
@@ -212,6 +214,24 @@ Value SumBuilder::lowerKernel(Value formula) {
   return KernelOp::create(builder, loc, lower(formula, {}));
 }
 
+/// A permutation needs no pass if it is the same on both ports, or on the
+/// second only. The first port may share its memory with the output.
+Value SumBuilder::lowerCartesian(CartesianOp op, Repeat repeat) {
+  std::optional<Index> first = flattener.getSource(op.getLhs(), repeat),
+                       second = flattener.getSource(op.getRhs(), repeat);
+  auto gather = [&](Value like) -> Value {
+    Size n = rowsOf(op) * repeat.inner;
+    return GatherOp::create(builder, loc, typeOf(like).withSizes(n, n),
+                            Move{*second}, flattener.scope);
+  };
+  if (first && first == second)
+    return gather(op);
+  Value lhs = lower(op.getLhs(), repeat);
+  return CartesianOp::create(builder, loc, lhs,
+                             second ? gather(op.getRhs())
+                                    : lower(op.getRhs(), repeat));
+}
+
 Value SumBuilder::lowerStage(const Stage &stage) {
   auto [formula, repeat, copied] = stage;
   int64_t outer = std::exchange(repeat.outer, 1);
@@ -239,6 +259,12 @@ Value SumBuilder::lowerStage(const Stage &stage) {
   if (isa<ButterflyOp, MatrixOp>(op) ||
       (!inKernel && flattener.isKernel(formula)))
     return overColumns(repeat, [&] { return lowerKernel(formula); });
+  if (auto both = dyn_cast<CartesianOp>(op))
+    return lowerCartesian(both, repeat);
+  if (auto entries = dyn_cast<FeedOp>(op)) {
+    llvm::SaveAndRestore withoutCopy(inKernel, true);
+    return FeedOp::create(builder, loc, lower(entries.getInput(), repeat));
+  }
   if (auto blocks = dyn_cast<DirectSumOp>(op))
     return lowerDirectSum(blocks, repeat);
   if (auto blocks = dyn_cast<IndexedSumOp>(op))
@@ -306,7 +332,8 @@ static bool isSigmaOp(Operation *op) {
 
 /// Whether Σ-OL has `op` too.
 static bool isShared(Operation *op) {
-  return isa<ComposeOp, DiagonalOp, ButterflyOp, MatrixOp, IdentityOp>(op) ||
+  return isa<ComposeOp, CartesianOp, FeedOp, DiagonalOp, ButterflyOp, MatrixOp,
+             IdentityOp>(op) ||
          (isa<PointwiseOp>(op) && rowsOf(op->getResult(0)) == 1);
 }
 
@@ -331,7 +358,10 @@ static LogicalResult checkLowerable(Value formula) {
       return;
     if (isa<NonTerminalOpInterface, PinOp, TaggedOp, TransposeOp>(op))
       result = op->emitOpError("is not expanded; run --expand-ol first");
-    else if (!isSigmaOp(op) && !isa<ComposeOp>(op) &&
+    else if (isa<FeedOp>(op) && !isDiagonalMatrix(op->getOperand(0)) &&
+             !containsOp(op->getOperand(0), isSigmaOp))
+      result = op->emitOpError("needs an operand that is made of diagonals");
+    else if (!isSigmaOp(op) && !isa<ComposeOp, CartesianOp, FeedOp>(op) &&
              llvm::any_of(getSubformulas(op), [](OpOperand &use) {
                return containsOp(use.get(), isSigmaOp);
              }))

@@ -29,6 +29,16 @@ Element KernelEmitter::multiply(const Element &a, const Element &b) {
   return {re, arithmetic.add(ri, arithmetic.multiply(a.im, b.re))};
 }
 
+Element KernelEmitter::multiplyInputs(const Element &a, const Element &b) {
+  if (!pairs)
+    return multiply(a, b);
+  icode::Scaled x = pairs->join(a.re, a.im);
+  if (b.re.value || b.im.value)
+    return {pairs->multiply(x, pairs->join(b.re, b.im))};
+  Element product = multiply({x}, b);
+  return {pairs->join(product.re, product.im)};
+}
+
 Index KernelEmitter::bindSums(const Index &index) const {
   return index.substitute([&](Variable variable) -> Index {
     auto known = unrolled.find(variable.id);
@@ -161,6 +171,23 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
     return accumulateProduct(product.getFactors(), x, y);
   if (isa<GatherOp, ScatterOp>(op))
     return accumulateMove(op, x, y);
+  if (isa<CartesianOp, FeedOp>(op)) {
+    auto onPort = [&](unsigned port, Value operand, const Elements &input) {
+      Ports own = {std::move(y[port])};
+      LogicalResult result = accumulate(operand, {input}, own);
+      y[port] = std::move(own.front());
+      return succeeded(result);
+    };
+    if (isa<CartesianOp>(op))
+      return success(onPort(0, op->getOperand(0), x[0]) &&
+                     onPort(1, op->getOperand(1), x[1]));
+    for (auto [sum, a] : llvm::zip_equal(y[0], x[0]))
+      addTo(sum, a);
+    // Constants keep their two parts.
+    llvm::SaveAndRestore<Pairs *> apart(pairs, nullptr);
+    return success(
+        onPort(1, op->getOperand(0), Elements(x[0].size(), {Real(1)})));
+  }
   if (isa<AddOp, KernelOp>(op))
     return success(llvm::all_of(op->getOperands(), [&](Value term) {
       return succeeded(accumulate(term, x, y));
@@ -183,7 +210,7 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
     accumulateDiagonal(diagonal, x[0], y[0]);
   } else if (isa<PointwiseOp>(op)) {
     for (auto [sum, a, b] : llvm::zip_equal(y[0], x[0], x[1]))
-      addTo(sum, multiply(a, b));
+      addTo(sum, multiplyInputs(a, b));
   } else if (isa<IdentityOp>(op)) {
     for (auto [sum, a] : llvm::zip_equal(y[0], x[0]))
       addTo(sum, a);

@@ -51,6 +51,7 @@ private:
   Index bindSums(const Index &index) const;
   void addTo(Element &sum, const Element &term);
   Element multiply(const Element &a, const Element &b);
+  Element multiplyInputs(const Element &a, const Element &b);
 
   ImplicitLocOpBuilder &builder;
   ol::IndexScope &scope;

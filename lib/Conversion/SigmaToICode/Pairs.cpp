@@ -48,3 +48,17 @@ Scaled Pairs::multiply(const Scaled &x, const Scaled &re, const Scaled &im) {
   Scaled straight = arithmetic.multiply(x, re);
   return arithmetic.add(straight, arithmetic.multiply(swapParts(x), im));
 }
+
+Scaled Pairs::multiply(const Scaled &x, const Scaled &w) {
+  if (x.factor.isZero() || w.factor.isZero())
+    return {};
+  auto times = [&](int64_t part) {
+    Value twice = ShuffleOp::create(
+        builder, w.value, w.value,
+        llvm::map_to_vector(llvm::seq(lanesOf(vector)),
+                            [&](int64_t lane) { return lane / 2 * 2 + part; }));
+    return arithmetic.multiply(x, {twice, w.factor});
+  };
+  Scaled straight = times(0);
+  return join(straight, times(1));
+}

@@ -28,6 +28,9 @@ public:
   icode::Scaled multiply(const icode::Scaled &x, const icode::Scaled &re,
                          const icode::Scaled &im);
 
+  /// x·w, where the parts of w alternate too.
+  icode::Scaled multiply(const icode::Scaled &x, const icode::Scaled &w);
+
 private:
   icode::Scaled swapParts(const icode::Scaled &x);
   Value alternate(const Real &magnitude);

@@ -1,5 +1,7 @@
 spiral_add_library(SpiralOL
   IR/ConstantSyntax.cpp
+  IR/Convolution.cpp
+  IR/Definitions.cpp
   IR/Evaluation.cpp
   IR/Fourier.cpp
   IR/IndexScope.cpp
@@ -18,8 +20,10 @@ spiral_add_library(SpiralOL
 spiral_add_library(SpiralOLRules
   Rules/BlockedRules.cpp
   Rules/CacheRules.cpp
+  Rules/ConvolutionRules.cpp
   Rules/CosineRules.cpp
   Rules/DFTRules.cpp
+  Rules/FilterRules.cpp
   Rules/Formula.cpp
   Rules/Identities.cpp
   Rules/PrimeRules.cpp
@@ -27,11 +31,13 @@ spiral_add_library(SpiralOLRules
   Rules/RealRules.cpp
   Rules/Repetition.cpp
   Rules/Rule.cpp
+  Rules/SpectralRules.cpp
   Rules/Tags.cpp
   Rules/ThreadRules.cpp
   Rules/Transposition.cpp
   Rules/TrigRules.cpp
   Rules/VectorRules.cpp
+  Rules/WaveletRules.cpp
   LINK SpiralOL)
 
 spiral_add_library(SpiralOLTransforms
@@ -40,6 +46,7 @@ spiral_add_library(SpiralOLTransforms
   Transforms/Choices.cpp
   Transforms/CostModel.cpp
   Transforms/Expansion.cpp
+  Transforms/Fusion.cpp
   Transforms/Passes.cpp
   Transforms/Prices.cpp
   Transforms/Problems.cpp

@@ -249,6 +249,7 @@ Text Typesetter::setLeaf(Operation *op) {
       })
       .Case([&](ZigzagOp) { return letter("Z", rows, inverse); })
       .Case([&](ResizeOp) { return symbol(upright("I"), shape); })
+      .Case([&](WindowOp) { return symbol(upright("Window"), shape); })
       .Case([&](ViewOp view) {
         return symbol(upright(view.getType().isComplex() ? "reals" : "complex"),
                       to_string(rows));
@@ -281,6 +282,12 @@ Text Typesetter::set(Value formula) {
       })
       .Case([&](DirectSumOp) {
         return join(op->getOperands(), pick(" \\oplus ", " ⊕ "), Text::Sum);
+      })
+      .Case([&](CartesianOp) {
+        return join(op->getOperands(), pick(" \\times ", " × "), Text::Sum);
+      })
+      .Case([&](FeedOp feed) {
+        return Text{upright("feed") + "(" + set(feed.getInput()).text + ")"};
       })
       .Case([&](sigma::AddOp) {
         return join(op->getOperands(), " + ", Text::Sum);

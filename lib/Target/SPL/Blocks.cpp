@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Blocks.h"
+#include "Filters.h"
 
 #include "Dialect/OL/IR/Trigonometry.h"
 
@@ -50,12 +51,20 @@ FailureOr<ArrayRef<Node>> spl::getList(const Node &node) {
   return ArrayRef(node.operands);
 }
 
-template <Formula (*make)(Size), int inputs = 1>
+template <Formula (*make)(Size)>
 static Result sized(const Node &node) {
   FailureOr<Size> n = evaluateSize(node.operands[0]);
   if (failed(n))
     return failure();
-  return Operator{make(*n), *n, *n, Elements::Open, Elements::Open, inputs};
+  return Operator{make(*n), *n, *n};
+}
+
+template <Formula (*make)(Size)>
+static Result bilinear(const Node &node) {
+  Result result = sized<make>(node);
+  if (succeeded(result))
+    result->inputs = 2;
+  return result;
 }
 
 static Result dft(const Node &node) {
@@ -234,6 +243,14 @@ ArrayRef<BlockForm> spl::getBlockForms() {
       TRIG("DST7"),
       TRIG("DST8"),
 #undef TRIG
+      {"Conv", "Conv(n)", 1, 1, bilinear<conv>},
+      {"Filt", "Filt(n, [taps])", 2, 2, translateFilt},
+      {"Toeplitz", "Toeplitz([...])", 1, 1, translateToeplitz},
+      {"Circulant", "Circulant([...])", 1, 1, translateCirculant},
+      {"DWT", "DWT(n, levels, wavelet) or DWT(n, levels, [low], [high])", 3, 4,
+       translateDWT},
+      {"IDWT", "IDWT(n, levels, wavelet) or IDWT(n, levels, [low], [high])", 3,
+       4, translateIDWT},
       {"Pad", "Pad(n, m)", 2, 2, resized<true>},
       {"Truncate", "Truncate(n, m)", 2, 2, resized<false>},
       {"I", "I(n)", 1, 1, sized<I>},
@@ -243,7 +260,7 @@ ArrayRef<BlockForm> spl::getBlockForms() {
       {"T", "T(n, m) or T(n, m, k)", 2, 3, twiddle},
       {"Mat", "Mat([[...], ...])", 1, 1, mat},
       {"Perm", "Perm([...])", 1, 1, perm},
-      {"Pointwise", "Pointwise(n)", 1, 1, sized<pointwise, 2>},
+      {"Pointwise", "Pointwise(n)", 1, 1, bilinear<pointwise>},
   };
   return forms;
 }

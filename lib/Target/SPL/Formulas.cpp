@@ -35,7 +35,7 @@ private:
   static const Form forms[];
 
   Result translateCall(const Node &node);
-  Result translateProduct(const Node &node);
+  Result translateProduct(ArrayRef<Node> factors);
   Result translateEntries(ArrayRef<Node> entries, Size size);
   Variables getVariables() const;
 
@@ -44,7 +44,9 @@ private:
   Result strided(const Node &node);
   Result diag(const Node &node);
   Result tensorOf(const Node &node);
-  Result directSumOf(const Node &node);
+  Result combineBlocks(const Node &node, bool sharesInput);
+  Result directSumOf(const Node &node) { return combineBlocks(node, false); }
+  Result stacked(const Node &node) { return combineBlocks(node, true); }
   Result iterDirectSum(const Node &node);
   Result scaled(const Node &node);
   Result transposed(const Node &node);
@@ -57,9 +59,10 @@ private:
 constexpr size_t many = SIZE_MAX;
 
 constexpr Translator::Form Translator::forms[] = {
-    {"Diag", "Diag([...])", 1, 1, &Translator::diag},
+    {"Diag", "Diag([...]) or Diag(n)", 1, 1, &Translator::diag},
     {"Tensor", "Tensor(A, B, ...)", 1, many, &Translator::tensorOf},
     {"DirectSum", "DirectSum(A, B, ...)", 1, many, &Translator::directSumOf},
+    {"Stack", "Stack(A, B, ...)", 1, many, &Translator::stacked},
     {"IterDirectSum", "IterDirectSum(j, count, A)", 3, 3,
      &Translator::iterDirectSum},
     {"Scale", "Scale(c, A)", 2, 2, &Translator::scaled},
@@ -125,6 +128,16 @@ Translator::Result Translator::translateEntries(ArrayRef<Node> entries,
 }
 
 Translator::Result Translator::diag(const Node &node) {
+  if (node.operands[0].kind != Node::List) {
+    FailureOr<Size> n = evaluateSize(node.operands[0]);
+    if (failed(n))
+      return failure();
+    return Operator{.formula = pointwise(*n),
+                    .columns = *n,
+                    .rows = *n,
+                    .inputs = 2,
+                    .takesDiagonal = true};
+  }
   FailureOr<ArrayRef<Node>> entries = getList(node.operands[0]);
   if (failed(entries))
     return failure();
@@ -175,7 +188,17 @@ static FailureOr<Operator> compose(const Node &node, Operator a, Operator b) {
                   a.rows,
                   b.input,
                   a.output,
-                  b.inputs};
+                  b.inputs,
+                  b.takesDiagonal};
+}
+
+/// a × I, where the second input is a diagonal for the output of a.
+static Operator besideDiagonal(Operator a) {
+  Operator diagonal{I(a.rows), a.rows, a.rows};
+  diagonal.close(a.output);
+  a.formula = cartesian(a.formula, diagonal.formula);
+  a.inputs = 2;
+  return a;
 }
 
 /// a ⊗ b
@@ -236,16 +259,22 @@ Translator::Result Translator::tensorOf(const Node &node) {
   return product;
 }
 
-Translator::Result Translator::directSumOf(const Node &node) {
+Translator::Result Translator::combineBlocks(const Node &node,
+                                             bool sharesInput) {
   std::vector<Operator> blocks;
   Operator sum{I(1), 0, 0};
   for (const Node &operand : node.operands) {
     Result block = translate(operand);
     if (failed(block) ||
-        failed(checkOneInput(operand, *block, "in a DirectSum")))
+        failed(checkOneInput(operand, *block,
+                             sharesInput ? "in a Stack" : "in a DirectSum")))
       return failure();
+    if (sharesInput && !blocks.empty() && block->columns != sum.columns)
+      return emitError(operand.loc, "this block takes ")
+             << block->columns.value() << " elements, but the first takes "
+             << sum.columns.value();
     blocks.push_back(*block);
-    sum.columns = sum.columns + block->columns;
+    sum.columns = block->columns + (sharesInput ? 0 : sum.columns);
     sum.rows = sum.rows + block->rows;
     if (block->input != Elements::Open)
       std::tie(sum.input, sum.output) = std::pair(block->input, block->output);
@@ -258,8 +287,8 @@ Translator::Result Translator::directSumOf(const Node &node) {
              << ", but another maps " << describe(sum.input) << " to "
              << describe(sum.output);
   }
-  sum.formula =
-      directSum(llvm::map_to_vector(blocks, std::mem_fn(&Operator::formula)));
+  sum.formula = (sharesInput ? stack : directSum)(
+      llvm::map_to_vector(blocks, std::mem_fn(&Operator::formula)));
   return sum;
 }
 
@@ -356,20 +385,25 @@ Translator::Result Translator::strided(const Node &node) {
                              "must be the outermost name");
 }
 
-Translator::Result Translator::translateProduct(const Node &node) {
-  Result product = translate(node.operands.front());
-  for (const auto &[left, right] :
-       llvm::zip(node.operands, llvm::drop_begin(node.operands))) {
-    if (failed(product))
-      return failure();
-    Result b = translate(right);
+Translator::Result Translator::translateProduct(ArrayRef<Node> factors) {
+  Result product = translate(factors.front());
+  for (; succeeded(product) && factors.size() > 1;
+       factors = factors.drop_front()) {
+    const Node &right = factors[1];
+    bool takesRest = product->takesDiagonal;
+    Result b =
+        takesRest ? translateProduct(factors.drop_front()) : translate(right);
     if (failed(b) ||
-        failed(checkOneInput(left, *product, "to the left of a '*'")))
+        failed(takesRest ? checkOneInput(right, *b, "to the right of Diag(n)")
+                         : checkOneInput(factors[0], *product,
+                                         "to the left of a '*'")))
       return failure();
     if (product->columns != b->rows)
       return emitError(right.loc, "sizes do not match: this factor gives ")
              << b->rows.value() << " elements, but the one to its left takes "
              << product->columns.value();
+    if (takesRest)
+      return compose(right, std::move(*product), besideDiagonal(*b));
     product = compose(right, std::move(*product), std::move(*b));
   }
   return product;
@@ -418,7 +452,8 @@ Translator::Result Translator::translate(const Node &node) {
   if (!isNamed && node.kind != Node::Product)
     return emitError(node.loc, "formulas combine by '*' and by names such as "
                                "Tensor, and in no other way");
-  Result result = isNamed ? translateCall(node) : translateProduct(node);
+  Result result =
+      isNamed ? translateCall(node) : translateProduct(node.operands);
   if (failed(result) || failed(checkSizes(node, *result)))
     return failure();
   result->formula =

@@ -27,6 +27,9 @@ struct Operator {
   Elements input = Elements::Open, output = input;
   /// The number of input vectors.
   int inputs = 1;
+  /// Whether the second input is a diagonal, so that factors to the right act
+  /// on the first alone.
+  bool takesDiagonal = false;
 };
 
 /// Gives `node` its meaning as a formula, and checks that the sizes fit.

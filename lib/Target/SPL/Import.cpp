@@ -99,31 +99,35 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
   if (failed(op))
     return nullptr;
 
-  auto getArray = [&](Elements elements, Size size, size_t layout) -> Type {
-    Type element =
-        elements == Elements::Complex ? Type(ComplexType::get(real)) : real;
+  // The formula comes first, as it has the types of the arguments.
+  Location loc = tree->loc;
+  Block body;
+  OpBuilder builder(context);
+  builder.setInsertionPointToEnd(&body);
+  Value formula = op->formula.build({builder, loc, real});
+  auto getArray = [&](ol::Port port, size_t layout) -> Type {
     if (isStrided)
-      return translateLayout(tree->operands[layout], {element, size})
-          .value_or(nullptr);
-    return RankedTensorType::get(size.value(), element);
+      return translateLayout(tree->operands[layout], port).value_or(nullptr);
+    return RankedTensorType::get(port.size.value(), port.element);
   };
-  Type input = getArray(op->input, op->columns, 1);
-  Type output = input ? getArray(op->output, op->rows, 2) : nullptr;
-  if (!output)
-    return nullptr;
+  SmallVector<Type> arguments, results;
+  for (ol::Port port : ol::typeOf(formula).getInputs())
+    if (!arguments.emplace_back(getArray(port, 1)))
+      return nullptr;
   // A memref is written, and a tensor returned.
-  SmallVector<Type> arguments(op->inputs, input), results;
-  (isStrided ? arguments : results).push_back(output);
+  if (!(isStrided ? arguments : results)
+           .emplace_back(getArray(ol::typeOf(formula).getOutput(), 2)))
+    return nullptr;
   std::string name;
   appendName(*tree, name);
 
-  Location loc = tree->loc;
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
-  auto builder = OpBuilder::atBlockEnd(module->getBody());
+  builder.setInsertionPointToEnd(module->getBody());
   auto function = func::FuncOp::create(
       builder, loc, name, builder.getFunctionType(arguments, results));
   builder.setInsertionPointToEnd(function.addEntryBlock());
-  Value formula = op->formula.build({builder, loc, real});
+  builder.getBlock()->getOperations().splice(builder.getInsertionPoint(),
+                                             body.getOperations());
   ValueRange arrays = function.getArguments();
   auto apply = ol::ApplyOp::create(builder, loc, results, formula,
                                    arrays.take_front(op->inputs),

@@ -40,13 +40,9 @@ LogicalResult spl::checkArguments(const Node &node, size_t least, size_t most,
          << (count == 1 ? " argument" : " arguments");
 }
 
-static Real add(const Real &a, const Real &b) {
-  std::optional<Real> exact = a.plus(b);
-  return exact ? *exact : Rational::fromFloat(a.value() + b.value());
-}
-
 static Constant multiply(const Constant &a, const Constant &b) {
-  return {add(a.re * b.re, -(a.im * b.im)), add(a.re * b.im, a.im * b.re)};
+  return {(a.re * b.re).plusRounded(-(a.im * b.im)),
+          (a.re * b.im).plusRounded(a.im * b.re)};
 }
 
 static FailureOr<Constant> checkLength(const Node &node, Constant value) {
@@ -69,7 +65,7 @@ static FailureOr<Constant> invert(const Node &node, const Constant &z) {
     return emitError(node.loc, "division by zero");
   if (z.isReal())
     return Constant(z.re.inverse());
-  Real norm = add(z.re * z.re, z.im * z.im);
+  Real norm = (z.re * z.re).plusRounded(z.im * z.im);
   return checkLength(node, {z.re / norm, -z.im / norm});
 }
 
@@ -184,10 +180,10 @@ FailureOr<Constant> spl::evaluateNumber(const Node &node,
       return invert(node, *x);
     if (node.kind == Node::Negation)
       return Constant(-x->re, -x->im);
-    result = checkLength(
-        node, node.kind == Node::Product
-                  ? multiply(*result, *x)
-                  : Constant(add(result->re, x->re), add(result->im, x->im)));
+    result = checkLength(node, node.kind == Node::Product
+                                   ? multiply(*result, *x)
+                                   : Constant(result->re.plusRounded(x->re),
+                                              result->im.plusRounded(x->im)));
     if (failed(result))
       return failure();
   }

@@ -68,6 +68,9 @@ struct Evaluation {
   /// Applies `formula`, which is made of operator ops only.
   Signals apply(Value formula, Signals inputs);
   Signal apply(Value formula, Signal input);
+  /// Computes every row of `nonTerminal` from its definition.
+  Signals applyDefinition(Value nonTerminal, ArrayRef<Signal> inputs);
+
   /// Applies `nonTerminal` by way of `expansion`, as `definitionBudget` says.
   Signals applyExpansion(Value expansion, Value nonTerminal, Signals inputs);
 

@@ -148,6 +148,27 @@ def OL_ResizeOp : OL_LeafOp<"resize", "resize", ""> {
   }];
 }
 
+def OL_WindowOp : OL_LeafOp<"window", "window",
+    "(`cyclic` $cyclic^)? $width `step` $step `from` $start"> {
+  let summary = "lists pieces of a vector, which may overlap";
+  let description = [{
+    y[j·width + l] = x[start + j·step + l]. Beyond its ends x is zero, or if the
+    window is `cyclic` it repeats. The loop after it does the copying.
+
+    ```mlir
+    // (a b c d) -> (0 a b  b c d)
+    %w = ol.window 3 step 2 from -1 : !ol.op<f64, 4 -> 6>
+    ```
+  }];
+  let arguments = (ins OL_Int:$width, OL_Int:$step, OL_Int:$start,
+                       UnitAttr:$cyclic);
+  let extraClassDeclaration = [{
+    /// Where output `position` comes from. That may lie outside the input,
+    /// unless the window is cyclic.
+    Index getSource(const Index &position);
+  }];
+}
+
 def OL_ViewOp : OL_LeafOp<"view", "view", ""> {
   let summary = "views n complex numbers as 2n reals, or the reverse";
   let description = [{

@@ -67,6 +67,39 @@ def OL_DirectSumOp : OL_OperatorOp<"direct_sum", "direct_sum"> {
   let hasFolder = 1;
 }
 
+def OL_CartesianOp : OL_OperatorOp<"cartesian", "cartesian"> {
+  let summary = "Cartesian product";
+  let description = [{
+    A × B maps (x, y) to (A·x, B·y). The two outputs have one size and element
+    type.
+
+    ```mlir
+    %c = ol.cartesian %f<8>, %i<8> : !ol.op<f64, (8, 8) -> (8, 8)>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$lhs, OL_OperatorType:$rhs);
+  let builders = [OpBuilder<(ins "::mlir::Value":$lhs, "::mlir::Value":$rhs)>];
+  let assemblyFormat = [{
+    custom<Factors>($lhs, $rhs, type($lhs), type($rhs), type($result),
+                    attr-dict)
+  }];
+}
+
+def OL_FeedOp : OL_UnaryOp<"feed", "feed"> {
+  let summary = "makes constants the second input of the factor after it";
+  let description = [{
+    Maps x to (x, d), where d are the entries of the operand, which is an
+    `ol.diagonal` or a product of those. Loop merging moves it to the kernel
+    that needs d.
+
+    ```mlir
+    %c = ol.feed %d<8> : !ol.op<f64, 8 -> (8, 8)>
+    ```
+  }];
+  let arguments = (ins OL_OperatorType:$input);
+  let builders = [OpBuilder<(ins "::mlir::Value":$input)>];
+}
+
 // An operator made from `count` instances of the one that its body yields.
 class IteratedOp<Dialect dialect, string mnemonic, string name>
     : OperatorOp<dialect, mnemonic, name, [SingleBlock, OL_CountedOpInterface,

@@ -7,6 +7,7 @@
 #ifndef SPIRAL_DIALECT_OL_IR_OLOPS_H
 #define SPIRAL_DIALECT_OL_IR_OLOPS_H
 
+#include "Algebra/FilterBank.h"
 #include "Dialect/OL/IR/Evaluation.h"
 #include "Dialect/OL/IR/OLDialect.h"
 

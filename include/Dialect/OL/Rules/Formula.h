@@ -65,6 +65,18 @@ Formula T(Size n, Size block, int64_t root = -1);
 // NOLINTEND(readability-identifier-naming)
 
 Formula trig(TrigKind kind, Size n);
+Formula conv(Size n);
+Formula spectral(ArrayRef<int64_t> sizes, int64_t root, bool both);
+Formula filter(Size rows, Size columns, const Constants &taps, int64_t lead,
+               bool cyclic = false);
+/// The filter that reads nothing beyond its input.
+inline Formula filter(Size rows, const Constants &taps) {
+  return filter(rows, rows + (taps.size() - 1), taps, 0);
+}
+Formula wavelet(Size n, int64_t levels, const FilterBank &bank,
+                bool transposed);
+Formula defined(StringRef name, ArrayRef<int64_t> parameters, Size rows,
+                Size columns);
 Formula permutation(ArrayRef<int64_t> sources);
 Formula goodMap(Size k, Size m, bool inverse = false);
 Formula raderMap(int64_t p, int64_t generator, bool inverse = false);
@@ -76,6 +88,13 @@ Formula deal(Size n, int64_t rows, int64_t columns, int64_t run,
              bool inverse = false);
 /// Pads `from` elements with zeros, or truncates them.
 Formula resize(Size from, Size to);
+/// `count` pieces of n elements.
+Formula window(Size n, Size count, Size width, int64_t step, int64_t start = 0,
+               bool cyclic = false);
+/// The one piece of `width` elements from `start`.
+inline Formula slice(Size n, int64_t start, Size width, bool cyclic = false) {
+  return window(n, 1, width, 0, start, cyclic);
+}
 /// n complex numbers as 2n reals, and the reverse.
 Formula toReals(Size n);
 Formula toComplex(Size n);
@@ -89,11 +108,21 @@ Formula diagonalOf(Value table);
 Formula diagonal(Size n, std::function<Table(Index i, IndexScope &)> entries);
 Formula matrix(Size rows, Size columns,
                function_ref<Constant(int64_t row, int64_t column)> entry);
+/// The matrix with these `entries`, row by row.
+Formula matrixOf(int64_t columns, ArrayRef<int64_t> entries);
+/// The row that adds up n elements.
+Formula summation(Size n);
 Formula pointwise(Size n);
 
 /// A ⊗ B, leaving out a factor I(1).
 Formula tensor(Formula a, Formula b);
 Formula directSum(ArrayRef<Formula> blocks);
+/// The matrix with these `blocks` one below the other.
+Formula stack(ArrayRef<Formula> blocks);
+Formula cartesian(Formula a, Formula b);
+/// A × A
+Formula onBoth(Formula a);
+Formula feed(Formula entries);
 /// block(0) ⊕ ... ⊕ block(count - 1)
 Formula indexedSum(Size count, std::function<Formula(Value j)> block);
 /// The same, with one block on each rank.

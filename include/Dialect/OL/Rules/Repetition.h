@@ -38,6 +38,12 @@ inline double getImbalance(int64_t count, int64_t threads) {
 /// `formula` without the wrappers that leave its loops as they are.
 Value unwrap(Value formula);
 
+/// Whether `op` is a stage of its own, whatever its operands are.
+bool needsLoop(Operation *op);
+
+/// Whether `formula` is made of diagonals and identities.
+bool isDiagonalMatrix(Value formula);
+
 /// Whether `formula` only moves and scales, and so merges into other loops.
 bool isFree(Value formula);
 

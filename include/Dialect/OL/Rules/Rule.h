@@ -55,6 +55,13 @@ public:
           return rightSide(cast<Op>(op), choice);
         }) {}
 
+  /// The same for any op, from functions that have state.
+  Rule(StringRef name, std::function<Choices(Operation *)> choices,
+       std::function<Formula(Operation *, const Choice &)> rightSide,
+       Shortlist shortlist)
+      : name(name), shortlist(shortlist), listChoices(std::move(choices)),
+        buildRightSide(std::move(rightSide)) {}
+
   /// A rule without choices, which applies wherever it has a right side.
   template <typename Op>
   Rule(StringRef name, std::optional<Formula> (*rightSide)(Op),
@@ -101,6 +108,12 @@ private:
 struct RuleSet {
   static const RuleSet &builtin();
 
+  /// The rules that passes use in `context`.
+  static const RuleSet &of(MLIRContext *context);
+
+  /// The same, to add rules to. No pass may be running.
+  static RuleSet &extend(MLIRContext *context);
+
   /// The rule of that name, or null.
   const Rule *lookup(StringRef name) const;
   auto all() const {
@@ -130,12 +143,23 @@ bool inLoops(Operation *, const Choice &, Situation situation);
 /// The pairs (k, m) with km = n and k, m > 1.
 Choices factorPairs(Size n);
 
+/// The lengths from `least` to the next power of two, and at most 2^30, that
+/// have no prime factor beyond 7.
+Choices smoothLengths(int64_t least);
+
+/// Whether `length` is long, and mostly a power of two.
+bool isNearlyBinary(int64_t length, Situation situation);
+
 void addDFTRules(RuleSet &rules);
 void addBlockedRules(RuleSet &rules);
 void addPrimeRules(RuleSet &rules);
 void addRealRules(RuleSet &rules);
 void addCosineRules(RuleSet &rules);
 void addTrigRules(RuleSet &rules);
+void addConvolutionRules(RuleSet &rules);
+void addSpectralRules(RuleSet &rules);
+void addFilterRules(RuleSet &rules);
+void addWaveletRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
 void addTransposition(RuleSet &rules);
 void addRankRules(RuleSet &rules);

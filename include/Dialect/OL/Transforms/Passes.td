@@ -38,6 +38,17 @@ def ExpandOL : Pass<"expand-ol"> {
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }
 
+def FuseTransforms : Pass<"ol-fuse-transforms"> {
+  let summary = "Join a DFT, a pointwise product and the inverse DFT";
+  let description = [{
+    Replaces F*·D·F by `ol.spectral`, where F is a DFT of any rank, alone or in
+    a batch, and D is made of diagonals or is a second input. It leaves pinned,
+    tagged and distributed transforms alone, and those that have a prime factor
+    beyond 31 or do not fit the cache, as their own rules serve them better.
+  }];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
 def Vectorize : Pass<"vectorize"> {
   let summary = "Fit formulas to SIMD vectors";
   let description = [{

@@ -149,6 +149,13 @@ static void applyBlock(Evaluation &evaluation, Value block, const Signals &x,
 // Derivations
 //===----------------------------------------------------------------------===//
 
+Signals Evaluation::applyDefinition(Value nonTerminal, ArrayRef<Signal> x) {
+  Signal y(rowsOf(nonTerminal), x.front().batch());
+  nonTerminal.getDefiningOp<NonTerminalOpInterface>().define(
+      llvm::to_vector(llvm::seq(y.length())), x, y, field);
+  return {y};
+}
+
 Signals Evaluation::applyExpansion(Value expansion, Value nonTerminal,
                                    Signals x) {
   if (definitionBudget <= 0)
@@ -255,6 +262,16 @@ Signals ResizeOp::evaluate(Signals x, Evaluation &) {
   return {y};
 }
 
+Signals WindowOp::evaluate(Signals x, Evaluation &) {
+  Signal y(rowsOf(*this), x[0].batch());
+  for (int64_t i = 0, n = x[0].length(); i < y.length(); ++i)
+    if (int64_t source =
+            getStart() + i / getWidth() * getStep() + i % getWidth();
+        getCyclic() || (source >= 0 && source < n))
+      llvm::copy(x[0].row(llvm::mod(source, n)), y.row(i).begin());
+  return {y};
+}
+
 Signals ViewOp::evaluate(Signals x, Evaluation &) {
   return {getType().isComplex() ? x[0].asReals() : x[0].asComplex()};
 }
@@ -329,6 +346,19 @@ Signals DirectSumOp::evaluate(Signals x, Evaluation &evaluation) {
     row += rowsOf(block);
   }
   return {y};
+}
+
+Signals CartesianOp::evaluate(Signals x, Evaluation &evaluation) {
+  for (auto [port, operand] : llvm::zip_equal(x, getOperands()))
+    port = evaluation.apply(operand, std::move(port));
+  return x;
+}
+
+Signals FeedOp::evaluate(Signals x, Evaluation &evaluation) {
+  Signal ones(x[0].length(), x[0].batch());
+  llvm::fill(ones.data(), 1);
+  x.push_back(evaluation.apply(getInput(), std::move(ones)));
+  return x;
 }
 
 Signals IndexedSumOp::evaluate(Signals x, Evaluation &evaluation) {

@@ -41,14 +41,6 @@ static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
   }
 }
 
-static Signals evaluateAllRows(NonTerminalOpInterface op, ArrayRef<Signal> x,
-                               Field &field) {
-  int64_t rows = rowsOf(op->getResult(0));
-  Signal y(rows, x.front().batch());
-  op.define(llvm::to_vector(llvm::seq(rows)), x, y, field);
-  return {y};
-}
-
 static std::string describeRoot(int64_t root) {
   return root == -1 ? "" : ", " + std::to_string(root);
 }
@@ -84,7 +76,7 @@ void DFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
 Signals DFTOp::evaluate(Signals x, Evaluation &evaluation) {
-  return evaluateAllRows(*this, x, evaluation.field);
+  return evaluation.applyDefinition(*this, x);
 }
 
 std::string DFTOp::describe() {
@@ -102,7 +94,7 @@ void MDDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 Signals MDDFTOp::evaluate(Signals x, Evaluation &evaluation) {
-  return evaluateAllRows(*this, x, evaluation.field);
+  return evaluation.applyDefinition(*this, x);
 }
 
 std::string MDDFTOp::describe() {
@@ -126,7 +118,7 @@ void PRDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 Signals PRDFTOp::evaluate(Signals x, Evaluation &evaluation) {
-  return evaluateAllRows(*this, x, evaluation.field);
+  return evaluation.applyDefinition(*this, x);
 }
 
 std::string PRDFTOp::describe() {
@@ -156,7 +148,7 @@ void IPRDFTOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 Signals IPRDFTOp::evaluate(Signals x, Evaluation &evaluation) {
-  return evaluateAllRows(*this, x, evaluation.field);
+  return evaluation.applyDefinition(*this, x);
 }
 
 std::string IPRDFTOp::describe() {
@@ -166,3 +158,54 @@ std::string IPRDFTOp::describe() {
 std::string IPRDFTOp::describeCoverage() { return convolutionLimit.str(); }
 
 double IPRDFTOp::getNominalFlops() { return countCustomarily(*this); }
+
+/// All rows of the DFT along an axis of `n` elements, `stride` apart. With
+/// n = pm, each sum over c = p·b + a is taken over b first.
+static Signal sumInSteps(const Signal &x, int64_t n, int64_t stride,
+                         int64_t root, Field &field) {
+  if (n == 1)
+    return x;
+  int64_t p = primeFactors(n).front(), m = n / p;
+  Signal inner = sumInSteps(x, m, stride * p, root, field),
+         y(x.length(), x.batch());
+  for (int64_t r : llvm::seq(n))
+    for (int64_t a : llvm::seq(p)) {
+      WideComplex factor = field.root(n, mulMod(r * root, a, n));
+      for (int64_t block = 0; block < x.length(); block += n * stride)
+        for (int64_t j : llvm::seq(block, block + stride))
+          y.accumulate(field, j + r * stride, factor,
+                       inner.row(j + (r % m * p + a) * stride));
+    }
+  return y;
+}
+
+// Even one output needs the whole spectrum.
+void SpectralOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
+                        Field &field) {
+  auto transform = [&](Signal signal) {
+    for (int64_t stride = signal.length(); int64_t n : getSizes())
+      signal = sumInSteps(signal, n, stride /= n, getRoot(), field);
+    return signal;
+  };
+  Signal product = transform(x[0]), other = getBoth() ? transform(x[1]) : x[1];
+  for (auto [a, b] : llvm::zip_equal(product.data(), other.data()))
+    a = field.multiply(a, b);
+  defineDFT(getSizes(), -getRoot(), rows, product, y, field);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+Signals SpectralOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.applyDefinition(*this, x);
+}
+
+std::string SpectralOp::describe() {
+  return llvm::formatv("Spectral{0}([{1}]{2})", getBoth() ? "Both" : "",
+                       llvm::iterator_range(getSizes()),
+                       describeRoot(getRoot()));
+}
+
+std::string SpectralOp::describeCoverage() { return convolutionLimit.str(); }
+
+double SpectralOp::getNominalFlops() {
+  return countCustomarily(*this) * (getBoth() ? 3 : 2);
+}

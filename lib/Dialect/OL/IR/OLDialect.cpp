@@ -6,7 +6,7 @@
 
 #include "Dialect/OL/IR/OLDialect.h"
 
-#include "Dialect/OL/IR/OLOps.h"
+#include "Dialect/OL/IR/Definitions.h"
 #include "Dialect/OL/IR/Syntax.h"
 #include "Support/Inlining.h"
 
@@ -27,7 +27,7 @@ using namespace spiral::ol;
 #include "Dialect/OL/IR/OLAttrs.cpp.inc"
 
 void OLDialect::initialize() {
-  addInterfaces<AlwaysInlinable>();
+  addInterfaces<AlwaysInlinable, Definitions>();
   addTypes<OperatorType>();
   addAttributes<
 #define GET_ATTRDEF_LIST

@@ -179,6 +179,12 @@ Index ol::permute(Operation *op, const Index &position, bool inverse) {
   return Index::lookup(std::move(table), position);
 }
 
+Index WindowOp::getSource(const Index &position) {
+  Index source =
+      position / getWidth() * getStep() + position % getWidth() + getStart();
+  return getCyclic() ? source % columnsOf(*this) : source;
+}
+
 Table TwiddleOp::getTable(const Index &position) {
   return Table::powers(getSize(), getRoot(),
                        {position / getBlock(), position % getBlock()});
@@ -230,6 +236,20 @@ void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
             .withSizes(a.getColumns() * b.getColumns(),
                        a.getRows() * b.getRows()),
         lhs, rhs);
+}
+
+void CartesianOp::build(OpBuilder &builder, OperationState &state, Value lhs,
+                        Value rhs) {
+  OperatorType a = typeOf(lhs), b = typeOf(rhs);
+  build(builder, state,
+        OperatorType::get(builder.getContext(), {a.getInput(), b.getInput()},
+                          {a.getOutput(), b.getOutput()}),
+        lhs, rhs);
+}
+
+void FeedOp::build(OpBuilder &builder, OperationState &state, Value input) {
+  Port port = typeOf(input).getOutput();
+  build(builder, state, typeOf(input).withOutputs({port, port}), input);
 }
 
 void DirectSumOp::build(OpBuilder &builder, OperationState &state,

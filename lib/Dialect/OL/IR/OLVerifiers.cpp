@@ -171,6 +171,52 @@ LogicalResult MDDFTOp::verify() {
                  failed(verifyComplex(*this)));
 }
 
+LogicalResult SpectralOp::verify() {
+  if (getRoot() != 1 && getRoot() != -1)
+    return emitOpError("root ") << getRoot() << " is not 1 or -1";
+  return failure(failed(verifyDimensions(*this, getSizes())) ||
+                 failed(verifySquare(
+                     *this, llvm::product_of(getSizes(), Size()).value(), 2)) ||
+                 failed(verifyComplex(*this)));
+}
+
+LogicalResult ConvOp::verify() {
+  return verifySquare(*this, getSize(), /*inputs=*/2);
+}
+
+LogicalResult FilterOp::verify() {
+  if (getLead() < 0 || getLead() >= getLength())
+    return emitOpError("lead ")
+           << getLead() << " is not the position of one of " << getLength()
+           << " taps";
+  if (getCyclic() && getLength() > rowsOf(*this))
+    return emitOpError("is cyclic, but has more taps than rows");
+  return failure(
+      failed(verifySizes(*this, getCyclic() ? rowsOf(*this) : columnsOf(*this),
+                         rowsOf(*this))) ||
+      failed(verifyEntries(*this, getTaps().getValues())));
+}
+
+LogicalResult WaveletOp::verify() {
+  auto [low, high, lead] = getBank();
+  int64_t n = rowsOf(*this), most = llvm::countr_zero<uint64_t>(n);
+  if (getLevels() < 1 || getLevels() > most)
+    return emitError("cannot take ")
+           << getLevels() << " levels of wavelets of " << n
+           << " elements: each halves them, and there are from 1 to " << most;
+  if (low.empty() || low.size() > FilterBank::maxLength ||
+      low.size() != high.size() ||
+      !llvm::all_of(llvm::concat<const Constant>(low, high),
+                    std::mem_fn(&Constant::isReal)))
+    return emitError("wavelets need two real filters of one length, from 1 to ")
+           << FilterBank::maxLength;
+  if (lead < -Size::limit || lead > Size::limit)
+    return emitOpError("lead ") << lead << " exceeds 2^39";
+  return failure(failed(verifySquare(*this, n)) ||
+                 failed(verifyEntries(*this, low)) ||
+                 failed(verifyEntries(*this, high)));
+}
+
 /// Checks that the result takes reals to complex numbers, or the reverse.
 static LogicalResult verifyConverts(Operation *op, bool fromComplex) {
   OperatorType type = resultType(op);
@@ -208,6 +254,17 @@ LogicalResult ViewOp::verify() {
 
 LogicalResult ResizeOp::verify() {
   return verifySizes(*this, columnsOf(*this), rowsOf(*this));
+}
+
+LogicalResult WindowOp::verify() {
+  int64_t rows = rowsOf(*this);
+  if (failed(verifyDivides(*this, "width", getWidth(), rows)))
+    return failure();
+  if (getStep() < 0 ||
+      Size(getStep()) * (rows / getWidth()) > 2 * Size::limit ||
+      getStart() < -2 * Size::limit || getStart() > 2 * Size::limit)
+    return emitOpError("steps backwards, or further than 2^40");
+  return verifySizes(*this, columnsOf(*this), rows);
 }
 
 LogicalResult ZigzagOp::verify() {
@@ -383,8 +440,10 @@ LogicalResult TensorOp::verify() {
 LogicalResult DirectSumOp::verify() {
   Size columns = 0, rows = 0;
   for (Value block : getBlocks()) {
-    if (!typeOf(block).isUnary())
-      return emitOpError("needs an operand with one input and one output, but "
+    if (!typeOf(block).isRepeatable() ||
+        typeOf(block).getInputs().size() != getType().getInputs().size())
+      return emitOpError("needs operands with one output and as many inputs as "
+                         "itself, but "
                          "has one of type ")
              << block.getType();
     if (failed(verifyElements(*this, block)))
@@ -395,6 +454,29 @@ LogicalResult DirectSumOp::verify() {
   if (getBlocks().empty())
     return emitOpError("needs a block");
   return verifyResized(*this, getBlocks().front(), columns, rows);
+}
+
+LogicalResult CartesianOp::verify() {
+  OperatorType a = typeOf(getLhs()), b = typeOf(getRhs());
+  if (!a.isUnary() || !b.isUnary() || a.getOutput() != b.getOutput())
+    return emitOpError("needs operands with one input each and the same "
+                       "output, but has ")
+           << a << " and " << b;
+  if (getType() != OperatorType::get(getContext(), {a.getInput(), b.getInput()},
+                                     {a.getOutput(), b.getOutput()}))
+    return emitOpError("has type ")
+           << getType() << ", but operands of " << a << " and " << b;
+  return success();
+}
+
+LogicalResult FeedOp::verify() {
+  OperatorType type = typeOf(getInput());
+  Port port = type.getInput();
+  if (type == OperatorType::get(port, port) &&
+      getType() == type.withOutputs({port, port}))
+    return success();
+  return emitOpError("has type ")
+         << getType() << ", but an operand of type " << type;
 }
 
 LogicalResult IndexedSumOp::verify() {

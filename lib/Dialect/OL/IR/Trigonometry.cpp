@@ -114,9 +114,7 @@ void TrigOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
 Signals TrigOp::evaluate(Signals x, Evaluation &evaluation) {
-  Signal y(rowsOf(*this), x.front().batch());
-  define(llvm::to_vector(llvm::seq(y.length())), x, y, evaluation.field);
-  return {y};
+  return evaluation.applyDefinition(*this, x);
 }
 
 std::string TrigOp::describe() {

@@ -49,7 +49,8 @@ static std::optional<Formula> widenStrips(Left left) {
 /// cache(A·B) = cache(A)·cache(B), and likewise for sums and wrappers.
 static std::optional<Formula> distribute(Left left) {
   auto sum = left.as<IndexedSumOp>();
-  if (!left.is<ComposeOp, DirectSumOp, ScaleOp, DerivedOp, ParallelOp>() &&
+  if (!left.is<ComposeOp, CartesianOp, DirectSumOp, ScaleOp, DerivedOp,
+               ParallelOp>() &&
       !(sum && sum.getRanks()))
     return undoVectorTensor(left.input, left.tag);
   return tagSubformulas(left.input.getDefiningOp(), left.tag);

@@ -64,12 +64,30 @@ Formula ol::operator*(Formula a, const Formula &b) {
   return a;
 }
 
-/// An n × n op with the attributes `arguments`.
+/// An op from `columns` to `rows` elements, with the attributes `arguments`.
 template <typename Op, typename... Arguments>
-static Formula square(Size n, const Arguments &...arguments) {
+static Formula leaf(Size rows, Size columns, const Arguments &...arguments) {
   return Formula([=](const Site &site) -> Value {
     return Op::create(site.builder, site.loc,
-                      OperatorType::get(site.element, n, n), arguments...);
+                      OperatorType::get(site.element, columns, rows),
+                      arguments...);
+  });
+}
+
+template <typename Op, typename... Arguments>
+static Formula square(Size n, const Arguments &...arguments) {
+  return leaf<Op>(n, n, arguments...);
+}
+
+/// An op from two vectors of n elements to one.
+template <typename Op, typename... Arguments>
+static Formula bilinear(Size n, const Arguments &...arguments) {
+  return Formula([=](const Site &site) -> Value {
+    Port port{site.element, n};
+    return Op::create(
+        site.builder, site.loc,
+        OperatorType::get(site.builder.getContext(), {port, port}, {port}),
+        arguments...);
   });
 }
 
@@ -126,12 +144,42 @@ Formula ol::T(Size n, Size block, int64_t root) {
 }
 
 Formula ol::trig(TrigKind kind, Size n) {
-  return Formula([=](const Site &site) -> Value {
-    auto [columns, rows] = getTrigShape(kind, n);
-    return TrigOp::create(site.builder, site.loc,
-                          OperatorType::get(site.element, columns, rows), kind,
-                          n.value());
+  auto [columns, rows] = getTrigShape(kind, n);
+  return leaf<TrigOp>(rows, columns, kind, n.value());
+}
+
+Formula ol::conv(Size n) { return bilinear<ConvOp>(n, n.value()); }
+
+Formula ol::spectral(ArrayRef<int64_t> sizes, int64_t root, bool both) {
+  return bilinear<SpectralOp>(llvm::product_of(sizes, Size()),
+                              llvm::to_vector(sizes), root, both);
+}
+
+Formula ol::filter(Size rows, Size columns, const Constants &taps, int64_t lead,
+                   bool cyclic) {
+  return Formula([=](const Site &site) {
+    return leaf<FilterOp>(rows, columns,
+                          site.builder.getAttr<ConstantsAttr>(taps), lead,
+                          cyclic)
+        .build(site);
   });
+}
+
+Formula ol::wavelet(Size n, int64_t levels, const FilterBank &bank,
+                    bool transposed) {
+  return Formula([=](const Site &site) {
+    return square<WaveletOp>(n, levels,
+                             site.builder.getAttr<ConstantsAttr>(bank.low),
+                             site.builder.getAttr<ConstantsAttr>(bank.high),
+                             bank.lead, transposed)
+        .build(site);
+  });
+}
+
+Formula ol::defined(StringRef name, ArrayRef<int64_t> parameters, Size rows,
+                    Size columns) {
+  return leaf<DefinedOp>(rows, columns, name.str(),
+                         llvm::to_vector(parameters));
 }
 
 Formula ol::permutation(ArrayRef<int64_t> sources) {
@@ -163,12 +211,14 @@ Formula ol::deal(Size n, int64_t rows, int64_t columns, int64_t run,
 }
 
 Formula ol::resize(Size from, Size to) {
-  if (from == to)
-    return I(from);
-  return Formula([=](const Site &site) -> Value {
-    return ResizeOp::create(site.builder, site.loc,
-                            OperatorType::get(site.element, from, to));
-  });
+  return from == to ? I(from) : leaf<ResizeOp>(to, from);
+}
+
+Formula ol::window(Size n, Size count, Size width, int64_t step, int64_t start,
+                   bool cyclic) {
+  if (start == 0 && count * width == n && (count == 1 || width == step))
+    return I(n);
+  return leaf<WindowOp>(count * width, n, width.value(), step, start, cyclic);
 }
 
 Formula ol::toReals(Size n) { return converting<ViewOp>(n * 2, n, false); }
@@ -224,14 +274,16 @@ Formula ol::matrix(Size rows, Size columns,
   });
 }
 
-Formula ol::pointwise(Size n) {
-  return Formula([=](const Site &site) -> Value {
-    Port port{site.element, n};
-    auto type =
-        OperatorType::get(site.builder.getContext(), {port, port}, {port});
-    return PointwiseOp::create(site.builder, site.loc, type, n.value());
-  });
+Formula ol::matrixOf(int64_t columns, ArrayRef<int64_t> entries) {
+  return matrix(std::ssize(entries) / columns, columns,
+                [&](int64_t r, int64_t c) { return entries[r * columns + c]; });
 }
+
+Formula ol::summation(Size n) {
+  return matrix(1, n, [](int64_t, int64_t) { return 1; });
+}
+
+Formula ol::pointwise(Size n) { return bilinear<PointwiseOp>(n, n.value()); }
 
 Formula ol::tensor(Formula a, Formula b) {
   return Formula([a = std::move(a), b = std::move(b)](const Site &site) {
@@ -244,6 +296,36 @@ Formula ol::directSum(ArrayRef<Formula> blocks) {
   return Formula([blocks = blocks.vec()](const Site &site) {
     return site.builder.createOrFold<DirectSumOp>(site.loc,
                                                   buildAll(blocks, site));
+  });
+}
+
+Formula ol::stack(ArrayRef<Formula> blocks) {
+  return Formula([blocks = blocks.vec()](const Site &site) {
+    Value sum = directSum(blocks).build(site);
+    Size count = std::ssize(blocks), n = columnsOf(sum) / count;
+    return (sum * window(n, count, n, 0).on(typeOf(sum).getElementType()))
+        .build(site);
+  });
+}
+
+Formula ol::cartesian(Formula a, Formula b) {
+  return Formula(
+      [a = std::move(a), b = std::move(b)](const Site &site) -> Value {
+        Value lhs = a.build(site);
+        return CartesianOp::create(site.builder, site.loc, lhs, b.build(site));
+      });
+}
+
+Formula ol::onBoth(Formula a) {
+  return Formula([a = std::move(a)](const Site &site) {
+    Value shared = a.build(site);
+    return cartesian(shared, shared).build(site);
+  });
+}
+
+Formula ol::feed(Formula entries) {
+  return Formula([entries = std::move(entries)](const Site &site) -> Value {
+    return FeedOp::create(site.builder, site.loc, entries.build(site));
   });
 }
 

@@ -67,24 +67,11 @@ static std::optional<Formula> rader(DFTOp op) {
   });
 }
 
-/// The lengths from 2n - 2 to the next power of two that have no prime factor
-/// beyond 7. Sizes that small primes break down need none.
+/// Lengths from 2n - 2. Sizes that small primes break down need none.
 static Choices convolutionLengths(DFTOp op) {
-  // The square of a position fits an index.
-  constexpr int64_t longest = int64_t{1} << 30;
-  int64_t least = 2 * op.getSize() - 2;
-  if (least == 0 || primeFactors(op.getSize()).back() <= 13)
-    return {};
-  int64_t most = std::min<int64_t>(llvm::PowerOf2Ceil(least), longest);
-  Choices lengths;
-  for (int64_t a = 1; a <= most; a *= 7)
-    for (int64_t b = a; b <= most; b *= 5)
-      for (int64_t c = b; c <= most; c *= 3)
-        for (int64_t m = c; m <= most; m *= 2)
-          if (m >= least)
-            lengths.push_back({m});
-  llvm::sort(lengths);
-  return lengths;
+  int64_t n = op.getSize();
+  return n == 1 || primeFactors(n).back() <= 13 ? Choices()
+                                                : smoothLengths(2 * n - 2);
 }
 
 /// 2jk = j² + k² - (k - j)², so with the chirp c(t) = ω^(t²/2),
@@ -119,13 +106,9 @@ static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
          (situation.unrolled || primeFactors(n - 1).back() <= 31);
 }
 
-/// Of the many lengths, those that are mostly powers of two.
 static bool ifNearlyBinary(Operation *, const Choice &length,
                            Situation situation) {
-  int64_t m = length[0], odd = m >> llvm::countr_zero<uint64_t>(m);
-  bool isLikely = odd <= 35 && odd * odd <= m;
-  return !situation.unrolled && m > 64 &&
-         (isLikely || (situation.isSearching && odd <= 135 && m % 16 == 0));
+  return isNearlyBinary(length[0], situation);
 }
 
 void ol::addPrimeRules(RuleSet &rules) {

@@ -11,10 +11,19 @@
 using namespace spiral;
 using namespace spiral::ol;
 
-bool ol::isFree(Value formula) {
+bool ol::needsLoop(Operation *op) {
+  return isa<NonTerminalOpInterface, ButterflyOp, MatrixOp, PointwiseOp,
+             CartesianOp, FeedOp, IsolatedOp, BufferedOp>(op);
+}
+
+bool ol::isFree(Value formula) { return !containsOp(formula, needsLoop); }
+
+bool ol::isDiagonalMatrix(Value formula) {
   return !containsOp(
-      formula, llvm::IsaPred<NonTerminalOpInterface, ButterflyOp, MatrixOp,
-                             PointwiseOp, IsolatedOp, BufferedOp>);
+      formula,
+      std::not_fn(
+          llvm::IsaPred<DiagonalOp, TwiddleOp, IdentityOp, ScaleOp, ComposeOp,
+                        TensorOp, DirectSumOp, IndexedSumOp>));
 }
 
 std::optional<Repetition> Repetition::ofColumns(Value formula) {

@@ -20,6 +20,10 @@ const RuleSet &RuleSet::builtin() {
     addRealRules(rules);
     addCosineRules(rules);
     addTrigRules(rules);
+    addConvolutionRules(rules);
+    addSpectralRules(rules);
+    addFilterRules(rules);
+    addWaveletRules(rules);
     addIdentities(rules);
     addTransposition(rules);
     // From the outermost tag inwards.
@@ -31,6 +35,29 @@ const RuleSet &RuleSet::builtin() {
     return rules;
   }();
   return rules;
+}
+
+namespace {
+struct ExtendedRules : DialectInterface::Base<ExtendedRules> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ExtendedRules)
+  explicit ExtendedRules(Dialect *dialect) : Base(dialect) {}
+
+  RuleSet rules = RuleSet::builtin();
+};
+} // namespace
+
+const RuleSet &RuleSet::of(MLIRContext *context) {
+  Dialect *dialect = context->getLoadedDialect<OLDialect>();
+  auto *extended =
+      dialect ? dialect->getRegisteredInterface<ExtendedRules>() : nullptr;
+  return extended ? extended->rules : builtin();
+}
+
+RuleSet &RuleSet::extend(MLIRContext *context) {
+  Dialect *dialect = context->getOrLoadDialect<OLDialect>();
+  if (!dialect->getRegisteredInterface<ExtendedRules>())
+    dialect->addInterfaces<ExtendedRules>();
+  return dialect->getRegisteredInterface<ExtendedRules>()->rules;
 }
 
 const Rule *RuleSet::lookup(StringRef name) const {
@@ -64,4 +91,27 @@ Choices ol::factorPairs(Size n) {
     if (k > 1 && k < n)
       pairs.push_back({k, n.value() / k});
   return pairs;
+}
+
+Choices ol::smoothLengths(int64_t least) {
+  // The square of a position fits an index.
+  constexpr int64_t longest = int64_t{1} << 30;
+  int64_t most = std::min<int64_t>(llvm::PowerOf2Ceil(least), longest);
+  Choices lengths;
+  for (int64_t a = 1; a <= most; a *= 7)
+    for (int64_t b = a; b <= most; b *= 5)
+      for (int64_t c = b; c <= most; c *= 3)
+        for (int64_t m = c; m <= most; m *= 2)
+          if (m >= least)
+            lengths.push_back({m});
+  llvm::sort(lengths);
+  return lengths;
+}
+
+bool ol::isNearlyBinary(int64_t length, Situation situation) {
+  int64_t odd = length >> llvm::countr_zero<uint64_t>(length);
+  bool isLikely = odd <= 35 && odd * odd <= length;
+  return !situation.unrolled && length > 64 &&
+         (isLikely ||
+          (situation.isSearching && odd <= 135 && length % 16 == 0));
 }

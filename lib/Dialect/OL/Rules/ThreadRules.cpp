@@ -32,7 +32,7 @@ static std::optional<Formula> distribute(Left left) {
   if (auto earlier = left.as<ParallelOp>())
     return left.retag(earlier.getInput());
   auto sum = left.as<IndexedSumOp>();
-  if (!left.is<ComposeOp, DirectSumOp, ScaleOp, DerivedOp>() &&
+  if (!left.is<ComposeOp, CartesianOp, DirectSumOp, ScaleOp, DerivedOp>() &&
       !(sum && sum.getRanks()))
     return undoVectorTensor(left.input, left.tag);
   return tagSubformulas(left.input.getDefiningOp(), left.tag);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/IR/Trigonometry.h"
 #include "Dialect/OL/Rules/Rule.h"
 
@@ -18,6 +19,22 @@ static Formula transposePermutation(PermutationOp op) {
   for (auto [target, source] : llvm::enumerate(op.getSources()))
     inverse[source] = static_cast<int64_t>(target);
   return permutation(inverse);
+}
+
+/// Each piece goes back to its place in a vector of zeros, and those add up.
+static std::optional<Formula> transposeWindow(WindowOp op) {
+  int64_t n = columnsOf(op), width = op.getWidth(), count = rowsOf(op) / width;
+  if (count > MatrixOp::maxColumns || (op.getCyclic() && width > n))
+    return std::nullopt;
+  SmallVector<Formula> pieces;
+  for (int64_t j : llvm::seq(count)) {
+    int64_t start = op.getStart() + j * op.getStep();
+    pieces.push_back(op.getCyclic()
+                         ? slice(n, -start, n, true) * resize(width, n)
+                         : slice(width, -start, n));
+  }
+  return count == 1 ? pieces.front()
+                    : tensor(summation(count), I(n)) * directSum(pieces);
 }
 
 /// (A·B)ᵀ = Bᵀ·Aᵀ
@@ -44,6 +61,17 @@ static std::optional<Formula> transposeLeaf(Operation *op) {
       .Case([](TrigOp t) {
         return trig(getTransposedKind(t.getKind()), t.getSize());
       })
+      .Case([](FilterOp f) {
+        ArrayRef<Constant> taps = f.getTaps().getValues().entries();
+        return filter(columnsOf(f), rowsOf(f),
+                      std::vector(taps.rbegin(), taps.rend()),
+                      f.getLength() - 1 - f.getLead(), f.getCyclic());
+      })
+      .Case([](WaveletOp w) {
+        return wavelet(rowsOf(w), w.getLevels(), w.getBank(),
+                       !w.getTransposed());
+      })
+      .Case(transposeWindow)
       .Case([](StrideOp l) {
         return L(l.getSize(), l.getSize() / l.getStride());
       })
@@ -76,8 +104,12 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
   return TypeSwitch<Operation *, std::optional<Formula>>(
              op.getInput().getDefiningOp())
       .Case(transposeProduct)
-      .Case<DerivedOp, SimdOp>(
-          [](auto wrapper) { return transpose(wrapper.getInput()); })
+      .Case([](DerivedOp derived) {
+        // Overlapping windows have no cheap transpose, nor does a product.
+        bool isOneWay = containsOp(derived, llvm::IsaPred<WindowOp, FeedOp>);
+        return transpose(isOneWay ? derived.getSource() : derived.getInput());
+      })
+      .Case([](SimdOp simd) { return transpose(simd.getInput()); })
       .Case<TensorOp, DirectSumOp, IndexedSumOp, ScaleOp, TaggedOp, UnrolledOp,
             IsolatedOp, BufferedOp, ParallelOp, VectorTensorOp>(
           transposeOperands)

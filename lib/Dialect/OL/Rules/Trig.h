@@ -27,12 +27,6 @@ std::optional<Formula> orTransposed(TrigOp op) {
   return other ? std::optional(adjoint(*other)) : std::nullopt;
 }
 
-/// The matrix with these `entries`, row by row.
-inline Formula matrixOf(int64_t columns, ArrayRef<int64_t> entries) {
-  return matrix(std::ssize(entries) / columns, columns,
-                [&](int64_t r, int64_t c) { return entries[r * columns + c]; });
-}
-
 /// A real operator that acts on the parts of `columns` complex numbers, and
 /// gives those of `rows`.
 inline Formula onParts(int64_t rows, int64_t columns, const Formula &a) {

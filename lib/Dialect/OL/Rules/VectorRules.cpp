@@ -35,8 +35,8 @@ static std::optional<Formula> vectorizeBlocks(Left left) {
 /// vec(A·B) = vec(A)·vec(B), and likewise for sums, scaling and derivations.
 static std::optional<Formula> distribute(Left left) {
   Operation *input = left.input.getDefiningOp();
-  if (!isa<ComposeOp, DirectSumOp, IndexedSumOp, ScaleOp, DerivedOp, IsolatedOp,
-           BufferedOp, ParallelOp>(input))
+  if (!isa<ComposeOp, CartesianOp, DirectSumOp, IndexedSumOp, ScaleOp,
+           DerivedOp, IsolatedOp, BufferedOp, ParallelOp>(input))
     return std::nullopt;
   return tagSubformulas(input, left.tag);
 }
@@ -74,7 +74,8 @@ static int64_t ownLanes(Left left, Value a) {
 static std::optional<Formula> vectorizeAcross(Left left) {
   auto product = left.as<TensorOp>();
   if (!product || !isIdentity(product.getLhs()) ||
-      !typeOf(left.input).isUnary())
+      typeOf(left.input).getInputs().size() > 2 ||
+      product.getRhs().getDefiningOp<PointwiseOp>())
     return std::nullopt;
   Value a = product.getRhs();
   int64_t m = rowsOf(product.getLhs()), nu = lanesFor(left, m);
@@ -82,9 +83,11 @@ static std::optional<Formula> vectorizeAcross(Left left) {
     return std::nullopt;
   Size rows = rowsOf(a), columns = columnsOf(a);
   auto across = [&](int64_t count) {
+    Formula toLanes = left.retag(L(columns * count, columns));
     return left.retag(L(rows * count, count))
                .on(typeOf(a).getOutput().element) *
-           vectorTensor(a, count, nu) * left.retag(L(columns * count, columns));
+           vectorTensor(a, count, nu) *
+           (typeOf(a).isUnary() ? toLanes : onBoth(toLanes));
   };
   if (m < nu)
     return across(m);
@@ -132,8 +135,8 @@ static std::optional<Formula> vectorizeStride(Left left) {
 /// Diagonals, copies, padding and reversals work on whole vectors as they are.
 static std::optional<Formula> vectorizeDiagonal(Left left) {
   int64_t nu = lanesFor(left, rowsOf(left.input));
-  if (nu == 1 ||
-      !left.is<TwiddleOp, DiagonalOp, IdentityOp, ReverseOp, ResizeOp>())
+  if (nu == 1 || !left.is<TwiddleOp, DiagonalOp, IdentityOp, ReverseOp,
+                          ResizeOp, WindowOp>())
     return std::nullopt;
   return simd(left.input, nu);
 }

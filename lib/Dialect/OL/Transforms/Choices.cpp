@@ -65,7 +65,7 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
     if (width)
       tagWithLanes(*root, width);
   }
-  return pushDown(function, RuleSet::builtin());
+  return pushDown(function, RuleSet::of(function->getContext()));
 }
 
 LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
@@ -107,7 +107,8 @@ LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
 
 FunctionSpace::FunctionSpace(Operation *function, ArrayRef<int64_t> widths,
                              ChosenBy metric)
-    : function(function), widths(widths), model(metric, RuleSet::builtin()) {
+    : function(function), widths(widths),
+      model(metric, RuleSet::of(function->getContext())) {
   for (OpOperand *root : getApplications(function)) {
     OperatorType type = typeOf(root->get());
     size = std::max({size, type.getRows().value(), type.getColumns().value()});

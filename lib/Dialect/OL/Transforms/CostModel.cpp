@@ -162,6 +162,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         Table table = op.getTable(scope);
         return prices.diagonal(table, scope.point(loops));
       })
+      .Case([&](PointwiseOp) { return prices.kernel(prices.pointwise()); })
+      .Case([](FeedOp) { return 0; })
       .Case([&](RaderMapOp) { return prices.scatteredAccess(); })
       .Case([&](ButterflyOp) { return prices.kernel(prices.butterfly()); })
       .Case([&](MatrixOp op) { return prices.kernel(prices.matrix(op)); })

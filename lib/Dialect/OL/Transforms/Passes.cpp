@@ -43,6 +43,8 @@ struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
     // Problems are stored in their canonical form.
     OpPassManager cleanUp(getOperation()->getName());
     cleanUp.addPass(createCanonicalizerPass());
+    cleanUp.addPass(createFuseTransforms());
+    cleanUp.addPass(createCanonicalizerPass());
     if (failed(runPipeline(cleanUp, getOperation())) ||
         failed(checkFormulas(getOperation())))
       return failure();
@@ -58,7 +60,7 @@ struct ExpandOLPass : ol::impl::ExpandOLBase<ExpandOLPass> {
   void runOnOperation() override {
     RewriteChecker checker;
     if ((!wisdom.entries.empty() && failed(replayWisdom())) ||
-        failed(expand(getOperation(), metric, RuleSet::builtin(),
+        failed(expand(getOperation(), metric, RuleSet::of(&getContext()),
                       checkRules ? &checker : nullptr)))
       signalPassFailure();
   }
@@ -75,7 +77,7 @@ struct ApplyRulePass : ol::impl::ApplyRuleBase<ApplyRulePass> {
   }
 
   LogicalResult run(Operation *scope) {
-    const RuleSet &rules = RuleSet::builtin();
+    const RuleSet &rules = RuleSet::of(&getContext());
     const Rule *chosen = rules.lookup(rule);
     if (!chosen) {
       SmallVector<StringRef> names;

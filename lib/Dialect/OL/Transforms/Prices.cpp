@@ -20,7 +20,12 @@ Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
     : countsFlops(metric == ChosenBy::Flops), context(context),
       size(static_cast<double>(type.getRows().value())),
       parts(type.isComplex() ? 2 : 1),
-      realBytes(type.getRealType().getWidth() / 8.0) {}
+      realBytes(type.getRealType().getWidth() / 8.0),
+      inputs(static_cast<double>(type.getInputs().size())) {}
+
+double Prices::pointwise() const {
+  return size * (parts == 1 ? 1 : countsFlops ? 6 : 4);
+}
 
 double Prices::butterfly() const { return 2 * parts; }
 

@@ -19,6 +19,7 @@ public:
   Prices(ChosenBy metric, OperatorType type, CostModel::Context context);
 
   double butterfly() const;
+  double pointwise() const;
   double matrix(MatrixOp op) const;
   double diagonal(const Table &table, SmallVector<int64_t> point) const;
   /// Loading, running and storing a kernel, unless it is part of another.
@@ -40,6 +41,7 @@ private:
   CostModel::Context context;
   /// The operator's elements, and the reals in one of them and their bytes.
   double size, parts, realBytes;
+  double inputs;
 };
 
 } // namespace spiral::ol

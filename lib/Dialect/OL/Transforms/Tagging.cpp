@@ -108,7 +108,7 @@ struct TaggingPass : Generated {
     for (OpOperand *root : getRoots(scope))
       addTag(*root);
 
-    const RuleSet &rules = RuleSet::builtin();
+    const RuleSet &rules = RuleSet::of(&this->getContext());
     RewriteChecker checker, *observer = this->checkRules ? &checker : nullptr;
     return metric ? expand(scope, *metric, rules, observer)
                   : pushDown(scope, rules, observer);

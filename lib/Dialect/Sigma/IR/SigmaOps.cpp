@@ -64,10 +64,15 @@ bool sigma::canPair(Value kernel) {
   auto needsParts = [](Operation *op) {
     OperatorType type = typeOf(op->getResult(0));
     IndexScope scope;
-    return !type.isMatrix() || !type.isComplex() ||
+    return !llvm::all_of(
+               llvm::concat<const Port>(type.getInputs(), type.getOutputs()),
+               [](Port port) { return port.parts() == 2; }) ||
            TypeSwitch<Operation *, bool>(op)
                .Case<GatherOp, ScatterOp>([&](auto move) {
                  return move.getMove(scope).treatsPartsApart();
+               })
+               .Case([](FeedOp feed) {
+                 return !getTwiddles(feed.getInput()).empty();
                })
                .Case([](DiagonalOp d) {
                  return d.getArray() && !d.getArray().getDefiningOp<TableOp>();

@@ -14,8 +14,10 @@ namespace spiral::sigma {
 /// The factors of `formula`, through nested products.
 SmallVector<Value> factorsOf(Value formula);
 
+/// Whether `formula` has terms, which run one after the other. Those of a
+/// Cartesian product are its operands.
 inline bool isSum(Value formula) {
-  return isa<SumOp, AddOp>(formula.getDefiningOp());
+  return isa<SumOp, AddOp, ol::CartesianOp>(formula.getDefiningOp());
 }
 
 /// Removes the stage that acts last from `factors`, and returns it. A sum is

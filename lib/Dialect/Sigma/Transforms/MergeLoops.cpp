@@ -7,6 +7,8 @@
 // Each pattern rewrites two neighbours in a product. It shortens the product,
 // or moves a diagonal towards the kernel, so the rewriting ends.
 
+#include "Footprint.h"
+
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 
@@ -131,6 +133,69 @@ static Factors moveDiagonalInwards(PatternRewriter &rewriter, Pair pair) {
   return gathers ? Factors{moved, move} : Factors{move, moved};
 }
 
+/// feed(d∘f), if `feed` gives d and f is the plain move of `gather`.
+static Value gatherEntries(PatternRewriter &rewriter, FeedOp feed,
+                           GatherOp gather) {
+  IndexScope scope;
+  Move f = gather.getMove(scope);
+  SmallVector<Value> factors = factorsOf(feed.getInput());
+  if (!f.isPlain() || !llvm::all_of(factors, is<DiagonalOp, IdentityOp>))
+    return nullptr;
+  Port port = gather.getType().getOutput();
+  for (Value &factor : factors) {
+    auto diagonal = factor.getDefiningOp<DiagonalOp>();
+    Table table = diagonal ? diagonal.getTable(scope) : Table();
+    factor = DiagonalOp::create(rewriter, feed.getLoc(),
+                                OperatorType::get(port, port),
+                                table.mapIndices([&](const Index &index) {
+                                  return index.substitute(positionId, f.index);
+                                }),
+                                scope);
+  }
+  return FeedOp::create(
+      rewriter, feed.getLoc(),
+      rewriter.createOrFold<ComposeOp>(feed.getLoc(), factors));
+}
+
+/// `gather` on one of its ports.
+static Value onOnePort(PatternRewriter &rewriter, GatherOp gather) {
+  Operation *copy = rewriter.clone(*gather);
+  copy->getResult(0).setType(OperatorType::get(gather.getType().getInput(),
+                                               gather.getType().getOutput()));
+  return copy->getResult(0);
+}
+
+/// G(f)·feed(d) = feed(d∘f)·G(f)    (A × G(f))·feed(d) = feed(d∘f)·A
+static Factors moveFeedInwards(PatternRewriter &rewriter, Pair pair) {
+  auto feed = pair.right.getDefiningOp<FeedOp>();
+  auto both = pair.left.getDefiningOp<CartesianOp>();
+  if (feed && both && isIdentity(both.getRhs()))
+    return {feed, both.getLhs()};
+  auto gather = (both ? both.getRhs() : pair.left).getDefiningOp<GatherOp>();
+  Value moved =
+      feed && gather ? gatherEntries(rewriter, feed, gather) : nullptr;
+  if (!moved)
+    return {};
+  return {moved, both ? both.getLhs() : onOnePort(rewriter, gather)};
+}
+
+/// (A × B)·(C × D) = A·C × B·D, where a gather of two ports is G × G.
+static Factors enterCartesian(PatternRewriter &rewriter, Pair pair) {
+  auto left = pair.left.getDefiningOp<CartesianOp>();
+  if (!left || !is<CartesianOp, GatherOp>(pair.right))
+    return {};
+  Operation *right = pair.right.getDefiningOp();
+  auto onPort = [&](unsigned n) {
+    Value inner = isa<GatherOp>(right)
+                      ? onOnePort(rewriter, cast<GatherOp>(right))
+                      : right->getOperand(n);
+    return rewriter.createOrFold<ComposeOp>(
+        left.getLoc(), ValueRange{left.getOperand(n), inner});
+  };
+  Value lhs = onPort(0);
+  return {CartesianOp::create(rewriter, left.getLoc(), lhs, onPort(1))};
+}
+
 /// Replaces each term A of `sum` by A·`factor`, or with `onLeft` `factor`·A.
 static Factors multiplyTerms(PatternRewriter &rewriter, Value sum, Value factor,
                              bool onLeft) {
@@ -154,9 +219,10 @@ static Factors multiplyTerms(PatternRewriter &rewriter, Value sum, Value factor,
   return {op->getResult(0)};
 }
 
-/// (Σ A)·B = Σ (A·B), for a gather or diagonal B
+/// (Σ A)·B = Σ (A·B), for a gather, diagonal or feed B
 static Factors mergeForwards(PatternRewriter &rewriter, Pair pair) {
-  if (!is<SumOp, AddOp>(pair.left) || !is<GatherOp, DiagonalOp>(pair.right))
+  if (!is<SumOp, AddOp>(pair.left) ||
+      !is<GatherOp, DiagonalOp, FeedOp>(pair.right))
     return {};
   return multiplyTerms(rewriter, pair.left, pair.right, /*onLeft=*/false);
 }
@@ -194,8 +260,9 @@ static LogicalResult removeIdentity(Op op, PatternRewriter &rewriter) {
 
 void sigma::populateLoopMergingPatterns(RewritePatternSet &patterns) {
   // In order of priority: a pair is judged only once its neighbours are simple.
-  PairRule *rules[] = {flatten,        fuse<GatherOp>, fuse<ScatterOp>,
-                       mergeBackwards, mergeForwards,  moveDiagonalInwards};
+  PairRule *rules[] = {flatten,         fuse<GatherOp>, fuse<ScatterOp>,
+                       mergeBackwards,  mergeForwards,  moveDiagonalInwards,
+                       moveFeedInwards, enterCartesian};
   for (auto [rank, rule] : llvm::enumerate(rules))
     patterns.add<RewritePair>(patterns.getContext(), std::size(rules) - rank,
                               rule);

@@ -138,12 +138,17 @@ static bool isBuffered(Value stage) {
 }
 
 /// Chooses the place of the input of `stage`, which the stages `before` make.
-Placement::Place Placement::placeInput(ArrayRef<Pass *> readers,
+Placement::Place Placement::placeInput(ArrayRef<Read> reads,
                                        ArrayRef<Value> stage,
                                        const Place &output,
                                        ArrayRef<Value> before) {
   Port port = typeOf(stage.back()).getInput();
-  if (isBuffered(stage.front()) && port == typeOf(stage.front()).getOutput() &&
+  auto readers = llvm::map_to_vector(reads, std::mem_fn(&Read::pass));
+  // Only one of several inputs can lie where the output goes.
+  if (!llvm::all_of(reads, std::mem_fn(&Read::isPrimary)))
+    return placeInScratch(readers, port, before);
+  if (reads.front().port == 0 && isBuffered(stage.front()) &&
+      port == typeOf(stage.front()).getOutput() &&
       canHoldVectors(*output.buffer) &&
       !(output.buffer->array && settings.getBuffered()) &&
       canOverwriteInput(stage, output.address, output.address, scope))
@@ -208,7 +213,7 @@ LogicalResult Placement::checkWrittenOnce(Value formula,
 /// and no shuffles to part and join them. But each product with i takes one,
 /// and twiddle factors take more instructions and larger tables.
 bool Placement::prefersPairs(const Pass &pass, const Place &output) const {
-  if (lanes == 1 || settings.getSplit() || !pass.type.isMatrix() ||
+  if (lanes == 1 || settings.getSplit() || !pass.type.isUniform() ||
       !pass.type.isComplex() || llvm::all_of(pass.kernel, isIdentity) ||
       !llvm::all_of(pass.kernel, canPair))
     return false;
@@ -298,7 +303,47 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
     pass.scatter = pass.scatter.map(reorder);
   }
   pass.output = {output.buffer, pass.scatter.pullBack(output.address)};
-  return Plan{{Step{.pass = &pass}}, {&pass}, {&pass}};
+  Plan one{{Step{.pass = &pass}}, {}, {&pass}};
+  pass.inputs.resize(type.getInputs().size());
+  for (unsigned slot : llvm::seq<unsigned>(pass.inputs.size()))
+    one.reads.push_back({&pass, slot, slot, pass.gather});
+  return one;
+}
+
+/// Puts the steps of `op` before those of `product`. Its first `stage`, whose
+/// passes are numbered from `begin`, reads the outputs of `op`.
+LogicalResult Placement::planOperands(CartesianOp op, ArrayRef<Value> stage,
+                                      const Place &output, unsigned begin,
+                                      Plan &product) {
+  SmallVector<Read, 1> later = std::exchange(product.reads, {});
+  for (auto [port, operand] : llvm::enumerate(op.getOperands())) {
+    auto reads = llvm::filter_to_vector<1>(
+        later, [&](const Read &read) { return read.port == port; });
+    // What is only gathered is read where it lies.
+    if (auto gather = operand.getDefiningOp<GatherOp>();
+        port > 0 && (gather || isIdentity(operand))) {
+      for (Read &read : reads)
+        if (gather)
+          read.gather = read.gather.within(gather.getMove(scope));
+      llvm::append_range(product.reads, reads);
+      continue;
+    }
+
+    SmallVector<Value> factors = factorsOf(operand);
+    Place target = placeInput(reads, stage, output, factors);
+    target.buffer->begin = std::min(target.buffer->begin, begin);
+    for (const Read &read : reads)
+      read.loadFrom(target);
+    FailureOr<Plan> own = planProduct(factors, target);
+    if (failed(own) || failed(checkWrittenOnce(factors.front(), own->writers)))
+      return failure();
+    product.steps.insert(product.steps.begin(), own->steps.begin(),
+                         own->steps.end());
+    for (Read &read : own->reads)
+      read.port = port;
+    llvm::append_range(product.reads, own->reads);
+  }
+  return success();
 }
 
 FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
@@ -316,17 +361,22 @@ FailureOr<Placement::Plan> Placement::planProduct(ArrayRef<Value> factors,
     target.buffer->end = passes.size();
     product.steps.insert(product.steps.begin(), planned->steps.begin(),
                          planned->steps.end());
-    product.readers = planned->readers;
+    product.reads = planned->reads;
     if (isLast)
       product.writers = planned->writers;
     if (factors.empty())
       break;
 
-    target = placeInput(product.readers, stage, target, factors);
+    if (auto both = factors.front().getDefiningOp<CartesianOp>();
+        both && factors.size() == 1) {
+      if (failed(planOperands(both, stage, target, begin, product)))
+        return failure();
+      break;
+    }
+    target = placeInput(product.reads, stage, target, factors);
     target.buffer->begin = std::min(target.buffer->begin, begin);
-    for (Pass *reader : product.readers)
-      reader->inputs.push_back(
-          {target.buffer, reader->gather.pullBack(target.address)});
+    for (const Read &read : product.reads)
+      read.loadFrom(target);
   }
   return product;
 }
@@ -357,6 +407,8 @@ FailureOr<Placement::Plan> Placement::planSum(SumOp sum, const Place &output) {
 FailureOr<Placement::Plan> Placement::plan(Value formula, const Place &output) {
   if (auto sum = formula.getDefiningOp<SumOp>())
     return planSum(sum, output);
+  if (formula.getDefiningOp<CartesianOp>())
+    return planPass(formula, output);
   auto add = formula.getDefiningOp<AddOp>();
   if (!add)
     return planProduct(factorsOf(formula), output);
@@ -369,7 +421,7 @@ FailureOr<Placement::Plan> Placement::plan(Value formula, const Place &output) {
       return failure();
     isOneStage &= one->steps.size() == 1 && one->steps.front().threads > 1;
     all.steps.insert(all.steps.begin(), one->steps.begin(), one->steps.end());
-    llvm::append_range(all.readers, one->readers);
+    llvm::append_range(all.reads, one->reads);
     llvm::append_range(all.writers, one->writers);
   }
   for (Step &step : llvm::drop_begin(all.steps))
@@ -420,9 +472,10 @@ FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
                  interleaved(array.layout, port)};
   };
   Place result = placeOf(output, typeOf(formula).getOutput());
-  auto sources = llvm::map_to_vector(inputs, [&](const Array &input) {
-    return placeOf(input, typeOf(formula).getInput());
-  });
+  SmallVector<Place> sources;
+  for (auto [input, port] :
+       llvm::zip_equal(inputs, typeOf(formula).getInputs()))
+    sources.push_back(placeOf(input, port));
 
   keepsLayout = sources.front().address == result.address;
 
@@ -443,10 +496,8 @@ FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
       return failure();
     if (!shared.empty())
       sources.front() = result = shared[next];
-    for (const Place &source : sources)
-      for (Pass *reader : planned->readers)
-        reader->inputs.push_back(
-            {source.buffer, reader->gather.pullBack(source.address)});
+    for (const Read &read : planned->reads)
+      read.loadFrom(sources[read.port]);
     steps.insert(steps.begin(), planned->steps.begin(), planned->steps.end());
   }
   return steps;

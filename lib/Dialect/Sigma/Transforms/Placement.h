@@ -99,17 +99,36 @@ public:
   std::deque<Buffer> buffers;
 
 private:
-  /// The steps of a formula, and the passes that touch its input and output.
+  /// How one input of a pass comes from one input of a formula around it.
+  struct Read {
+    /// Whether it is the pass's first input, by the pass's own gather.
+    bool isPrimary() const {
+      return slot == 0 && gather.index == pass->gather.index;
+    }
+    void loadFrom(const Place &place) const {
+      pass->inputs[slot] = {place.buffer, gather.pullBack(place.address)};
+    }
+
+    Pass *pass;
+    unsigned slot, port;
+    Move gather;
+  };
+
+  /// The steps of a formula, and the passes that touch its inputs and output.
   struct Plan {
     std::vector<Step> steps;
-    SmallVector<Pass *> readers, writers;
+    SmallVector<Read, 1> reads;
+    SmallVector<Pass *> writers;
   };
 
   FailureOr<Plan> plan(Value formula, const Place &output);
   FailureOr<Plan> planSum(SumOp sum, const Place &output);
   FailureOr<Plan> planProduct(ArrayRef<Value> factors, const Place &output);
   FailureOr<Plan> planPass(ArrayRef<Value> factors, const Place &output);
-  Place placeInput(ArrayRef<Pass *> readers, ArrayRef<Value> stage,
+  LogicalResult planOperands(ol::CartesianOp op, ArrayRef<Value> stage,
+                             const Place &output, unsigned begin,
+                             Plan &product);
+  Place placeInput(ArrayRef<Read> reads, ArrayRef<Value> stage,
                    const Place &output, ArrayRef<Value> before);
   std::optional<Place> placeOverOutput(const Pass &reader, ol::Port port,
                                        ArrayRef<Value> before);

@@ -1,0 +1,28 @@
+//===- Convolution.h - What convolutions and filters share ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_DIALECT_OL_RULES_CONVOLUTION_H
+#define SPIRAL_LIB_DIALECT_OL_RULES_CONVOLUTION_H
+
+#include "Dialect/OL/Rules/Rule.h"
+
+namespace spiral::ol {
+
+/// The first Cooley-Tukey step of the DFT of km reals. Row a of its k/2 + 1
+/// rows of m has the frequencies a + k·b as its DFT.
+Formula splitReals(int64_t k, int64_t m);
+
+/// Its unscaled inverse.
+Formula joinReals(int64_t k, int64_t m);
+
+/// Whether the cost model considers that step.
+inline bool isRealRadix(int64_t k, Situation situation) {
+  return !situation.unrolled && k > 2 && k <= 64;
+}
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_LIB_DIALECT_OL_RULES_CONVOLUTION_H
