@@ -7,11 +7,10 @@
 #include "KernelEmitter.h"
 
 #include "Dialect/OL/IR/Traversal.h"
-
-#include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace spiral;
 using namespace spiral::ol;

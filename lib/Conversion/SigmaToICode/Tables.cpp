@@ -104,6 +104,8 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
   Value array;
   Index address;
   int64_t parts = 0, lanes = 0;
+  // A transform and its inverse share their tables.
+  bool isConjugate = table.isPowers() && table.root > 0;
   if (skipped < size) {
     Axes axes(table, memory.getLane(), size, skipped);
     parts = table.isReal() ? 1 : 2;
@@ -111,12 +113,14 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
     address = axes.getAddress(parts);
     Table stored =
         table.mapIndices([&](const Index &f) { return axes.toAxes(f); });
+    if (isConjugate)
+      stored.root = -table.root;
     MLIRContext *context = builder.getContext();
     array = icode::TableOp::create(
         builder,
         MemRefType::get(llvm::product_of(axes.extents, parts * lanes), real),
         table.isList() ? ConstantsAttr::get(context, table.values) : nullptr,
-        table.order, table.root, IndicesAttr::get(context, stored.indices),
+        table.order, stored.root, IndicesAttr::get(context, stored.indices),
         axes.extents, lanes);
   }
 
@@ -132,7 +136,7 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
         memory.load(array, ArrayRef(addresses).take_front(parts));
     entry.re = loaded.front();
     if (parts == 2)
-      entry.im = loaded.back();
+      entry.im = {loaded.back(), isConjugate ? -1 : 1};
   }
   return entries;
 }

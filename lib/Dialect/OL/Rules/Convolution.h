@@ -18,10 +18,11 @@ Formula splitReals(int64_t k, int64_t m);
 /// Its unscaled inverse.
 Formula joinReals(int64_t k, int64_t m);
 
-/// Whether the cost model considers that step.
-inline bool isRealRadix(int64_t k, Situation situation) {
-  return !situation.unrolled && k > 2 && k <= 64;
-}
+/// The k with which that step is one kernel.
+constexpr int64_t maxRealRadix = 128;
+
+/// Whether the cost model considers that step on n reals.
+bool isRealRadix(int64_t k, int64_t n, Situation situation);
 
 } // namespace spiral::ol
 

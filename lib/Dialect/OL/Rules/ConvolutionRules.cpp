@@ -52,15 +52,29 @@ static Formula twiddleRows(int64_t k, int64_t m, int64_t root) {
 }
 
 Formula ol::splitReals(int64_t k, int64_t m) {
-  return twiddleRows(k, m, -1) * tensor(PRDFT(k), I(m)).onReals();
+  return twiddleRows(k, m, -1) * tensor(unrolled(PRDFT(k)), I(m)).onReals();
 }
 
 Formula ol::joinReals(int64_t k, int64_t m) {
-  return tensor(IPRDFT(k), I(m)).onComplex() * twiddleRows(k, m, 1);
+  return tensor(unrolled(IPRDFT(k)), I(m)).onComplex() * twiddleRows(k, m, 1);
+}
+
+/// Two rows are real but are treated as complex, so k should be large. Beyond
+/// the nearest cache, more than 8 rows evict each other.
+bool ol::isRealRadix(int64_t k, int64_t n, Situation situation) {
+  int64_t most = situation.isSearching ? 32 : n <= 4096 ? 16 : 8;
+  SmallVector<int64_t> radices = divisors(n);
+  int64_t largest = *std::prev(llvm::upper_bound(radices, most));
+  if (situation.unrolled || k <= 2)
+    return false;
+  return k <= most ? situation.isSearching || 2 * k > largest || n < 256
+                   : largest <= 2 && k == radices[largest];
 }
 
 static Choices realFactorizations(ConvOp op) {
-  return op.getType().isComplex() ? Choices() : factorPairs(op.getSize());
+  Choices pairs = factorPairs(op.getType().isComplex() ? 1 : op.getSize());
+  llvm::erase_if(pairs, [](const Choice &km) { return km[0] > maxRealRadix; });
+  return pairs;
 }
 
 /// The other rows are conjugates, so no pass has to pair up frequencies.
@@ -108,7 +122,18 @@ static bool ifShort(Operation *op, const Choice &, Situation situation) {
 }
 
 static bool asRealStep(Operation *, const Choice &km, Situation situation) {
-  return !situation.cacheBytes && isRealRadix(km[0], situation);
+  return !situation.cacheBytes && isRealRadix(km[0], km[0] * km[1], situation);
+}
+
+/// On reals, each of its transforms has a pass that pairs up frequencies.
+static bool unlessRealStep(Operation *op, const Choice &, Situation situation) {
+  auto conv = cast<ConvOp>(op);
+  return situation.isSearching || conv.getSize() < 128 ||
+         llvm::none_of(
+             realFactorizations(conv),
+             [&](const Choice &km) {
+               return km[0] >= 6 && asRealStep(op, km, situation);
+             });
 }
 
 static bool ifNearlyBinary(Operation *, const Choice &length,
@@ -122,7 +147,7 @@ void ol::addConvolutionRules(RuleSet &rules) {
       {"conv_unroll", unroll, asKernel},
       {"conv_karatsuba", karatsuba, ifShort},
       {"conv_real", realFactorizations, byRealStep, asRealStep},
-      {"conv_dft", byDFT, anywhere},
+      {"conv_dft", byDFT, unlessRealStep},
       {"conv_pad", paddedLengths, byPadding, ifNearlyBinary},
   };
   llvm::append_range(rules.breakdowns, convolutionRules);

@@ -143,7 +143,7 @@ static Choices circulants(FilterOp op) {
                              : smoothLengths(std::max({columnsOf(op) + lead,
                                                        n + w - 1 - lead, w})))
     for (int64_t k : divisors(m[0]))
-      if (op.getType().isComplex() ? k == 1 : k > 1)
+      if (op.getType().isComplex() ? k == 1 : k > 1 && k <= maxRealRadix)
         choices.push_back({m[0], k});
   return choices;
 }
@@ -234,7 +234,7 @@ static bool ifTransformed(Operation *op, const Choice &mk,
   return lengthOf(op) >= leastTransformed && m <= 64 * lengthOf(op) &&
          (filter.getCyclic() || isNearlyBinary(m, situation) ||
           llvm::isPowerOf2_64(m)) &&
-         (k == 1 || isRealRadix(k, situation));
+         (k == 1 || isRealRadix(k, m, situation));
 }
 
 template <bool needsSearch>

@@ -13,7 +13,7 @@
 
 #include "Dialect/OL/Rules/Rule.h"
 
-#include <numeric>
+#include "Algebra/NumberTheory.h"
 
 using namespace spiral;
 using namespace spiral::ol;
@@ -80,20 +80,43 @@ static std::optional<Formula> unroll(SpectralOp op) {
 // What the cost model considers
 //===----------------------------------------------------------------------===//
 
-constexpr int64_t largestRadix = 32;
+/// Twiddle factors of a larger radix spill, which costs more than another pass.
+static bool isSmallRadix(int64_t radix, Situation situation) {
+  return radix <= std::max<int64_t>(situation.isSearching ? 32 : 9,
+                                    situation.lanes) ||
+         (radix <= 31 && isPrime(radix));
+}
+
+/// Whether the transposition had best come first. That is where the parts of
+/// the numbers are shuffled anyway, but its stores need the nearest cache.
+static bool transposesFirst(Operation *op, Situation situation) {
+  int64_t n = rowsOf(op->getResult(0)), nu = situation.lanes;
+  return nu > 1 && situation.threads == 1 && n % (nu * nu) == 0 &&
+         n > maxInterleavedSpan && n <= 2048;
+}
 
 static bool asKernel(Operation *op, const Choice &, Situation situation) {
   return !situation.unrolled && rowsOf(op->getResult(0)) <= 64;
 }
 
-static bool withSmallFirstStep(Operation *, const Choice &km,
-                               Situation situation) {
-  return !situation.unrolled && km[0] <= largestRadix;
+static bool asBlockStep(Operation *op, const Choice &km, Situation situation) {
+  return !situation.unrolled && isSmallRadix(km[0], situation) &&
+         (situation.isSearching || !transposesFirst(op, situation));
 }
 
-static bool asVectorStep(Operation *, const Choice &km, Situation situation) {
+static bool asVectorStep(Operation *op, const Choice &km, Situation situation) {
+  if (!situation.isSearching && transposesFirst(op, situation))
+    return km[1] == std::max<int64_t>(situation.lanes, 4);
   return !situation.unrolled && situation.lanes > 1 && situation.threads == 1 &&
-         km[1] <= largestRadix;
+         isSmallRadix(km[1], situation) &&
+         (situation.isSearching || rowsOf(op->getResult(0)) <= 2048);
+}
+
+/// The product then takes a pass of its own.
+static bool asLastResort(Operation *op, const Choice &, Situation situation) {
+  int64_t n = rowsOf(op->getResult(0));
+  return situation.unrolled || situation.isSearching || situation.ranks > 1 ||
+         n == 1 || primeFactors(n).back() > 31;
 }
 
 /// Beyond the cache, whole transforms have blocked rules of their own.
@@ -104,10 +127,10 @@ static Choices beyondCache(Operation *op, Situation situation) {
 void ol::addSpectralRules(RuleSet &rules) {
   const Rule spectralRules[] = {
       {"spectral_unroll", unroll, asKernel},
-      {"spectral_blocks", factorizations, byBlocks, withSmallFirstStep},
+      {"spectral_blocks", factorizations, byBlocks, asBlockStep},
       {"spectral_columns", factorizations, byColumns, asVectorStep},
       {"spectral_slabs", bySlabs, inLoops},
-      Rule("spectral_apart", byDefinition, anywhere).prescribe(beyondCache),
+      Rule("spectral_apart", byDefinition, asLastResort).prescribe(beyondCache),
   };
   llvm::append_range(rules.breakdowns, spectralRules);
 }

@@ -69,6 +69,11 @@ static bool isTwiddledAfter(OpOperand &factor) {
          isPermutation(getUntagged(later.drop_back().back()));
 }
 
+static bool transformsBothInputs(Operation *op) {
+  auto both = dyn_cast<CartesianOp>(op);
+  return isa<ConvOp>(op) || (both && !isFree(both.getRhs()));
+}
+
 /// The cost of one application of the operator in `use`.
 double CostModel::price(OpOperand &use, Context context, Plan &trees) {
   Prices prices(metric, typeOf(use.get()), context);
@@ -127,7 +132,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       })
       .Case([&](UnrolledOp op) {
         return prices.kernel(
-            price(op.getInputMutable(), {.unrolled = true}, trees));
+            price(op.getInputMutable(), {.unrolled = true}, trees),
+            containsOp(op, transformsBothInputs) ? 2 : 1);
       })
       .Case([&](SimdOp op) {
         if (auto stride = op.getInput().getDefiningOp<StrideOp>())

@@ -21,7 +21,7 @@ Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
       size(static_cast<double>(type.getRows().value())),
       parts(type.isComplex() ? 2 : 1),
       realBytes(type.getRealType().getWidth() / 8.0),
-      inputs(static_cast<double>(type.getInputs().size())) {}
+      columns(static_cast<double>(type.getInput().reals())) {}
 
 double Prices::pointwise() const {
   return size * (parts == 1 ? 1 : countsFlops ? 6 : 4);
@@ -61,20 +61,23 @@ double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
 
 // The weights were fitted to timings of all good factorisations of 2^7 to 2^16
 // points, with vectors of 128, 256 and 512 bits.
-double Prices::kernel(double arithmetic) const {
+double Prices::kernel(double arithmetic, int64_t copies) const {
   if (countsFlops || context.unrolled)
     return arithmetic;
   auto lanes = static_cast<double>(context.lanes);
-  double vectors = size * parts,
+  double vectors = size * parts * static_cast<double>(copies),
          lines = vectors * lanes * realBytes / lineBytes;
   constexpr double loopOverhead = 4;
-  double instructions = arithmetic + vectors + loopOverhead;
+  // A filter has far more loads than stores.
+  double instructions =
+      arithmetic + std::max(vectors, columns / 2) + loopOverhead;
 
   // Each doubling past the register file spills most values once more.
   double registers = lanes * realBytes >= 64 ? 32 : 16;
   // Pairs need half the registers, which is of no help to a far larger kernel.
-  double live =
-      (context.pairs || context.isInterleaved) && size <= 32 ? size : vectors;
+  double live = (context.pairs || context.isInterleaved) && size <= 32
+                    ? vectors / parts
+                    : vectors;
   if (live >= registers)
     instructions += vectors * (0.5 + 7 * std::log2(live / registers));
 

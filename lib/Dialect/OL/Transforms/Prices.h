@@ -23,7 +23,8 @@ public:
   double matrix(MatrixOp op) const;
   double diagonal(const Table &table, SmallVector<int64_t> point) const;
   /// Loading, running and storing a kernel, unless it is part of another.
-  double kernel(double arithmetic) const;
+  /// It holds so many `copies` of its vector at once.
+  double kernel(double arithmetic, int64_t copies = 1) const;
   /// Loading or storing each element at an address from a table.
   double scatteredAccess() const;
   /// The shuffles of L(ν², ν).
@@ -41,7 +42,7 @@ private:
   CostModel::Context context;
   /// The operator's elements, and the reals in one of them and their bytes.
   double size, parts, realBytes;
-  double inputs;
+  double columns;
 };
 
 } // namespace spiral::ol

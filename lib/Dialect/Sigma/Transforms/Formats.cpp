@@ -35,6 +35,16 @@ std::optional<Index> sigma::asWholeVectors(const Index &address, Variable lane,
   return address - within + least + linearize({part, lane});
 }
 
+Index sigma::transposeTiles(const Index &address, Variable lane, Port port,
+                            const Index &iteration) {
+  Index i = positionIn(port.size.value()), low = i % lane.extent;
+  return address.substitute([&](Variable v) -> Index {
+    if (v.id == positionId)
+      return i - low + lane;
+    return v.id == lane.id ? iteration.invert(lane, low)->front() : v;
+  });
+}
+
 bool sigma::keepsPartsTogether(const Index &address) {
   return address.substitute(partId, 1) - address.substitute(partId, 0) ==
          Index(1);
@@ -49,6 +59,21 @@ bool sigma::separatesLanes(const Index &address, Variable lane) {
   // In a block, only the order of the lanes differs.
   return llvm::none_of(llvm::seq<int64_t>(1, std::min(lane.extent, maxLanes)),
                        [&](int64_t l) { return std::abs(at(l) - at(0)) == 1; });
+}
+
+bool sigma::scattersLanes(const Index &format, ArrayRef<Value> before,
+                          IndexScope &scope) {
+  return llvm::any_of(
+      getWrites(takeStage(before), scope), [&](const Touch &write) {
+        Index address = write.move.pullBack(format);
+        auto hasNeighbours = [&](unsigned id) {
+          return llvm::any_of(address.terms(), [&](const Index::Term &term) {
+            return Index(term.digit).uses(id) && std::abs(term.stride) <= 2;
+          });
+        };
+        return write.lane && !hasNeighbours(write.lane->id) &&
+               !hasNeighbours(positionId);
+      });
 }
 
 /// Whether the distances between the lanes of `write` are irregular.

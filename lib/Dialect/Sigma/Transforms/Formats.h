@@ -26,6 +26,16 @@ Index blocked(const Index &element, ol::Port port, Variable lane,
 std::optional<Index> asWholeVectors(const Index &address, Variable lane,
                                     ol::Port port);
 
+/// The same addresses, with the roles of the lane and of the position in the
+/// kernel exchanged. A pass that loads from there transposes in registers.
+Index transposeTiles(const Index &address, Variable lane, ol::Port port,
+                     const Index &iteration);
+
+/// Whether the last of the stages `before` a vector would store each lane of
+/// each element by itself in `format`.
+bool scattersLanes(const Index &format, ArrayRef<Value> before,
+                   ol::IndexScope &scope);
+
 /// Whether each imaginary part directly follows its real part.
 bool keepsPartsTogether(const Index &address);
 

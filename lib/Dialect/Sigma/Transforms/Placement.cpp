@@ -94,6 +94,21 @@ Placement::placeOverOutput(const Pass &reader, Port port,
                      : *plain;
   if (breaksStores(format, *plain, before, scope))
     format = *plain;
+  // A transposition that the pass before cannot do in registers stays here.
+  if (reader.lane && scattersLanes(format, before, scope) &&
+      !scattersLanes(interleaved(positionIn(port.size.value()), port), before,
+                     scope)) {
+    Port own = reader.type.getInput();
+    Variable lane = *reader.lane;
+    if (!reader.isOneVector || !Size(lane.extent).divides(own.size))
+      return std::nullopt;
+    format = *layOutFor(
+        reader,
+        transposeTiles(*whole, lane, own, iterationInLane(lane, reader.type)),
+        port.size.value());
+    if (scattersLanes(format, before, scope))
+      return std::nullopt;
+  }
   return isReused ? allocate(format) : Place{buffer, format};
 }
 
@@ -480,6 +495,7 @@ FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
   keepsLayout = sources.front().address == result.address;
 
   SmallVector<Value> factors = factorsOf(formula);
+
   ArrayRef<Value> rest = factors;
   SmallVector<Place> shared;
   if (inPlace)
