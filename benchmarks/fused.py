@@ -49,11 +49,9 @@ def upsampling(n: int) -> Task:
         padded = np.pad(spectrum, (n - n // 2, n // 2))
         return np.fft.ifftn(np.fft.ifftshift(padded), norm="forward")
 
-    h = n // 2
-    u = f"L({2*n},{n})*Stack(I({n}),Scale(1/{n},DFT({n},1))*DirectSum(IterDirectSum(j,{h+1},Diag([omega({2*n})^j])), IterDirectSum(j,{h},Diag([omega({2*n})^(j-{h})])))*DFT({n}))"
     out, cube = (aligned((side,) * 3, np.dtype(complex)) for side in (2 * n, n))
     return Task(
-        [f"Tensor({u},{u},{u})"],
+        [f"Upsample3({n}, {n}, {n})", f"--rules={HERE.parent / 'examples/upsample.rules'}"],
         out,
         [cube],
         solve,

@@ -4,16 +4,23 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/OL/IR/OLDialect.h"
 #include "Driver/Compilation.h"
 #include "Support/Files.h"
+#include "Target/SPL/RuleFiles.h"
 
 #include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/ToolOutputFile.h"
 
 using namespace spiral;
+
+static llvm::cl::list<std::string>
+    ruleFiles("rules",
+              llvm::cl::desc("Load transforms and rules from this file"));
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
@@ -21,6 +28,11 @@ int main(int argc, char **argv) {
   registerEverything(registry);
   registerAllPasses();
   spiral::registerPasses();
+  // Each chunk of the input has a context of its own.
+  registry.addExtension(+[](MLIRContext *context, ol::OLDialect *) {
+    if (failed(loadRuleFiles(ruleFiles, context)))
+      llvm::sys::Process::Exit(1, /*NoCleanup=*/true);
+  });
   auto [input, output] =
       registerAndParseCLIOptions(argc, argv, "Spiral on MLIR", registry);
   auto config = MlirOptMainConfig::createFromCLOptions();

@@ -22,9 +22,12 @@ using namespace spiral::ol;
 static std::vector<std::string> getSamples(StringRef name) {
   std::vector<std::string> samples;
   for (int n : llvm::seq_inclusive(1, 36))
-    for (const char *call : {"{0}({1})", "Complex({0}({1}))", "{0}([{1}])",
-                             "{0}([{1}, {1}, {1}])"})
+    for (const char *call :
+         {"{0}({1})", "Complex({0}({1}))", "{0}([{1}])", "{0}([{1}, {1}, {1}])",
+          "{0}({1}, {1})", "{0}({1}, 2)", "{0}({1}, [1, 2])",
+          "{0}({1}, 1, CDF97)", "{0}({1}, 2, Haar)", "{0}(Range(1, {1}))"})
       samples.push_back(llvm::formatv(call, name, n));
+  samples.push_back(llvm::formatv("{0}()", name));
   return samples;
 }
 
@@ -39,18 +42,20 @@ static llvm::StringSet<> findRules(StringRef name, MLIRContext &context) {
     if (!module)
       continue;
     Operation *op = getRoots(*module).back()->get().getDefiningOp();
-    for (const Rule &rule : RuleSet::builtin().breakdowns)
+    for (const Rule &rule : RuleSet::of(&context).breakdowns)
       if (!rule.getChoices(op).empty())
         found.insert(rule.getName());
   }
   return found;
 }
 
-void spiral::printCatalogue(llvm::raw_ostream &os) {
-  MLIRContext context(MLIRContext::Threading::DISABLED);
+void spiral::printCatalogue(llvm::raw_ostream &os, MLIRContext &context) {
   ScopedDiagnosticHandler silencer(&context, [](Diagnostic &) {});
   os << "# Transforms and their rules\n\n";
-  for (StringRef usage : getBlockUsages()) {
+  SmallVector<StringRef> usages = getBlockUsages();
+  for (const Definition *definition : Definitions::of(&context).getAll())
+    usages.push_back(definition->getUsage());
+  for (StringRef usage : usages) {
     llvm::StringSet<> found = findRules(usage.split('(').first, context);
     if (found.empty())
       continue;

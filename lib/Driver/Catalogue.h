@@ -9,11 +9,13 @@
 
 #include "Support/LLVM.h"
 
+#include "mlir/IR/MLIRContext.h"
+
 namespace spiral {
 
-/// Prints, as Markdown, each transform of the specification language with the
-/// breakdown rules that apply to it at some size.
-void printCatalogue(llvm::raw_ostream &os);
+/// Prints, as Markdown, each transform that `context` knows with the breakdown
+/// rules that apply to it at some size.
+void printCatalogue(llvm::raw_ostream &os, MLIRContext &context);
 
 } // namespace spiral
 

@@ -6,8 +6,6 @@
 
 #include "CommandLine.h"
 
-#include "Catalogue.h"
-
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
@@ -260,8 +258,8 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
     return std::nullopt;
   }
   if (list.hasArg(OPT_list_)) {
-    printCatalogue(llvm::outs());
-    return std::nullopt;
+    return CommandLine{.ruleFiles = list.getAllArgValues(OPT_rules),
+                       .lists = true};
   }
   if (list.hasArg(OPT_version)) {
     llvm::outs() << getProgram(tunes)
@@ -280,6 +278,7 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
                    .cpu = list.getLastArgValue(OPT_cpu).str(),
                    .printsStatistics = list.hasArg(OPT_stats),
                    .verifies = list.hasArg(OPT_verify)};
+  line.ruleFiles = list.getAllArgValues(OPT_rules);
   line.options.inPlace = list.hasArg(OPT_in_place);
   line.options.checksRules = list.hasArg(OPT_check_rules);
   line.options.ruleTrees = list.getLastArgValue(OPT_rule_tree);

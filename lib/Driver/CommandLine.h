@@ -37,6 +37,10 @@ struct CommandLine {
   /// Paths, or empty.
   std::string wisdom, log, report;
 
+  std::vector<std::string> ruleFiles;
+  /// Whether the catalogue is all that is asked for.
+  bool lists = false;
+
   search::TuningOptions tuning;
   std::string command;
 };

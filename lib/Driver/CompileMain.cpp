@@ -6,11 +6,13 @@
 
 #include "Driver/CompileMain.h"
 
+#include "Catalogue.h"
 #include "CommandLine.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Search/Console.h"
 #include "Support/Files.h"
 #include "Target/SPL/Import.h"
+#include "Target/SPL/RuleFiles.h"
 #include "Tuning.h"
 
 #include "mlir/Parser/Parser.h"
@@ -125,6 +127,10 @@ static Error checkOutputs(const CommandLine &line, bool tunes) {
       {line.report, "report"}};
   for (const auto &[path, artifact] : listOutputs(line))
     files.emplace_back(path, "output");
+  for (const auto &[path, role] : ArrayRef(files).drop_front())
+    if (llvm::any_of(line.ruleFiles, std::bind_front(isSameFile, path)))
+      return llvm::createStringError("'" + path +
+                                     "' is both a rule file and the " + role);
   OutputFiles trial;
   for (size_t n = tunes ? 1 : 2; n < files.size(); ++n) {
     StringRef path = files[n].first;
@@ -249,27 +255,36 @@ LogicalResult Program::run(ArrayRef<const char *> arguments) {
     return report(parsed.takeError());
   line = std::move(**parsed);
 
-  Expected<Backend> backend = Backend::create(line.target, line.cpu);
-  if (!backend)
-    return report(backend.takeError());
-  auto text = readInput(line.input);
-  if (!text)
-    return report(text.takeError());
-  if (failed(report(checkOutputs(line, tunes))) || failed(report(readWisdom())))
-    return failure();
-
   DialectRegistry registry;
   registerEverything(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   llvm::SourceMgr source;
-  source.AddNewSourceBuffer(std::move(*text), SMLoc());
+
   SourceMgrDiagnosticHandler handler(source, &context);
   ScopedDiagnosticHandler placeless(&context, [&](Diagnostic &diagnostic) {
     return success(isa<UnknownLoc>(diagnostic.getLocation()) &&
                    diagnostic.getSeverity() == DiagnosticSeverity::Error &&
                    failed(report(llvm::createStringError(diagnostic.str()))));
   });
+  if (line.lists) {
+    if (failed(loadRuleFiles(line.ruleFiles, &context)))
+      return failure();
+    printCatalogue(llvm::outs(), context);
+    return success();
+  }
+
+  Expected<Backend> backend = Backend::create(line.target, line.cpu);
+  if (!backend)
+    return report(backend.takeError());
+  auto text = readInput(line.input);
+  if (!text)
+    return report(text.takeError());
+  source.AddNewSourceBuffer(std::move(*text), SMLoc());
+  if (failed(report(checkOutputs(line, tunes))) ||
+      failed(report(readWisdom())) ||
+      failed(loadRuleFiles(line.ruleFiles, &context)))
+    return failure();
   OwningOpRef<ModuleOp> module = parseInput(line, source, context);
   return module ? compile(std::move(module), *backend) : failure();
 }

@@ -41,6 +41,8 @@ defm metric : Value<"metric", "METRIC",
   "wisdom, also accuracy, size or command">;
 defm wisdom : Value<"wisdom", "FILE",
   "Read tuned choices from this file; spiral-tune also adds to it">;
+defm rules : Value<"rules", "FILE",
+  "Load transforms and breakdown rules from this file; may be repeated">;
 defm settings : Value<"settings", "SETTINGS",
   "Lower with these settings, as spiral-tune prints them">;
 defm rule_tree : Value<"rule-tree", "TREE",

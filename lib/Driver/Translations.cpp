@@ -14,6 +14,7 @@
 #include "Target/Notation/DataFlow.h"
 #include "Target/Notation/Typesetting.h"
 #include "Target/SPL/Import.h"
+#include "Target/SPL/RuleFiles.h"
 
 #include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
@@ -22,6 +23,8 @@
 
 using namespace spiral;
 namespace cl = llvm::cl;
+
+static std::vector<std::string> ruleFiles;
 
 /// Runs `translate` on the decoded text, to which diagnostics then refer.
 static LogicalResult
@@ -39,7 +42,8 @@ withDecoded(const llvm::SourceMgr &raw, MLIRContext *context, bool isMLIR,
   context->printOpOnDiagnostic(false);
   llvm::SourceMgr source;
   source.AddNewSourceBuffer(std::move(*text), SMLoc());
-  return translate(source);
+  return failed(loadRuleFiles(ruleFiles, context)) ? failure()
+                                                   : translate(source);
 }
 
 /// Takes a module at any stage the rest of the way to icode, and prints it.
@@ -75,6 +79,9 @@ void spiral::registerTranslations() {
       "type", cl::desc("The type of real numbers, for --import-spl"),
       cl::values(clEnumValN(Precision::F64, "f64", "double (the default)"),
                  clEnumValN(Precision::F32, "f32", "float")));
+  static cl::list<std::string, std::vector<std::string>> rules(
+      "rules", cl::desc("Load transforms and rules from this file"),
+      cl::location(ruleFiles));
   static cl::opt<std::string> name(
       "name",
       cl::desc("The function to print, or its new name, for --export-c"));

@@ -9,9 +9,13 @@ spiral_add_library(SpiralTargetSPL
   SPL/Filters.cpp
   SPL/Formulas.cpp
   SPL/Import.cpp
+  SPL/Macros.cpp
   SPL/Numbers.cpp
   SPL/Parser.cpp
-  LINK SpiralOLRules)
+  SPL/RuleFiles.cpp
+  SPL/UserRule.cpp
+  SPL/UserTransform.cpp
+  LINK SpiralOLTransforms SpiralSupport)
 
 spiral_add_library(SpiralTargetNotation
   Notation/DataFlow.cpp

@@ -126,11 +126,33 @@ LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
 
 void KernelEmitter::accumulateMatrix(MatrixOp op, const Elements &x,
                                      Elements &y) {
-  for (int64_t row = 0; row < rowsOf(op); ++row) {
-    for (int64_t column = 0; column < columnsOf(op); ++column) {
-      const Constant &entry = op.at(row, column);
-      addTo(y[row], multiply(x[column], {entry.re, entry.im}));
-    }
+  // As many sums advance side by side as hide the latency of an addition, and
+  // leave registers for the operands.
+  constexpr int64_t mostSums = 9;
+  int64_t columns = columnsOf(op);
+  auto rows = llvm::to_vector(llvm::seq(rowsOf(op)));
+  auto accumulateRows = [&](ArrayRef<int64_t> group) {
+    for (int64_t column : llvm::seq(columns))
+      for (int64_t row : group) {
+        const Constant &entry = op.at(row, column);
+        addTo(y[row], multiply(x[column], {entry.re, entry.im}));
+      }
+  };
+  ArrayRef<int64_t> sums(
+      std::stable_partition(
+          rows.begin(), rows.end(),
+          [&](int64_t row) {
+            return llvm::count(op.getEntries().getValues().entries().slice(
+                                   row * columns, columns),
+                               0) >= columns - 1;
+          }),
+      rows.end());
+  accumulateRows(ArrayRef(rows).drop_back(sums.size()));
+  while (!sums.empty()) {
+    size_t count =
+        llvm::divideCeil(sums.size(), llvm::divideCeil(sums.size(), mostSums));
+    accumulateRows(sums.take_front(count));
+    sums = sums.drop_front(count);
   }
 }
 

@@ -24,6 +24,39 @@ Operator spl::withEntries(Formula formula, Size columns, Size rows,
   return result;
 }
 
+static bool mayBeComplex(const Node &node) {
+  return !node.number.isReal() || node.name.equals_insensitive("i") ||
+         node.name.equals_insensitive("omega") ||
+         llvm::any_of(node.operands, mayBeComplex);
+}
+
+FailureOr<EntryMatrix> EntryMatrix::translate(const Node &call) {
+  FailureOr<Size> rows = evaluateSize(call.operands[0]);
+  FailureOr<Size> columns =
+      failed(rows) ? rows : evaluateSize(call.operands[1]);
+  if (failed(columns))
+    return failure();
+  const Node &k = call.operands[2], &l = call.operands[3];
+  for (const Node *index : {&k, &l})
+    if (index->kind != Node::Name || isNumberName(index->name) ||
+        (index == &l && l.name.equals_insensitive(k.name)))
+      return emitError(index->loc, "expected a new name for the index");
+  return EntryMatrix{
+      {*columns, *rows,
+       mayBeComplex(call.operands[4]) ? Elements::Complex : Elements::Open},
+      k.name.lower(),
+      l.name.lower(),
+      call.operands[4]};
+}
+
+FailureOr<Constant> EntryMatrix::at(int64_t k, int64_t l) const {
+  FailureOr<Constant> value = evaluateNumber(entry, {{row, k}, {column, l}});
+  if (succeeded(value) && !value->isReal() && shape.input == Elements::Open)
+    return emitError(entry.loc,
+                     "a complex entry must be written with i or omega");
+  return value;
+}
+
 /// The optional argument k of DFT and T, at `position`.
 static FailureOr<int64_t> evaluateRoot(const Node &node, size_t position) {
   return node.operands.size() > position
@@ -197,6 +230,27 @@ static Result mat(const Node &node) {
                      !llvm::all_of(values, std::mem_fn(&Constant::isReal)));
 }
 
+/// Entries(rows, columns, k, l, entry)
+static Result entries(const Node &node) {
+  FailureOr<EntryMatrix> given = EntryMatrix::translate(node);
+  if (failed(given))
+    return failure();
+  auto [columns, rows, input, output] = given->shape;
+  if (!given->isListable())
+    return emitError(node.loc, "a matrix has at most ")
+           << MatrixOp::maxColumns << " columns and 2^20 entries";
+  bool isValid = true;
+  Formula listed = matrix(rows, columns, [&](int64_t k, int64_t l) {
+    FailureOr<Constant> entry =
+        isValid ? given->at(k, l) : FailureOr<Constant>();
+    isValid = succeeded(entry);
+    return entry.value_or(0);
+  });
+  if (!isValid)
+    return failure();
+  return withEntries(listed, columns, rows, input == Elements::Complex);
+}
+
 static Result perm(const Node &node) {
   FailureOr<ArrayRef<Node>> entries = getList(node.operands[0]);
   if (failed(entries))
@@ -259,6 +313,7 @@ ArrayRef<BlockForm> spl::getBlockForms() {
       {"L", "L(n, k)", 2, 2, stride},
       {"T", "T(n, m) or T(n, m, k)", 2, 3, twiddle},
       {"Mat", "Mat([[...], ...])", 1, 1, mat},
+      {"Entries", "Entries(rows, columns, k, l, entry)", 5, 5, entries},
       {"Perm", "Perm([...])", 1, 1, perm},
       {"Pointwise", "Pointwise(n)", 1, 1, bilinear<pointwise>},
   };

@@ -27,6 +27,21 @@ ArrayRef<BlockForm> getBlockForms();
 Operator withEntries(ol::Formula formula, Size columns, Size rows,
                      bool isComplex);
 
+/// A call of Entries, whose matrix may be far too large to list.
+struct EntryMatrix {
+  static FailureOr<EntryMatrix> translate(const Node &call);
+
+  bool isListable() const {
+    return shape.columns <= ol::MatrixOp::maxColumns &&
+           shape.rows * shape.columns <= 1 << 20;
+  }
+  FailureOr<Constant> at(int64_t k, int64_t l) const;
+
+  ol::Shape shape;
+  std::string row, column;
+  Node entry;
+};
+
 /// The entries of `node`, which must be a list that has some.
 FailureOr<ArrayRef<Node>> getList(const Node &node);
 

@@ -28,6 +28,7 @@ struct Loop {
 class Translator {
 public:
   FailureOr<Operator> translate(const Node &node);
+  static bool isCombinator(StringRef name);
 
 private:
   using Result = FailureOr<Operator>;
@@ -420,7 +421,41 @@ Variables Translator::getVariables() const {
   return variables;
 }
 
+static FailureOr<Operator> translateDefined(const Node &node,
+                                            const Definition &definition) {
+  SmallVector<int64_t> parameters;
+  for (const Node &operand : node.operands) {
+    FailureOr<int64_t> parameter = evaluateInteger(operand, {});
+    if (failed(parameter))
+      return failure();
+    parameters.push_back(*parameter);
+  }
+  FailureOr<Shape> shape = definition.getShape(parameters, node.loc);
+  if (failed(shape))
+    return failure();
+  return Operator{defined(definition.getName(), parameters, *shape),
+                  shape->columns, shape->rows, shape->input, shape->output};
+}
+
+bool Translator::isCombinator(StringRef name) {
+  return llvm::any_of(forms, [&](const Form &form) {
+    return form.name.equals_insensitive(name);
+  });
+}
+
+bool spl::isFormulaName(StringRef name, MLIRContext *context) {
+  return Translator::isCombinator(name) ||
+         Definitions::of(context).lookup(name) ||
+         llvm::any_of(getBlockForms(), [&](const BlockForm &form) {
+           return form.name.equals_insensitive(name);
+         });
+}
+
 Translator::Result Translator::translateCall(const Node &node) {
+  // First, so that a name which a later release adds hides no user's.
+  const Definitions &definitions = Definitions::of(node.loc.getContext());
+  if (const Definition *definition = definitions.lookup(node.name))
+    return translateDefined(node, *definition);
   SmallVector<StringRef> names;
   auto isCalled = [&](const auto &form) {
     return names.emplace_back(form.name).equals_insensitive(node.name);
@@ -437,6 +472,8 @@ Translator::Result Translator::translateCall(const Node &node) {
   for (const Form &form : forms)
     if (isCalled(form))
       return call(form, this);
+  for (const Definition *definition : definitions.getAll())
+    names.push_back(definition->getName());
   return emitError(node.loc, "unknown name '")
          << node.name.take_front(32) << "'"
          << suggestSpelling(node.name, names);

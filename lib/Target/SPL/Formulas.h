@@ -12,9 +12,7 @@
 
 namespace spiral::spl {
 
-/// What a vector holds. A block with real entries leaves it open, and takes
-/// that of its neighbours.
-enum class Elements : uint8_t { Open, Real, Complex };
+using ol::Elements;
 
 /// A formula, and the sizes and elements of its ports. They are either all open
 /// or none is.
@@ -34,6 +32,9 @@ struct Operator {
 
 /// Gives `node` its meaning as a formula, and checks that the sizes fit.
 FailureOr<Operator> translateFormula(const Node &node);
+
+/// Whether `name` is that of a formula, a built-in one or a user's.
+bool isFormulaName(StringRef name, MLIRContext *context);
 
 } // namespace spiral::spl
 

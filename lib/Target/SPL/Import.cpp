@@ -10,6 +10,7 @@
 #include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Formulas.h"
+#include "Macros.h"
 #include "Numbers.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -84,7 +85,8 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
                                                   FloatType real) {
   MLIRContext *context = real.getContext();
   context->loadDialect<func::FuncDialect, ol::OLDialect>();
-  FailureOr<Node> tree = parse(source, context);
+  FailureOr<Node> text = parse(source, context);
+  FailureOr<Node> tree = failed(text) ? text : expandMacros(*text);
   if (failed(tree))
     return nullptr;
   bool isStrided =
@@ -119,7 +121,7 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
            .emplace_back(getArray(ol::typeOf(formula).getOutput(), 2)))
     return nullptr;
   std::string name;
-  appendName(*tree, name);
+  appendName(*text, name);
 
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   builder.setInsertionPointToEnd(module->getBody());

@@ -16,15 +16,23 @@ using namespace spiral;
 using namespace spiral::spl;
 
 /// Two constants, and then the functions.
-constexpr StringRef numberNames[] = {"i",   "pi",  "sqrt", "cos",
-                                     "sin", "exp", "omega"};
+constexpr StringRef numberNames[] = {
+    "i",     "pi",    "sqrt", "cos",     "sin", "exp", "omega", "cospi",
+    "sinpi", "floor", "gcd",  "IsPrime", "If",  "and", "or",    "not",
+    "%",     "==",    "!=",   "<",       "<=",  ">",   ">="};
+
+bool spl::isNumberName(StringRef name) {
+  return llvm::any_of(numberNames, [&](StringRef known) {
+    return known.equals_insensitive(name);
+  });
+}
 
 bool spl::isNumber(const Node &node, const Variables &variables) {
   std::string name = node.name.lower();
   if (node.kind == Node::Name || node.kind == Node::Call)
-    return node.kind == Node::Name
-               ? name == "i" || name == "pi" || variables.contains(name)
-               : llvm::is_contained(ArrayRef(numberNames).drop_front(2), name);
+    return name == "i" || name == "pi" ? node.kind == Node::Name
+           : node.kind == Node::Name   ? variables.contains(name)
+                                       : isNumberName(name);
   return llvm::all_of(node.operands, [&](const Node &operand) {
     return isNumber(operand, variables);
   });
@@ -125,16 +133,106 @@ static std::optional<Real> exactRoot(const Constant &z) {
          static_cast<int64_t>(q.denominator());
 }
 
+FailureOr<bool> spl::evaluateCondition(const Node &node,
+                                       const Variables &variables) {
+  FailureOr<Constant> value = evaluateNumber(node, variables);
+  return failed(value) ? FailureOr<bool>() : *value != 0;
+}
+
+/// These evaluate only the operands that decide.
+static FailureOr<Constant> evaluateLogic(const Node &node, StringRef name,
+                                         const Variables &variables) {
+  if ((name == "if" &&
+       failed(checkArguments(node, 3, 3, "If(condition, then, else)"))) ||
+      failed(checkArguments(node, 1, SIZE_MAX, "a condition")))
+    return failure();
+  for (const Node &operand : node.operands) {
+    FailureOr<bool> holds = evaluateCondition(operand, variables);
+    if (failed(holds))
+      return failure();
+    if (name == "if")
+      return evaluateNumber(node.operands[*holds ? 1 : 2], variables);
+    if (name == "not" || *holds == (name == "or"))
+      return Constant(*holds != (name == "not"));
+  }
+  return Constant(name == "and");
+}
+
+static FailureOr<Constant> compare(const Node &node,
+                                   const Variables &variables) {
+  FailureOr<Constant> a = evaluateNumber(node.operands[0], variables);
+  FailureOr<Constant> b =
+      failed(a) ? a : evaluateNumber(node.operands[1], variables);
+  if (failed(b))
+    return failure();
+  if (node.name == "==" || node.name == "!=")
+    return Constant((*a == *b) == (node.name == "=="));
+  if (!a->isReal() || !b->isReal())
+    return emitError(node.loc, "complex numbers have no order");
+  Real difference = a->re.plusRounded(-b->re);
+  return Constant(difference.isZero()
+                      ? node.name.ends_with("=")
+                      : difference.isNegative() == node.name.starts_with("<"));
+}
+
+static FailureOr<Constant> evaluateOnIntegers(const Node &node, StringRef name,
+                                              const Variables &variables) {
+  size_t count = name == "isprime" ? 1 : 2;
+  if (failed(checkArguments(node, count, count,
+                            count == 1 ? "IsPrime(n)" : "gcd(m, n)")))
+    return failure();
+  FailureOr<int64_t> a = evaluateInteger(node.operands.front(), variables);
+  FailureOr<int64_t> b = failed(a) || count == 1
+                             ? a
+                             : evaluateInteger(node.operands[1], variables);
+  if (failed(b))
+    return failure();
+  if (name != "%")
+    return Constant(name == "gcd" ? std::gcd(*a, *b) : *a > 1 && isPrime(*a));
+  if (*b < 1)
+    return emitError(node.operands[1].loc, "the modulus ")
+           << *b << " is not positive";
+  return Constant(llvm::mod(*a, *b));
+}
+
+/// The functions that are exact for fractions.
+static FailureOr<Constant> evaluateOnFraction(const Node &node, StringRef name,
+                                              const Constant &x) {
+  if (!x.isReal())
+    return emitError(node.loc, name) << " needs a real number";
+  Rational q = x.re.isRational() ? x.re.rationalPart()
+                                 : Rational::fromFloat(x.re.value());
+  if (name == "floor")
+    return Constant(Real(Rational(floorDiv(q.numerator(), q.denominator()),
+                                  Rational::Integer(1))));
+  if (name == "sinpi")
+    q = q + -Rational(2).inverse();
+  q = Rational(mod(q.numerator(), 2 * q.denominator()), q.denominator());
+  if (!q.isWithin(Real::maxArgument))
+    return fromFloat(node,
+                     std::cos(std::numbers::pi_v<long double> * q.value()));
+  return Constant(Real::cosPi(static_cast<int64_t>(q.numerator()),
+                              static_cast<int64_t>(q.denominator())));
+}
+
 static FailureOr<Constant> evaluateCall(const Node &node,
                                         const Variables &variables) {
   std::string name = node.name.lower();
   if (name == "omega")
     return evaluateRoot(node, 1, variables);
+  if (llvm::is_contained({"if", "and", "or", "not"}, name))
+    return evaluateLogic(node, name, variables);
+  if (llvm::is_contained({"%", "gcd", "isprime"}, name))
+    return evaluateOnIntegers(node, name, variables);
+  if (!llvm::isAlpha(name.front()))
+    return compare(node, variables);
   if (failed(checkArguments(node, 1, 1, name + "(x)")))
     return failure();
   FailureOr<Constant> x = evaluateNumber(node.operands.front(), variables);
   if (failed(x))
     return failure();
+  if (llvm::is_contained({"floor", "cospi", "sinpi"}, name))
+    return evaluateOnFraction(node, name, *x);
   if (std::optional<Real> root = name == "sqrt" ? exactRoot(*x) : std::nullopt)
     return Constant(*root);
   WideComplex z = x->value();
@@ -149,7 +247,11 @@ static FailureOr<Constant> evaluateName(const Node &node,
   if (!isNumber(node, variables))
     return emitError(node.loc, "'")
            << node.name.take_front(32) << "' is not a number"
-           << suggestSpelling(node.name, numberNames);
+           << suggestSpelling(
+                  node.name,
+                  ArrayRef(numberNames).take_until([](StringRef name) {
+                    return name == "and";
+                  }));
   if (node.kind == Node::Call)
     return evaluateCall(node, variables);
   if (auto variable = variables.find(node.name.lower());
@@ -168,7 +270,7 @@ FailureOr<Constant> spl::evaluateNumber(const Node &node,
     return evaluateName(node, variables);
   if (node.kind == Node::Power)
     return evaluatePower(node, variables);
-  if (node.kind == Node::List)
+  if (node.kind == Node::List || node.kind == Node::Comprehension)
     return emitError(node.loc, "expected a number, but found a list");
 
   FailureOr<Constant> result = Constant(node.kind == Node::Product ? 1 : 0);

@@ -28,6 +28,12 @@ FailureOr<Constant> evaluateNumber(const Node &node,
 FailureOr<int64_t> evaluateInteger(const Node &node,
                                    const Variables &variables);
 
+/// Whether a condition holds, which is to say is not zero.
+FailureOr<bool> evaluateCondition(const Node &node, const Variables &variables);
+
+/// Whether `name` is that of a constant or of a function of numbers.
+bool isNumberName(StringRef name);
+
 /// Evaluates an integer from 1 to `Size::limit`.
 FailureOr<Size> evaluateSize(const Node &node);
 

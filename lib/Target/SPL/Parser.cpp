@@ -4,10 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+//   any     = all {"or" all}
+//   all     = test {"and" test}
+//   test    = "not" test | sum [("==" | "!=" | "<" | "<=" | ">" | ">=") sum]
 //   sum     = product {("+" | "-") product}
-//   product = unary {("*" | "/") unary}
+//   product = unary {("*" | "/" | "%") unary}
 //   unary   = ("+" | "-") unary | primary [("^" | "**") unary]
-//   primary = number | name ["(" sums ")"] | "[" sums "]" | "(" sum ")"
+//   primary = number | name ["(" anys ")"] | "[" anys "]" | "(" any ")"
+//           | "[" any "for" name "in" any ["if" any] "]"
 
 #include "Parser.h"
 
@@ -32,6 +36,7 @@ public:
         rest(text.getBuffer()), counted(rest.begin()) {}
 
   FailureOr<Node> parseAll();
+  FailureOr<std::vector<Statement>> parseFile();
 
 private:
   void skipSpace();
@@ -39,6 +44,16 @@ private:
   Location here();
   InFlightDiagnostic expected(const Twine &what);
 
+  bool consumeWord(StringRef word);
+  LogicalResult checkDepth();
+
+  LogicalResult parseVersion();
+  FailureOr<Statement> parseStatement();
+  FailureOr<Node> parseName();
+  FailureOr<std::pair<Node, Node>> parseBinding();
+  FailureOr<Node> parseComprehension(Node body, Location open);
+  FailureOr<Node> parseAny(StringRef junction = "or");
+  FailureOr<Node> parseTest();
   FailureOr<Node> parseChain(Node::Kind kind);
   FailureOr<Node> parseUnary();
   FailureOr<Node> parsePrimary();
@@ -78,6 +93,19 @@ bool Parser::consume(StringRef token) {
   return rest.consume_front(token);
 }
 
+bool Parser::consumeWord(StringRef word) {
+  skipSpace();
+  return rest.take_while(isNameCharacter).equals_insensitive(word) &&
+         rest.consume_front_insensitive(word);
+}
+
+LogicalResult Parser::checkDepth() {
+  if (depth <= maxDepth)
+    return success();
+  return emitError(here(), "the specification is nested more than ")
+         << maxDepth << " deep";
+}
+
 // SourceMgr would search back to the start of the line, for every token.
 Location Parser::here() {
   skipSpace();
@@ -108,7 +136,7 @@ InFlightDiagnostic Parser::expected(const Twine &what) {
 }
 
 FailureOr<Node> Parser::parseAll() {
-  FailureOr<Node> node = parseChain(Node::Sum);
+  FailureOr<Node> node = parseAny();
   if (failed(node))
     return failure();
   consume(";");
@@ -118,11 +146,49 @@ FailureOr<Node> Parser::parseAll() {
   return node;
 }
 
+/// Operands joined by "or", or by "and", as one flat call.
+FailureOr<Node> Parser::parseAny(StringRef junction) {
+  Node chain{Node::Call, here(), junction};
+  do {
+    FailureOr<Node> operand = junction == "or" ? parseAny("and") : parseTest();
+    if (failed(operand))
+      return failure();
+    chain.operands.push_back(std::move(*operand));
+  } while (consumeWord(junction));
+  return chain.operands.size() == 1 ? std::move(chain.operands.front())
+                                    : std::move(chain);
+}
+
+FailureOr<Node> Parser::parseTest() {
+  Node test{Node::Call, here(), "not"};
+  if (!consumeWord("not")) {
+    FailureOr<Node> left = parseChain(Node::Sum);
+    static constexpr StringRef relations[] = {"==", "!=", "<=", ">=", "<", ">"};
+    const auto *relation = llvm::find_if(relations, [&](StringRef sign) {
+      return succeeded(left) && consume(sign);
+    });
+    if (relation == std::end(relations))
+      return left;
+    test.name = *relation;
+    test.operands.push_back(std::move(*left));
+  }
+  llvm::SaveAndRestore nested(depth, depth + 1);
+  if (failed(checkDepth()))
+    return failure();
+  FailureOr<Node> right =
+      test.name == "not" ? parseTest() : parseChain(Node::Sum);
+  if (failed(right))
+    return failure();
+  test.operands.push_back(std::move(*right));
+  return test;
+}
+
 /// A sum of products, or a product of factors, as one flat node.
 FailureOr<Node> Parser::parseChain(Node::Kind kind) {
   bool isSum = kind == Node::Sum;
   Node chain{kind, here()};
   bool inverts = false;
+  llvm::SaveAndRestore nested(depth);
   do {
     FailureOr<Node> operand = isSum ? parseChain(Node::Product) : parseUnary();
     if (failed(operand))
@@ -132,6 +198,16 @@ FailureOr<Node> Parser::parseChain(Node::Kind kind) {
         inverts ? wrap(isSum ? Node::Negation : Node::Reciprocal, loc,
                        std::move(*operand))
                 : std::move(*operand));
+    // A remainder takes all of the product so far.
+    for (; !isSum && consume("%"); ++depth) {
+      FailureOr<Node> modulus = parseUnary();
+      if (failed(modulus))
+        return failure();
+      Node remainder{Node::Call, chain.loc, "%"};
+      remainder.operands.push_back(std::exchange(chain, {kind, chain.loc}));
+      remainder.operands.push_back(std::move(*modulus));
+      chain.operands.push_back(std::move(remainder));
+    }
     inverts = consume(isSum ? "-" : "/");
   } while (inverts || consume(isSum ? "+" : "*"));
   if (chain.operands.size() == 1)
@@ -142,9 +218,8 @@ FailureOr<Node> Parser::parseChain(Node::Kind kind) {
 FailureOr<Node> Parser::parseUnary() {
   Location loc = here();
   llvm::SaveAndRestore nested(depth, depth + 1);
-  if (depth > maxDepth)
-    return emitError(loc, "the specification is nested more than ")
-           << maxDepth << " deep";
+  if (failed(checkDepth()))
+    return failure();
   if (consume("+"))
     return parseUnary();
   if (consume("-")) {
@@ -169,9 +244,11 @@ FailureOr<Node> Parser::parseUnary() {
 FailureOr<Node> Parser::parseOperands(Node node, StringRef close,
                                       Location open) {
   while (!consume(close)) {
-    FailureOr<Node> operand = parseChain(Node::Sum);
+    FailureOr<Node> operand = parseAny();
     if (failed(operand))
       return failure();
+    if (node.kind == Node::List && node.operands.empty() && consumeWord("for"))
+      return parseComprehension(std::move(*operand), open);
     node.operands.push_back(std::move(*operand));
     if (!consume(",") && !rest.starts_with(close)) {
       InFlightDiagnostic error = expected("',' or '" + close + "'");
@@ -182,12 +259,51 @@ FailureOr<Node> Parser::parseOperands(Node node, StringRef close,
   return node;
 }
 
+FailureOr<Node> Parser::parseName() {
+  Location loc = here();
+  StringRef name = rest.take_while(isNameCharacter);
+  if (name.empty() || llvm::isDigit(name.front()))
+    return expected("a name");
+  rest = rest.drop_front(name.size());
+  return Node{Node::Name, loc, name};
+}
+
+/// name "in" list
+FailureOr<std::pair<Node, Node>> Parser::parseBinding() {
+  FailureOr<Node> variable = parseName();
+  if (failed(variable))
+    return failure();
+  if (!consumeWord("in"))
+    return expected("'in'");
+  FailureOr<Node> list = parseAny();
+  if (failed(list))
+    return failure();
+  return std::pair(std::move(*variable), std::move(*list));
+}
+
+FailureOr<Node> Parser::parseComprehension(Node body, Location open) {
+  auto binding = parseBinding();
+  if (failed(binding))
+    return failure();
+  FailureOr<Node> guard =
+      consumeWord("if") ? parseAny() : Node{Node::Number, open, "", 1};
+  if (failed(guard))
+    return failure();
+  if (!consume("]"))
+    return expected("']'");
+  return Node{Node::Comprehension,
+              open,
+              binding->first.name,
+              0,
+              {std::move(body), std::move(binding->second), std::move(*guard)}};
+}
+
 FailureOr<Node> Parser::parsePrimary() {
   Location loc = here();
   if (consume("["))
     return parseOperands({Node::List, loc}, "]", loc);
   if (consume("(")) {
-    FailureOr<Node> inner = parseChain(Node::Sum);
+    FailureOr<Node> inner = parseAny();
     if (failed(inner) || consume(")"))
       return inner;
     InFlightDiagnostic error = expected("')'");
@@ -240,6 +356,81 @@ FailureOr<Node> Parser::parseNumber() {
                      rest.consume_front_insensitive("j");
   return Node{Node::Number, loc, "",
               isImaginary ? Constant(0, value) : Constant(value)};
+}
+
+//===----------------------------------------------------------------------===//
+// Rule files
+//===----------------------------------------------------------------------===//
+
+LogicalResult Parser::parseVersion() {
+  constexpr int64_t latest = 1;
+  Location loc = here();
+  int64_t version = 0;
+  if (rest.consumeInteger(10, version))
+    return expected("the number of a version");
+  consume(";");
+  if (version < 1 || version > latest)
+    return emitError(loc, "this file has version ")
+           << version << ", but this release reads versions up to " << latest;
+  return success();
+}
+
+FailureOr<Statement> Parser::parseStatement() {
+  Statement statement{};
+  if (consumeWord("rule"))
+    statement.kind = Statement::Rule;
+  else if (consumeWord("let"))
+    statement.kind = Statement::Let;
+  else if (!consumeWord("transform"))
+    return expected("'transform', 'rule' or 'let'");
+  auto into = [](auto &target, auto parsed) {
+    if (succeeded(parsed))
+      target = std::move(*parsed);
+    return succeeded(parsed);
+  };
+
+  bool isRule = statement.kind == Statement::Rule;
+  if (isRule && !into(statement.label, parseName()))
+    return failure();
+  if (isRule && !consume(":"))
+    return expected("':' after the name of the rule");
+  if (!into(statement.head, parseName()))
+    return failure();
+  if (Location open = here();
+      consume("(") &&
+      !into(statement.head, parseOperands(statement.head, ")", open)))
+    return failure();
+  while (isRule && consumeWord("for"))
+    if (!into(statement.choices.emplace_back(), parseBinding()))
+      return failure();
+  if (statement.kind != Statement::Let && consumeWord("if") &&
+      !into(statement.guard, parseAny()))
+    return failure();
+  if (!consume("="))
+    return expected("'='");
+  if (!into(statement.body, parseAny()))
+    return failure();
+  if (!consume(";") && !rest.empty())
+    return expected("an operator or ';'");
+  return statement;
+}
+
+FailureOr<std::vector<Statement>> Parser::parseFile() {
+  if (consumeWord("version") && failed(parseVersion()))
+    return failure();
+  std::vector<Statement> statements;
+  for (skipSpace(); !rest.empty(); skipSpace()) {
+    FailureOr<Statement> statement = parseStatement();
+    if (failed(statement))
+      return failure();
+    statements.push_back(std::move(*statement));
+  }
+  return statements;
+}
+
+FailureOr<std::vector<Statement>>
+spl::parseStatements(const llvm::MemoryBuffer &text, MLIRContext *context) {
+  return Parser(text, context).parseFile();
 }
 
 FailureOr<Node> spl::parse(const llvm::SourceMgr &source,

@@ -13,6 +13,7 @@
 #include "mlir/IR/Location.h"
 
 namespace llvm {
+class MemoryBuffer;
 class SourceMgr;
 } // namespace llvm
 
@@ -23,10 +24,12 @@ struct Node {
   enum Kind : uint8_t {
     Number,
     Name,
-    /// name(operands...)
+    /// name(operands...), or one of the operators % == != < <= > >= and or not
     Call,
     /// [operands...]
     List,
+    /// [operands[0] for name in operands[1] if operands[2]]
+    Comprehension,
     Sum,
     Product,
     Power,
@@ -44,6 +47,22 @@ struct Node {
 
 /// Parses the main buffer of `source`, which must outlive the result.
 FailureOr<Node> parse(const llvm::SourceMgr &source, MLIRContext *context);
+
+/// kind [label:] head {for variable in list} [if guard] = body;
+struct Statement {
+  enum Kind : uint8_t { Transform, Let, Rule };
+
+  Kind kind;
+  /// A rule's name, and the call or name that is defined or rewritten.
+  Node label, head;
+  std::vector<std::pair<Node, Node>> choices;
+  std::optional<Node> guard;
+  Node body;
+};
+
+/// Parses a rule file, whose `text` must outlive the result.
+FailureOr<std::vector<Statement>>
+parseStatements(const llvm::MemoryBuffer &text, MLIRContext *context);
 
 } // namespace spiral::spl
 

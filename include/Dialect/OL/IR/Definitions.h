@@ -13,25 +13,36 @@
 
 namespace spiral::ol {
 
-/// The meaning of the `ol.defined` ops of one name: a matrix for each list of
-/// integer parameters. A matrix with real entries also acts on complex vectors.
+/// What a vector holds. An operator with real entries leaves it open, and takes
+/// that of its neighbours.
+enum class Elements : uint8_t { Open, Real, Complex };
+
+/// The ports of an operator. They are either both open or neither is.
+struct Shape {
+  /// Its type among neighbours that have this `element`.
+  OperatorType getType(Type element) const;
+
+  Size columns, rows;
+  Elements input = Elements::Open, output = input;
+};
+
+/// The meaning of the `ol.defined` ops of one name: a linear operator for each
+/// list of integer parameters.
 class Definition {
 public:
   virtual ~Definition() = default;
 
-  struct Shape {
-    Size rows, columns;
-    bool isComplex = false;
-  };
   /// Fails, with a diagnostic at `loc`, where the transform is not defined.
   virtual FailureOr<Shape> getShape(ArrayRef<int64_t> parameters,
                                     Location loc) const = 0;
 
-  /// Sets these `rows` of y to those of the matrix times x.
+  /// Sets at least these `rows` of y to those of the operator applied to x.
   virtual void define(DefinedOp op, ArrayRef<int64_t> rows, const Signal &x,
                       Signal &y, Field &field) const = 0;
 
-  virtual StringRef getName() const = 0;
+  /// How to call it, such as `Upsample(n)`.
+  virtual StringRef getUsage() const = 0;
+  StringRef getName() const { return getUsage().split('(').first; }
 };
 
 /// The definitions of one context, by names in any letter case.
@@ -46,16 +57,20 @@ public:
   }
 
   void add(std::unique_ptr<Definition> definition) {
-    std::string name = definition->getName().lower();
-    byName[name] = std::move(definition);
+    byName[definition->getName().lower()] = definition.get();
+    all.push_back(std::move(definition));
   }
   const Definition *lookup(StringRef name) const {
-    auto found = byName.find(name.lower());
-    return found == byName.end() ? nullptr : found->second.get();
+    return byName.lookup(name.lower());
+  }
+  /// In the order in which they were added.
+  auto getAll() const {
+    return llvm::map_range(all, std::mem_fn(&std::unique_ptr<Definition>::get));
   }
 
 private:
-  llvm::StringMap<std::unique_ptr<Definition>> byName;
+  std::vector<std::unique_ptr<Definition>> all;
+  llvm::StringMap<const Definition *> byName;
 };
 
 } // namespace spiral::ol

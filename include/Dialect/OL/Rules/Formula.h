@@ -7,6 +7,7 @@
 #ifndef SPIRAL_DIALECT_OL_RULES_FORMULA_H
 #define SPIRAL_DIALECT_OL_RULES_FORMULA_H
 
+#include "Dialect/OL/IR/Definitions.h"
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/OLOps.h"
 
@@ -75,8 +76,7 @@ inline Formula filter(Size rows, const Constants &taps) {
 }
 Formula wavelet(Size n, int64_t levels, const FilterBank &bank,
                 bool transposed);
-Formula defined(StringRef name, ArrayRef<int64_t> parameters, Size rows,
-                Size columns);
+Formula defined(StringRef name, ArrayRef<int64_t> parameters, Shape shape);
 Formula permutation(ArrayRef<int64_t> sources);
 Formula goodMap(Size k, Size m, bool inverse = false);
 Formula raderMap(int64_t p, int64_t generator, bool inverse = false);

@@ -80,6 +80,21 @@ public:
     return *this;
   }
 
+  /// Compares a non-terminal with an expansion that begins with this rule, and
+  /// reports a difference.
+  using Check =
+      std::function<LogicalResult(Operation *, const Choice &, Value)>;
+
+  /// Has every use of a rule that is not trusted go through `own`.
+  Rule &checkWith(Check own) {
+    check = std::move(own);
+    return *this;
+  }
+  LogicalResult checkUse(Operation *op, const Choice &choice,
+                         Value expansion) const {
+    return check ? check(op, choice, expansion) : success();
+  }
+
   StringRef getName() const { return name; }
   /// The ways in which the rule applies to `op`, if any.
   Choices getChoices(Operation *op) const { return listChoices(op); }
@@ -100,6 +115,7 @@ private:
   StringRef name;
   Shortlist shortlist;
   Choices (*listPrescribed)(Operation *, Situation) = nullptr;
+  Check check;
   std::function<Choices(Operation *)> listChoices;
   std::function<Formula(Operation *, const Choice &)> buildRightSide;
 };

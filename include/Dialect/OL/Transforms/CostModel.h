@@ -88,6 +88,7 @@ private:
   const Ranking &rank(Operation *op, ArrayAttr tags, Context context);
   ArrayRef<Candidate> getCandidates(Operation *op, ArrayAttr tags,
                                     Situation situation);
+  std::string explainFailure(Operation *op);
   static Problem getProblem(Operation *op, ArrayAttr tags);
   OpOperand &hold(Value formula);
 
@@ -98,6 +99,8 @@ private:
   std::map<std::pair<Problem, Situation>, std::vector<Candidate>> candidates;
   std::map<std::pair<Problem, Context>, Derivation> best;
   std::map<std::pair<Problem, Context>, Ranking> rankings;
+  /// How many problems are being solved.
+  int64_t depth = 0;
   /// During a search: who decides, and what has come of it at this point.
   search::Chooser *chooser = nullptr;
   std::map<std::pair<Problem, Context>, Derivation> decided;

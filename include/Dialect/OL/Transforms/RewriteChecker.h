@@ -24,6 +24,11 @@ private:
   bool foundFault = false;
 };
 
+/// An input and an output on which `right` differs from the definition of the
+/// linear `nonTerminal`, in words. Of many outputs it compares a sample.
+std::optional<std::string> findCounterexample(Operation *nonTerminal,
+                                              Value right);
+
 } // namespace spiral::ol
 
 #endif // SPIRAL_DIALECT_OL_TRANSFORMS_REWRITECHECKER_H

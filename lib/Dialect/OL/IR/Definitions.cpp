@@ -11,6 +11,17 @@
 using namespace spiral;
 using namespace spiral::ol;
 
+OperatorType Shape::getType(Type element) const {
+  Type real = OperatorType::get(element, 1, 1).getRealType();
+  auto choose = [&](Elements elements) -> Type {
+    if (elements == Elements::Open)
+      return element;
+    return elements == Elements::Real ? real : ComplexType::get(real);
+  };
+  return OperatorType::get(Port{choose(input), columns},
+                           Port{choose(output), rows});
+}
+
 LogicalResult DefinedOp::verify() {
   const Definition *definition =
       Definitions::of(getContext()).lookup(getName());
@@ -20,14 +31,11 @@ LogicalResult DefinedOp::verify() {
   auto shape = definition->getShape(getParameters(), getLoc());
   if (failed(shape))
     return failure();
-  if (getType().isMatrix() && getType().getRows() == shape->rows &&
-      getType().getColumns() == shape->columns &&
-      (getType().isComplex() || !shape->isComplex))
-    return success();
-  return emitError(describe())
-         << " maps " << shape->columns.value() << " -> " << shape->rows.value()
-         << (shape->isComplex ? " complex numbers" : " elements")
-         << ", but has type " << getType();
+  OperatorType expected = shape->getType(getType().getElementType());
+  if (getType() != expected)
+    return emitError(describe())
+           << " has type " << expected << ", not " << getType();
+  return success();
 }
 
 void DefinedOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> x, Signal &y,
@@ -47,9 +55,7 @@ std::string DefinedOp::describe() {
                        llvm::iterator_range(getParameters()));
 }
 
-std::string DefinedOp::describeCoverage() {
-  return "none of its rules applies, or leads to transforms that have rules";
-}
+std::string DefinedOp::describeCoverage() { return "none applies to it"; }
 
 double DefinedOp::getNominalFlops() {
   auto n = static_cast<double>(std::max(rowsOf(*this), columnsOf(*this)));

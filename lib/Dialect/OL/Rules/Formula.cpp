@@ -176,10 +176,12 @@ Formula ol::wavelet(Size n, int64_t levels, const FilterBank &bank,
   });
 }
 
-Formula ol::defined(StringRef name, ArrayRef<int64_t> parameters, Size rows,
-                    Size columns) {
-  return leaf<DefinedOp>(rows, columns, name.str(),
-                         llvm::to_vector(parameters));
+Formula ol::defined(StringRef name, ArrayRef<int64_t> parameters, Shape shape) {
+  return Formula([=, name = name.str(),
+                  parameters = parameters.vec()](const Site &site) -> Value {
+    return DefinedOp::create(site.builder, site.loc,
+                             shape.getType(site.element), name, parameters);
+  });
 }
 
 Formula ol::permutation(ArrayRef<int64_t> sources) {

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/OL/IR/IndexScope.h"
-#include "Dialect/OL/IR/Traversal.h"
+
 #include "Dialect/OL/IR/Trigonometry.h"
 #include "Dialect/OL/Rules/Rule.h"
 
@@ -106,7 +106,8 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
       .Case(transposeProduct)
       .Case([](DerivedOp derived) {
         // Overlapping windows have no cheap transpose, nor does a product.
-        bool isOneWay = containsOp(derived, llvm::IsaPred<WindowOp, FeedOp>);
+        bool isOneWay =
+            isa<FilterOp, WaveletOp>(derived.getSource().getDefiningOp());
         return transpose(isOneWay ? derived.getSource() : derived.getInput());
       })
       .Case([](SimdOp simd) { return transpose(simd.getInput()); })

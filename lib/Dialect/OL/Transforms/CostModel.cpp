@@ -13,6 +13,8 @@
 
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <set>
+
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -69,6 +71,16 @@ static bool isTwiddledAfter(OpOperand &factor) {
          isPermutation(getUntagged(later.drop_back().back()));
 }
 
+/// Whether the blocks of the direct sum in `use` share their input, so that
+/// none can stay where it is.
+static bool isStacked(OpOperand &use) {
+  Operation *owner = use.getOwner();
+
+  unsigned next = use.getOperandNumber() + 1;
+  return isa<ComposeOp>(owner) && next < owner->getNumOperands() &&
+         isa<WindowOp>(getUntagged(owner->getOperand(next)));
+}
+
 static bool transformsBothInputs(Operation *op) {
   auto both = dyn_cast<CartesianOp>(op);
   return isa<ConvOp>(op) || (both && !isFree(both.getRhs()));
@@ -104,6 +116,15 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
           context.isFirst &= cost == 0 || context.unrolled;
           context.pairs &= context.isFirst || onlyTransposes(factor.get());
         }
+        return sum;
+      })
+      .Case([&](DirectSumOp op) {
+        double sum = 0;
+        for (OpOperand &block : op->getOpOperands())
+          sum += price(block, context, trees) +
+                 (isStacked(use) && isFree(block.get())
+                      ? Prices(metric, typeOf(block.get()), context).copy()
+                      : 0);
         return sum;
       })
       .Case([&](TensorOp op) {
@@ -291,6 +312,12 @@ CostModel::Derivation CostModel::derive(const Candidate &candidate,
 CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
                                         Context context) {
   llvm::SaveAndRestore<search::Chooser *> unasked(chooser, nullptr);
+  // Users' rules may lead to ever new problems.
+  constexpr int64_t maxDepth = 100, maxProblems = 200'000;
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (depth > maxDepth ||
+      (isa<DefinedOp>(op) && std::ssize(best) > maxProblems))
+    return {impossible, nullptr};
   // While it is being solved, a problem that leads back to itself is
   // impossible.
   auto [entry, isNew] = best.try_emplace({getProblem(op, tags), context},
@@ -364,6 +391,34 @@ CostModel::Derivation CostModel::ask(Operation *op, ArrayAttr tags,
   return result;
 }
 
+/// Follows the first rule of each problem to a child that has no tree.
+std::string CostModel::explainFailure(Operation *op) {
+  auto describe = [](Operation *transform) {
+    return cast<NonTerminalOpInterface>(transform).describe();
+  };
+  constexpr size_t longest = 6;
+  SetVector<std::string, SmallVector<std::string>, std::set<std::string>> seen;
+  std::string steps = describe(op);
+  while (seen.size() < longest && seen.insert(describe(op))) {
+    ArrayRef<Candidate> own = getCandidates(op, nullptr, {});
+    const auto *step = llvm::find_if(own, [&](const Candidate &candidate) {
+      return !is_contained(llvm::map_range(candidate.children, describe),
+                           describe(op)) ||
+             &candidate == &own.back();
+    });
+    auto stuck = llvm::make_filter_range(
+        own.empty() ? ArrayRef<Operation *>() : ArrayRef(step->children),
+        [&](Operation *child) { return !choose(child, nullptr, {}).tree; });
+    if (!isa<DefinedOp>(op) || stuck.empty())
+      return (seen.size() > 1 ? steps + ", and " : "") +
+             cast<NonTerminalOpInterface>(op).describeCoverage();
+    op = *stuck.begin();
+    steps +=
+        llvm::formatv(" -> {0} by {1}", describe(op), step->rule->getName());
+  }
+  return "its rules do not terminate: " + steps + " -> ...";
+}
+
 LogicalResult CostModel::plan(OpOperand &root, Plan &trees, bool isInterleaved,
                               search::Chooser &asked) {
   llvm::SaveAndRestore enter(chooser, &asked);
@@ -384,7 +439,7 @@ LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
     if (auto mpi = findTag<MpiAttr>(tagged ? tagged.getTags() : nullptr))
       return reportUndistributed(op, mpi);
     return op.emitError("no rule derives ")
-           << op.describe() << ": " << op.describeCoverage();
+           << op.describe() << ": " << explainFailure(op);
   }
   return success();
 }

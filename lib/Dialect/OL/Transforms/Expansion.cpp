@@ -101,7 +101,9 @@ FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
     child->getResult(0).replaceAllUsesWith(*expansion);
   }
   // After its children, so that the first rule to fail is the one at fault.
-  if (checker && failed(checker->check(tree.getRule(), nonTerminal, formula)))
+  if (failed(
+          (*rule)->checkUse(nonTerminal, Choice(tree.getChoice()), formula)) ||
+      (checker && failed(checker->check(tree.getRule(), nonTerminal, formula))))
     return failure();
   return formula;
 }
@@ -222,6 +224,12 @@ static LogicalResult checkResolved(Operation *scope, bool isExpanded) {
       return WalkResult::advance();
     return reportUndistributed(input, findTag<MpiAttr>(op.getTags()));
   });
+  if (isExpanded && !result.wasInterrupted())
+    result = scope->walk([](TransposeOp op) -> WalkResult {
+      return op.emitError("no rule transposes ")
+             << op.getInput().getDefiningOp()->getName()
+             << ", which this formula expands to";
+    });
   return failure(result.wasInterrupted());
 }
 

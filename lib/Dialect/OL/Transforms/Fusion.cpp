@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Dialect/OL/Transforms/Fusion.h"
+
 #include "Algebra/NumberTheory.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Rules/Repetition.h"
@@ -113,18 +115,28 @@ static Formula multiply(Formula first, ValueRange factors) {
   return first;
 }
 
-/// Whether `formula` is a diagonal that is known before the kernel runs.
-static bool isConstantDiagonal(Value formula) {
-  return isDiagonalMatrix(formula) && !containsOp(formula, [](Operation *op) {
-           auto diagonal = dyn_cast<DiagonalOp>(op);
-           return diagonal && diagonal.getArray() &&
-                  !diagonal.getArray().getDefiningOp<TableOp>();
-         });
+static Formula copyOf(Value formula) {
+  return mapSubformulas(formula.getDefiningOp(), copyOf);
+}
+
+/// Whether the diagonals of `formula` are known before the kernel runs, and
+/// depend on no loop around it.
+static bool isConstant(Value formula) {
+  DenseSet<Value> ownLoops;
+  walkFormula(formula, [&](Operation *op) {
+    if (auto sum = dyn_cast<IndexedSumOp>(op))
+      ownLoops.insert(sum.getVariable());
+  });
+  return !containsOp(formula, [&](Operation *op) {
+    return isa<DiagonalOp>(op) && llvm::any_of(op->getOperands(), [&](Value v) {
+             return !ownLoops.contains(v) && !v.getDefiningOp<TableOp>();
+           });
+  });
 }
 
 /// F*·D·...·F = S·feed(D·...). Takes the factors after F* from `rest`.
 static std::optional<Formula> fuseConstants(const Transform &back,
-                                            ValueRange &rest, bool isInLoop) {
+                                            ValueRange &rest) {
   size_t count = llvm::find_if_not(rest, isDiagonalMatrix) - rest.begin();
   auto forth = count > 0 && count < rest.size() ? Transform::match(rest[count])
                                                 : std::nullopt;
@@ -134,16 +146,17 @@ static std::optional<Formula> fuseConstants(const Transform &back,
   ValueRange diagonals = rest.take_front(count);
   SmallVector<Constant> gains = back.gains;
   llvm::append_range(gains, forth->gains);
-  Formula product =
-      scaleBy(gains, multiply(diagonals.front(), diagonals.drop_front()));
-  Formula fed = feed(product);
+  Formula fed = feed(diagonals.front());
   if (count > 1 || !gains.empty() ||
       !diagonals.front().getDefiningOp<DiagonalOp>()) {
-    // A table stands outside of all loops.
-    if (isInLoop || !llvm::all_of(diagonals, isConstantDiagonal))
+    if (!llvm::all_of(diagonals, isConstant))
       return std::nullopt;
-    fed =
-        withTable(product, [](Value table) { return feed(diagonalOf(table)); });
+    // Copies, as a table stands outside of all loops.
+    Formula product = copyOf(diagonals.front());
+    for (Value factor : diagonals.drop_front())
+      product = product * copyOf(factor);
+    fed = withTable(scaleBy(gains, product),
+                    [](Value table) { return feed(diagonalOf(table)); });
   }
   rest = rest.drop_front(count + 1);
   return (back.onSlabs() * forth->fused(/*both=*/false) * fed *
@@ -186,22 +199,40 @@ static std::optional<Formula> fuseInputs(const Transform &back,
       .onComplex();
 }
 
+static void appendFactors(Value formula, SmallVectorImpl<Value> &factors) {
+  if (auto product = formula.getDefiningOp<ComposeOp>())
+    for (Value factor : product.getFactors())
+      appendFactors(factor, factors);
+  else
+    factors.push_back(formula);
+}
+
 static void fuse(ComposeOp op) {
   OpBuilder builder(op);
-  bool isInLoop = op->getParentOfType<CountedOpInterface>() != nullptr;
-  SmallVector<Value> factors;
-  for (ValueRange rest = op.getFactors(); !rest.empty();) {
+  SmallVector<Value> given, factors;
+  appendFactors(op, given);
+  for (ValueRange rest = given; !rest.empty();) {
     Value factor = factors.emplace_back(rest.front());
     rest = rest.drop_front();
     std::optional<Transform> back = Transform::match(factor);
     std::optional<Formula> fused =
-        back ? fuseConstants(*back, rest, isInLoop) : std::nullopt;
+        back ? fuseConstants(*back, rest) : std::nullopt;
     if (back && !fused)
       fused = fuseInputs(*back, rest);
     if (fused)
       factors.back() = fused->buildLike(builder, factor.getDefiningOp());
   }
-  op.getFactorsMutable().assign(factors);
+  if (factors != given)
+    op.getFactorsMutable().assign(factors);
+}
+
+void ol::fuseTransforms(Value formula) {
+  SmallVector<ComposeOp> products;
+  walkFormula(formula, [&](Operation *op) {
+    if (auto product = dyn_cast<ComposeOp>(op))
+      products.push_back(product);
+  });
+  llvm::for_each(products, fuse);
 }
 
 namespace {
@@ -209,19 +240,13 @@ struct FuseTransformsPass : ol::impl::FuseTransformsBase<FuseTransformsPass> {
   void runOnOperation() override {
     if (failed(checkFormulas(getOperation())))
       return signalPassFailure();
-    SetVector<Operation *> products;
+
     for (OpOperand *root : getRoots(getOperation())) {
       auto function = root->getOwner()->getParentOfType<FunctionOpInterface>();
-      if ((function && function->hasAttr(OLDialect::mpiName)) ||
-          containsOp(root->get(), llvm::IsaPred<TaggedOp, DerivedOp>))
-        continue;
-      walkFormula(root->get(), [&](Operation *op) {
-        if (isa<ComposeOp>(op))
-          products.insert(op);
-      });
+      if (!(function && function->hasAttr(OLDialect::mpiName)) &&
+          !containsOp(root->get(), llvm::IsaPred<TaggedOp, DerivedOp>))
+        fuseTransforms(root->get());
     }
-    for (Operation *product : products)
-      fuse(cast<ComposeOp>(product));
     eraseUnusedFormulas(getOperation());
   }
 };

@@ -23,6 +23,12 @@ Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
       realBytes(type.getRealType().getWidth() / 8.0),
       columns(static_cast<double>(type.getInput().reals())) {}
 
+double Prices::copy() const {
+  return countsFlops || context.unrolled
+             ? 0
+             : 4 * size * parts / static_cast<double>(context.lanes);
+}
+
 double Prices::pointwise() const {
   return size * (parts == 1 ? 1 : countsFlops ? 6 : 4);
 }

@@ -20,6 +20,7 @@ public:
 
   double butterfly() const;
   double pointwise() const;
+  double copy() const;
   double matrix(MatrixOp op) const;
   double diagonal(const Table &table, SmallVector<int64_t> point) const;
   /// Loading, running and storing a kernel, unless it is part of another.
