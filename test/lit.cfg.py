@@ -48,5 +48,4 @@ if platform.machine() == "x86_64":
     config.available_features.update({"avx2", "avx512f"}.intersection(flags))
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
     config.available_features.add("qemu-aarch64")
-if find_spec("numpy"):
-    config.available_features.add("numpy")
+config.available_features.update(filter(find_spec, ["numpy", "pywt"]))

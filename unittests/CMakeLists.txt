@@ -8,6 +8,7 @@ spiral_add_executable(spiral-unittests
   Dialect/LoweringTest.cpp
   Dialect/RewriteCheckerTest.cpp
   Dialect/RulesTest.cpp
+  Execution/FilterTest.cpp
   Execution/KernelTest.cpp
   Execution/MachineTest.cpp
   RandomFormulas.cpp

@@ -42,7 +42,45 @@ std::string RandomSpecifications::dense(int64_t rows, int64_t columns) {
   return "Mat(" + list(rows, [&] { return list(columns, entry); }) + ")";
 }
 
+std::string RandomSpecifications::taps(int64_t count, bool mayBeComplex) {
+  return list(count, [&]() -> std::string {
+    int64_t numerator = pick(199) - 99;
+    return formatv("{0}{1}/64", numerator, mayBeComplex && pick(2) ? "i" : "");
+  });
+}
+
+std::string RandomSpecifications::convolution(int64_t n) {
+  bool isComplex = pick(4) == 0;
+  int64_t length = 1 + pick(std::min<int64_t>(n, 24)),
+          k = pickFrom(divisors(n));
+  int64_t levels = llvm::countr_zero<uint64_t>(n);
+  switch (pick(levels > 0 ? 6 : 5)) {
+  case 0:
+    return formatv("Circulant({0})", taps(n, isComplex));
+  case 1:
+    return formatv("Toeplitz({0})", taps(2 * n - 1, isComplex));
+  case 2:
+    return formatv("Filt({0}, {1}) * Pad({0}, {2})", n, taps(length, isComplex),
+                   n + length - 1);
+  case 3:
+    return formatv("DFT({0}, 1) * Diag({1}) * DFT({0})", n, taps(n, true));
+  case 4:
+    return formatv("Tensor(DFT({0}), I({1})) * T({2}, {1}) * Scale(1/{0}, "
+                   "Tensor(DFT({0}, 1), I({1})))",
+                   k, n / k, n);
+  default:
+    const char *wavelets[] = {"Haar", "CDF97", "Daubechies(2)", "Daubechies(5)",
+                              "[-1, 2, 6, 2, -1], [0, 0, -1, 2, -1]"};
+    levels = 1 + pick(levels);
+    const char *wavelet = wavelets[pick(std::size(wavelets))];
+    return formatv("{0}({1}, {2}, {3})", pick(2) ? "DWT" : "IDWT", n, levels,
+                   wavelet);
+  }
+}
+
 std::string RandomSpecifications::leaf(int64_t n) {
+  if (pick(8) == 0)
+    return convolution(n);
   int64_t divisor = pickFrom(divisors(n));
   switch (pick(n <= 64 ? 10 : 7)) {
   case 0:
@@ -102,6 +140,10 @@ std::string RandomSpecifications::formula(int64_t rows, int64_t columns,
     if (std::min(rows, columns) == 1)
       return part(rows, columns);
     int64_t first = 1 + pick(std::min(rows, columns) - 1);
+    if (pick(4) == 0) {
+      std::string upper = part(first, columns);
+      return both("Stack({0}, {1})", upper, part(rows - first, columns));
+    }
     std::string a = part(first, first);
     return both("DirectSum({0}, {1})", a, part(rows - first, columns - first));
   }

@@ -24,6 +24,12 @@ public:
   std::string formula(int64_t rows, int64_t columns, int depth);
   /// Such a formula, of even sizes, inside one with real inputs or outputs.
   std::string withReals(int64_t rows, int64_t columns, int depth);
+  /// A filter, wavelet or fused product on n elements.
+  std::string convolution(int64_t n);
+
+  /// A list of so many numbers, which are real unless they `mayBeComplex`.
+  std::string taps(int64_t count, bool mayBeComplex = false);
+
   int64_t pick(int64_t count) { return static_cast<int64_t>(random() % count); }
   int64_t pickFrom(ArrayRef<int64_t> values) {
     return values[pick(std::ssize(values))];

@@ -79,6 +79,27 @@ static Laurent divide(Laurent a, const Laurent &b, long double noise) {
   return quotient;
 }
 
+/// The largest coefficient in which the product of `steps` differs from
+/// `matrix`.
+static long double getDistance(const Polyphase &matrix,
+                               llvm::ArrayRef<Polyphase> steps) {
+  long double distance = 0;
+  for (int r : {0, 1}) {
+    std::array<Laurent, 2> row = steps.back()[r];
+    for (const Polyphase &step : llvm::reverse(steps.drop_back())) {
+      auto entry = [&](int c) {
+        return addProduct(addProduct({}, 1, row[0], step[0][c]), 1, row[1],
+                          step[1][c]);
+      };
+      row = {entry(0), entry(1)};
+    }
+    for (int c : {0, 1})
+      distance = std::max(
+          distance, getLargest(addProduct(row[c], -1, matrix[r][c], {{0, 1}})));
+  }
+  return distance;
+}
+
 std::vector<Polyphase> spiral::factorIntoLiftingSteps(const Polyphase &matrix) {
   // What is dropped stays below the rounding of `double`, and no intermediate
   // value grows so that its rounding matters.
@@ -105,9 +126,12 @@ std::vector<Polyphase> spiral::factorIntoLiftingSteps(const Polyphase &matrix) {
     step[0][0] = step[1][1] = {{0, 1}};
     step[shorter][longer] = q;
   }
-  if (!steps.empty())
-    steps.push_back(rest);
-  return steps;
+  if (steps.empty())
+    return {};
+  steps.push_back(rest);
+  return getDistance(matrix, steps) <= tolerance / 2 * largest
+             ? steps
+             : std::vector<Polyphase>();
 }
 
 //===----------------------------------------------------------------------===//

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Fusion.h"
 #include "Execution/Reference.h"
 #include "RandomFormulas.h"
 
@@ -49,6 +50,24 @@ static std::vector<std::string> getSamples() {
                                            : "{0}({1})",
                                   name, n));
   }
+  RandomSpecifications filters(0);
+  for (int64_t n : {1, 2, 6, 17, 32, 60}) {
+    for (const char *call :
+         {"Conv({0})", "Complex(Conv({0}))", "Tensor(I(5), Conv({0}))",
+          "Transpose(Stack(I({0}), J({0})))"})
+      samples.push_back(formatv(call, n));
+    for (int64_t length : {1, 4, 7})
+      samples.push_back(
+          formatv("Filt({0}, {1})", n, filters.taps(length, n == 6)));
+    for (int k = 0; k < 12; ++k)
+      samples.push_back(filters.convolution(n));
+  }
+  for (StringRef wavelet : {"CDF97", "Daubechies(2)", "Daubechies(3)"})
+    samples.push_back(formatv(
+        "IDWT(48, 1, {0}) * DWT(48, 1, {0}) * DWT(48, 2, {0})", wavelet));
+  for (StringRef rest : {"Diag(24) * MDDFT([4, 6])", "Diag(24) * DFT(24)"})
+    samples.push_back(
+        formatv("{0}, 1) * {1}", rest.drop_front(11).drop_back(), rest));
   for (int64_t n : {24, 36, 64, 96})
     for (int64_t k : divisors(n))
       samples.push_back(formatv("L({0}, {1})", n, k));
@@ -106,6 +125,7 @@ TEST_P(RuleTest, KeepsTheMeaning) {
   for (const std::string &sample : getSamples()) {
     OwningOpRef<ModuleOp> module = import(sample);
     ASSERT_TRUE(module) << sample;
+    fuseTransforms(getFormula(*module));
     SmallVector<Operation *> ops;
     walkFormula(getFormula(*module), [&](Operation *op) { ops.push_back(op); });
     // Some constructs occur only on the right side of a rule.
@@ -117,6 +137,10 @@ TEST_P(RuleTest, KeepsTheMeaning) {
           if (isa<IndexedSumOp>(op))
             ops.push_back(op);
         });
+    if (isa<ConvOp>(ops.back()) && typeOf(ops.back()->getResult(0)).isComplex())
+      ops.push_back(spectral(rowsOf(ops.back()->getResult(0)), 1, /*both=*/true)
+                        .buildLike(after, ops.back())
+                        .getDefiningOp());
     if (sample == "DFT(32, 1)") {
       Formula strips = tensor(buffered(getFormula(*module), 2), I(16));
       ops.push_back(parallel(strips, SmpAttr::get(&context, 2, 2))
@@ -172,6 +196,18 @@ TEST_F(DefinitionTest, ConstructsHaveTheirMatrices) {
       {"Truncate(3, 1)", "Mat([[1, 0, 0]])"},
       {"RC(Diag([2 + 3i]))", "Mat([[2, -3], [3, 2]])"},
       {"Split(Diag([1, i]))", "Diag([1, -1, 1, 1]) * Perm([0, 3, 2, 1])"},
+      {"Filt(2, [1, 2])", "Mat([[1, 2, 0], [0, 1, 2]])"},
+      {"Toeplitz([1, 2, 3])", "Mat([[2, 1], [3, 2]])"},
+      {"Circulant([1, 2, 3])", "Mat([[1, 3, 2], [2, 1, 3], [3, 2, 1]])"},
+      {"Stack(J(2), Mat([[3, 4]]))", "Mat([[0, 1], [1, 0], [3, 4]])"},
+      {"DWT(2, 1, Haar)", "Scale(1/sqrt(2), F(2))"},
+      {"IDWT(16, 3, CDF97) * DWT(16, 3, CDF97)", "I(16)"},
+      {"IDWT(8, 2, [1, 2, 0, 0], [0, 0, 3, 5]) * DWT(8, 2, [1, 2, 0, 0], [0, "
+       "0, 3, 5])",
+       "I(8)"},
+      {"Entries(2, 3, k, l, If(k < l, k + l % 2, -1))",
+       "Mat([[-1, 1, 0], [-1, -1, 1]])"},
+      {"Diag([k^2 for k in Divisors(6) if k != 2])", "Diag([1, 9, 36])"},
       {"PRDFT(4)", "Mat([[1, 1, 1, 1], [1, -i, -1, i], [1, -1, 1, -1]])"},
       {"IMDPRDFT([3, 5]) * MDPRDFT([3, 5])", "Scale(15, I(15))"},
       {"IPRDFT(6) * PRDFT(6)", "Scale(6, I(6))"},
@@ -181,5 +217,31 @@ TEST_F(DefinitionTest, ConstructsHaveTheirMatrices) {
     EXPECT_LT(relativeError(matrixOf(getFormula(*a)), matrixOf(getFormula(*b))),
               1e-18)
         << left.str();
+  }
+}
+
+TEST_F(DefinitionTest, FusionKeepsTheMeaning) {
+  for (StringRef specification :
+       {"J(12) * DFT(12, 1) * T(12, 3) * Scale(2, I(12)) * DFT(12) * L(12, 4)",
+        "Scale(i, MDDFT([3, 4])) * Diag(12) * Scale(3, MDDFT([3, 4], 1)) * "
+        "J(12)",
+        "IMDPRDFT([4, 5]) * Diag(12) * MDPRDFT([4, 5])",
+        "Tensor(I(2), IMDPRDFT([3, 2])) * T(12, 2) * Tensor(I(2), MDPRDFT([3, "
+        "2]))",
+        "IterDirectSum(j, 3, DFT(3, 1) * Diag([j, 5, 6]) * DFT(3) * DFT(3))",
+        "IterDirectSum(j, 2, Scale(j + 1, DFT(3, 1) * Scale(2, T(3, 1)) * "
+        "DFT(3)))",
+        "Tensor(I(2), DFT(3, 1), I(2)) * Diag(12) * Tensor(I(2), DFT(3), "
+        "I(2))"}) {
+    OwningOpRef<ModuleOp> module = import(specification);
+    Value formula = getFormula(*module);
+    Signals x = makeRandomInputs(typeOf(formula), /*seed=*/2);
+    Signal expected = Evaluation().apply(formula, x)[0];
+    fuseTransforms(formula);
+    EXPECT_TRUE(succeeded(verify(*module)));
+    EXPECT_TRUE(containsOp(formula, llvm::IsaPred<SpectralOp>))
+        << specification.str();
+    EXPECT_LT(relativeError(Evaluation().apply(formula, x)[0], expected), 1e-18)
+        << specification.str();
   }
 }

@@ -30,6 +30,11 @@ static SmallVector<Run> findRuns(ArrayRef<Lanes> vectors) {
   return runs;
 }
 
+bool spiral::isConsecutive(const Lanes &lanes) {
+  return llvm::all_of(llvm::seq(std::ssize(lanes)),
+                      [&](int64_t l) { return lanes[l] == lanes.front() + l; });
+}
+
 /// The access to `members`, which may have any addresses at all.
 static Access withoutPadding(ArrayRef<Lanes> vectors,
                              ArrayRef<size_t> members) {
@@ -82,8 +87,10 @@ SmallVector<Access, 1> spiral::padAccesses(ArrayRef<Lanes> vectors,
                                            int64_t width) {
   SmallVector<Run> runs = findRuns(vectors);
   bool hasAllLanes = std::ssize(vectors.front()) == width;
+  // The overlapping windows of a filter form runs, but need no transposition.
   if (hasAllLanes && llvm::all_of(runs, [&](const Run &run) {
-        return llvm::isPowerOf2_64(run.size()) || run.size() % width == 0;
+        return llvm::isPowerOf2_64(run.size()) || run.size() % width == 0 ||
+               isConsecutive(vectors[run.front()]);
       }))
     return {
         withoutPadding(vectors, llvm::to_vector(llvm::seq(vectors.size())))};

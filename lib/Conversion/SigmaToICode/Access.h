@@ -32,6 +32,8 @@ struct Address {
 /// The address of each lane of a vector.
 using Lanes = SmallVector<Address, 8>;
 
+bool isConsecutive(const Lanes &lanes);
+
 /// Whole vectors, whose consecutive addresses come in powers of two.
 struct Access {
   SmallVector<Lanes, 0> vectors;

@@ -144,10 +144,7 @@ Memory::getGuards(const Access &access, Address start, int64_t width) {
 // Runs of consecutive addresses
 //===----------------------------------------------------------------------===//
 
-static bool isConsecutive(const Lanes &lanes) {
-  return llvm::all_of(llvm::seq(std::ssize(lanes)),
-                      [&](int64_t l) { return lanes[l] == lanes.front() + l; });
-}
+
 
 Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors, int64_t widest) const {
   std::map<Address, unsigned> users;

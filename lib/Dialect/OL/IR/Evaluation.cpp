@@ -162,8 +162,10 @@ Signals Evaluation::applyExpansion(Value expansion, Value nonTerminal,
     return apply(expansion, std::move(x));
   constexpr int64_t fewestRows = 8;
   int64_t rows = rowsOf(nonTerminal);
+  // A user's entries are interpreted one by one.
+  int64_t price = nonTerminal.getDefiningOp<DefinedOp>() ? 128 : 1;
   int64_t affordable =
-      std::max(fewestRows, definitionBudget / std::ssize(x[0].data()));
+      std::max(fewestRows, definitionBudget / price / std::ssize(x[0].data()));
   if (affordable >= rows)
     return apply(nonTerminal, std::move(x));
 

@@ -41,7 +41,7 @@ static std::optional<Formula> dropIfDistributed(Left left) {
   if ((sum && sum.getRanks() && sum.getCount() == p) ||
       (exchange && exchange.getRanks() == p) || left.is<DealOp>())
     return left.input;
-  if (p == 1)
+  if (p == 1 && typeOf(left.input).isRepeatable())
     return onRanks(1, left.input);
   return std::nullopt;
 }

@@ -158,13 +158,20 @@ static bool inSearch(Operation *, const Choice &, Situation situation) {
   return situation.isSearching;
 }
 
+/// Its extra passes pay only where the filters then go through a DFT.
+static bool ifLong(Operation *op, const Choice &, Situation situation) {
+  return !situation.unrolled &&
+         (situation.isSearching ||
+          cast<WaveletOp>(op).getBank().low.size() >= 128);
+}
+
 void ol::addWaveletRules(RuleSet &rules) {
   const Rule waveletRules[] = {
       {"wavelet_unroll", unroll, asKernel},
       {"mallat", mallat, anywhere},
       {"mallat_bands", mallatByBands, inSearch},
       {"wavelet_direct", direct, anywhere},
-      {"polyphase", polyphase, inLoops},
+      {"polyphase", polyphase, ifLong},
       {"lifting", lifting, anywhere},
   };
   llvm::append_range(rules.breakdowns, waveletRules);

@@ -226,11 +226,22 @@ static void fuse(ComposeOp op) {
     op.getFactorsMutable().assign(factors);
 }
 
+/// Whether any formula transposes `op`, which a product of two inputs cannot
+/// be.
+static bool isTransposed(Operation *op) {
+  SetVector<Operation *> around(llvm::from_range, ArrayRef(op));
+  for (size_t next = 0; next < around.size(); ++next)
+    for (Operation *user : around[next]->getUsers())
+      if (isa<OperatorOpInterface, YieldOp>(user))
+        around.insert(isa<YieldOp>(user) ? user->getParentOp() : user);
+  return llvm::any_of(around, llvm::IsaPred<TransposeOp>);
+}
+
 void ol::fuseTransforms(Value formula) {
   SmallVector<ComposeOp> products;
   walkFormula(formula, [&](Operation *op) {
-    if (auto product = dyn_cast<ComposeOp>(op))
-      products.push_back(product);
+    if (isa<ComposeOp>(op) && !isTransposed(op))
+      products.push_back(cast<ComposeOp>(op));
   });
   llvm::for_each(products, fuse);
 }
