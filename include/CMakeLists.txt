@@ -39,6 +39,8 @@ spiral_passes(Dialect/Sigma/Transforms Sigma)
 
 spiral_dialect(ICode icode)
 spiral_tablegen(Dialect/ICode/IR/ICodeOps.td
+  Dialect/ICode/IR/ICodeInterfaces.h.inc "-gen-op-interface-decls"
+  Dialect/ICode/IR/ICodeInterfaces.cpp.inc "-gen-op-interface-defs"
   Dialect/ICode/IR/ICodeAttrs.h.inc "-gen-attrdef-decls -attrdefs-dialect=icode"
   Dialect/ICode/IR/ICodeAttrs.cpp.inc "-gen-attrdef-defs -attrdefs-dialect=icode")
 spiral_passes(Dialect/ICode/Transforms ICode)

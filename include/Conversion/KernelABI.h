@@ -37,7 +37,7 @@ ol::ApplyOp getSoleApplication(func::FuncOp function);
 struct KernelInterface {
   struct Array {
     std::string name;
-    FloatType real;
+    Type real;
     int64_t elements;
     bool isComplex, isInput;
     /// Where element `i` lies from the pointer, counted in elements.
@@ -45,6 +45,7 @@ struct KernelInterface {
     /// Which element of the whole vector that is, on rank `firstLoopId`.
     Index held;
 
+    int64_t realBytes() const { return real.getIntOrFloatBitWidth() / 8; }
     int64_t reals() const { return elements * (isComplex ? 2 : 1); }
   };
 
@@ -55,6 +56,8 @@ struct KernelInterface {
   int64_t scratchBytes = 0;
   /// Whether the first output and the first input are one array.
   bool isInPlace = false;
+  /// The prime of its arithmetic on residues, or else 0.
+  int64_t modulus = 0;
   /// The most threads that it asks OpenMP for.
   int64_t threads = 1;
   /// The ranks of a distributed kernel, or else 0.

@@ -22,7 +22,8 @@ ol::Signal evaluateReference(Value formula, ol::Signals inputs,
                              int64_t products = 1 << 25);
 
 /// The machine epsilon of `real`.
-double epsilonOf(FloatType real);
+/// For residues, that is so small that no bound admits any error.
+double epsilonOf(Type real);
 
 /// The relative error that a transform of `size` points may have, in epsilons.
 double errorBound(int64_t size);

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <numbers>
 #include <numeric>
 
 using namespace spiral;
@@ -28,6 +29,32 @@ Field::Field(int64_t order)
   };
   for (int64_t x = 2; llvm::any_of(factors, lowersOrder); ++x)
     omega = powerMod(x, prime / order, prime);
+}
+
+Field Field::modulo(int64_t prime) {
+  Field field;
+  field.prime = prime;
+  field.order = field.neededOrder = prime - 1;
+  field.omega = leastGenerator(prime);
+  field.hasParts = false;
+  return field;
+}
+
+std::optional<ScaledRoot> ScaledRoot::of(const Constant &c) {
+  if (c.isReal() && c.re.isRational())
+    return ScaledRoot{c.re.rationalPart()};
+  // The real part is cos(π·a/b), unless b divides 12.
+  int64_t n = 24;
+  for (Real::Factor factor : c.re.irrationalFactors())
+    n = factor.b ? 2 * factor.b : n;
+  int64_t k = std::llround(std::arg(c.value()) * n /
+                           (2 * std::numbers::pi_v<long double>));
+  Constant unit = Constant::root(n, k);
+  Real scale = unit.re.isZero() ? c.im / unit.im : c.re / unit.re;
+  if (!scale.isRational() || c != Constant(unit.re * scale, unit.im * scale))
+    return std::nullopt;
+  int64_t common = std::gcd(n, k);
+  return ScaledRoot{scale.rationalPart(), n / common, k / common};
 }
 
 // Arithmetic
@@ -112,6 +139,16 @@ long double Field::valueOf(const Real &x) {
   return mulMod(top, inverseMod(bottom, prime), prime);
 }
 
+WideComplex Field::valueOf(const Constant &c) {
+  if (hasParts)
+    return {valueOf(c.re), valueOf(c.im)};
+  std::optional<ScaledRoot> parts = ScaledRoot::of(c);
+  if (!parts)
+    return NAN;
+  return multiply(valueOf(Real(parts->scale)),
+                  root(parts->order, parts->exponent).real());
+}
+
 WideComplex Field::valueOf(const Table &table, llvm::ArrayRef<int64_t> point) {
   return table.isList() ? valueOf(table.at(point))
                         : root(table.order, table.exponentAt(point));
@@ -120,6 +157,8 @@ WideComplex Field::valueOf(const Table &table, llvm::ArrayRef<int64_t> point) {
 WideComplex Field::root(int64_t n, int64_t k) {
   if (!prime)
     return rootOfUnity(n, k);
+  if (!hasParts)
+    return powerMod(omega, order / n * llvm::mod(k, n), prime);
   k %= n;
   return WideComplex(cosine(2 * k, n), cosine(4 * k - n, 2 * n));
 }

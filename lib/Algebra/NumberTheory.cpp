@@ -10,16 +10,38 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <numbers>
+#include <numeric>
 
 using namespace spiral;
 
+/// A proper divisor of the composite n, by Pollard's method: x -> x² + c enters
+/// a cycle mod each factor long before it does mod n.
+static int64_t findDivisor(int64_t n) {
+  for (int64_t c = 1;; ++c) {
+    auto step = [&](int64_t x) { return (mulMod(x, x, n) + c) % n; };
+    int64_t divisor = 1;
+    for (int64_t slow = 2, fast = step(2); divisor == 1;
+         slow = step(slow), fast = step(step(fast)))
+      divisor = std::gcd(fast - slow, n);
+    if (divisor != n)
+      return divisor;
+  }
+}
+
 llvm::SmallVector<int64_t> spiral::primeFactors(int64_t n) {
+  constexpr int64_t mostTried = 1 << 12;
   llvm::SmallVector<int64_t> factors;
-  for (int64_t p = 2; p * p <= n; ++p)
+  for (int64_t p = 2; p * p <= n && p < mostTried; ++p)
     for (; n % p == 0; n /= p)
       factors.push_back(p);
-  if (n > 1)
+  if (n >= mostTried * mostTried && !isPrime(n)) {
+    int64_t divisor = findDivisor(n);
+    factors.append(primeFactors(divisor));
+    factors.append(primeFactors(n / divisor));
+    llvm::sort(factors);
+  } else if (n > 1) {
     factors.push_back(n);
+  }
   return factors;
 }
 

@@ -9,6 +9,7 @@ spiral_add_library(SpiralSigmaToICode
   SigmaToICode/KernelEmitter.cpp
   SigmaToICode/Memory.cpp
   SigmaToICode/Pairs.cpp
+  SigmaToICode/Residues.cpp
   SigmaToICode/Schedule.cpp
   SigmaToICode/Shuffles.cpp
   SigmaToICode/SigmaToICode.cpp
@@ -18,6 +19,7 @@ spiral_add_library(SpiralSigmaToICode
 spiral_add_library(SpiralICodeToVector
   ICodeToVector/Globals.cpp
   ICodeToVector/ICodeToVector.cpp
+  ICodeToVector/Residues.cpp
   LINK SpiralICode)
 
 spiral_add_library(SpiralICodeToOpenMP

@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Rules/Rule.h"
+#include "Dialect/OL/Transforms/Expansion.h"
 #include "Target/SPL/Import.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -33,18 +34,20 @@ static std::vector<std::string> getSamples(StringRef name) {
 
 static llvm::StringSet<> findRules(StringRef name, MLIRContext &context) {
   llvm::StringSet<> found;
+  // It has roots of the orders up to 8.
+  Type real = name.ends_with("NTT") ? Type(ModType::get(&context, 2521))
+                                    : Float64Type::get(&context);
   for (const std::string &sample : getSamples(name)) {
     llvm::SourceMgr source;
     source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(sample),
                               SMLoc());
-    OwningOpRef<ModuleOp> module =
-        importSpecification(source, Float64Type::get(&context));
+    OwningOpRef<ModuleOp> module = importSpecification(source, real);
     if (!module)
       continue;
-    Operation *op = getRoots(*module).back()->get().getDefiningOp();
-    for (const Rule &rule : RuleSet::of(&context).breakdowns)
-      if (!rule.getChoices(op).empty())
-        found.insert(rule.getName());
+    for (Operation *op : getNonTerminals(getRoots(*module).back()->get()))
+      for (const Rule &rule : RuleSet::of(&context).breakdowns)
+        if (!rule.getChoices(op).empty())
+          found.insert(rule.getName());
   }
   return found;
 }

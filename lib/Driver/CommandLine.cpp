@@ -6,6 +6,8 @@
 
 #include "CommandLine.h"
 
+#include "Target/SPL/Import.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Option/ArgList.h"
@@ -189,9 +191,10 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
   case OPT_output:
     return parseOutput(flag, line);
   case OPT_type:
-    if (!value.equals_insensitive("f64") && !value.equals_insensitive("f32"))
-      return invalid(flag, "expected f64 or f32");
-    line.realBits = value.ends_with("64") ? 64 : 32;
+    if (llvm::Expected<std::string> type = parseTypeFlag(value))
+      line.type = *type;
+    else
+      return invalid(flag, llvm::toString(type.takeError()));
     break;
   case OPT_exact:
   case OPT_exact_with:

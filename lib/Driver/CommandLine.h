@@ -27,8 +27,8 @@ struct CommandLine {
   /// Empty for standard output.
   std::string output;
   Artifact artifact = Artifact::C;
-  /// The bits of the real type, if it was given.
-  std::optional<unsigned> realBits;
+  /// The type of the elements' parts as MLIR spells it, if it was given.
+  std::string type;
   std::string target, cpu;
   CompileOptions options;
   bool printsStatistics = false, verifies = false;

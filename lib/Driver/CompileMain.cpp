@@ -15,6 +15,7 @@
 #include "Target/SPL/RuleFiles.h"
 #include "Tuning.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -74,19 +75,17 @@ readInput(StringRef input) {
 static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
                                         llvm::SourceMgr &source,
                                         MLIRContext &context) {
-  Builder builder(&context);
+  Type given = parseType(line.type.empty() ? "f64" : line.type, &context);
   if (!hasExtension(line.input, ".mlir"))
-    return importSpecification(source, line.realBits == 32U
-                                           ? builder.getF32Type()
-                                           : builder.getF64Type());
+    return importSpecification(source, given);
   auto module = parseSourceFile<ModuleOp>(source, &context);
-  if (!module || !line.realBits)
+  if (!module || line.type.empty())
     return module;
   for (OpOperand *root : ol::getRoots(*module)) {
-    FloatType real = ol::typeOf(root->get()).getRealType();
-    if (real.getWidth() != *line.realBits) {
+    Type real = ol::typeOf(root->get()).getBaseType();
+    if (real != given) {
       emitError(root->getOwner()->getLoc(), "this formula is in ")
-          << real << ", which --type=f" << *line.realBits << " cannot change";
+          << real << ", which --type cannot change to " << given;
       return nullptr;
     }
   }
@@ -152,6 +151,12 @@ FailureOr<std::string> Program::verifyKernel(Compilation &compilation) const {
   if (failed(accuracy))
     return failure();
   auto [error, bound] = *accuracy;
+  if (compilation.getInterface().arrays.front().real.isInteger()) {
+    if (error != 0)
+      return report(
+          llvm::createStringError("verification failed: the residues differ"));
+    return std::string("verified: equal residues\n");
+  }
   std::string text = llvm::formatv(
       "relative error {0:f2} epsilons (bound {1:f2})", error, bound);
   if (error > bound)
@@ -164,9 +169,9 @@ static OwningOpRef<ModuleOp> getSpecification(StringRef text, ModuleOp input) {
   if (text.empty())
     return input.clone();
   // Precision does not enter the comparison, but types must agree.
-  FloatType real = Float64Type::get(input.getContext());
+  Type real = Float64Type::get(input.getContext());
   for (OpOperand *root : ol::getRoots(input))
-    real = ol::typeOf(root->get()).getRealType();
+    real = ol::typeOf(root->get()).getBaseType();
   llvm::SourceMgr source;
   source.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(text, "<--exact>"), SMLoc());

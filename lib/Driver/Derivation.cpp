@@ -74,7 +74,10 @@ std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
     if (isVectorized(formula) || containsOp(formula, isLowered) ||
         isLowered(root->getOwner()))
       return std::nullopt;
-    bits = std::max(bits, typeOf(formula).getRealType().getWidth());
+    // No common vector unit has the high word of a product of 64 bits.
+    if (typeOf(formula).getRealType().isInteger(64))
+      return std::nullopt;
+    bits = std::max(bits, typeOf(formula).getRealBits());
   }
   module.walk([&](icode::StoreOp store) {
     if (auto real = dyn_cast<FloatType>(store.getValue().getType()))

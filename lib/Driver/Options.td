@@ -18,7 +18,8 @@ multiclass Value<string flag, string variable, string help> {
 def output : JoinedOrSeparate<["-"], "o">, MetaVarName<"FILE">,
   HelpText<"Write a .so, .o or .c, each with a .h beside it, or a .mlir, .ll "
            "or .s (default: C on standard output)">;
-defm type : Value<"type", "f64|f32", "The type of real numbers (default: f64)">;
+defm type : Value<"type", "f64|f32|mod:P",
+  "Real numbers of this precision, or residues of a prime (default: f64)">;
 defm name : Value<"name", "NAME",
   "The C symbol (default: made from the specification)">;
 defm vectorize : Value<"vectorize", "LANES",

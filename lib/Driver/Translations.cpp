@@ -16,6 +16,7 @@
 #include "Target/SPL/Import.h"
 #include "Target/SPL/RuleFiles.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/CommandLine.h"
@@ -74,11 +75,9 @@ registerExport(StringRef flag, StringRef description,
 }
 
 void spiral::registerTranslations() {
-  enum class Precision : uint8_t { F64, F32 };
-  static cl::opt<Precision> precision(
-      "type", cl::desc("The type of real numbers, for --import-spl"),
-      cl::values(clEnumValN(Precision::F64, "f64", "double (the default)"),
-                 clEnumValN(Precision::F32, "f32", "float")));
+  static cl::opt<std::string> type(
+      "type", cl::desc("f64 (the default), f32 or mod:P, for --import-spl"),
+      cl::init("f64"));
   static cl::list<std::string, std::vector<std::string>> rules(
       "rules", cl::desc("Load transforms and rules from this file"),
       cl::location(ruleFiles));
@@ -91,10 +90,13 @@ void spiral::registerTranslations() {
       [](const std::shared_ptr<llvm::SourceMgr> &raw, raw_ostream &os,
          MLIRContext *context) {
         return withDecoded(*raw, context, false, [&](llvm::SourceMgr &source) {
-          Builder builder(context);
-          OwningOpRef<ModuleOp> module = importSpecification(
-              source, precision == Precision::F32 ? builder.getF32Type()
-                                                  : builder.getF64Type());
+          llvm::Expected<std::string> spelling = parseTypeFlag(type);
+          if (!spelling)
+            return LogicalResult(emitError(UnknownLoc::get(context),
+                                           "invalid value for --type: ")
+                                 << llvm::toString(spelling.takeError()));
+          OwningOpRef<ModuleOp> module =
+              importSpecification(source, parseType(*spelling, context));
           if (module)
             module->print(os);
           return success(static_cast<bool>(module));

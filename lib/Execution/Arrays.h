@@ -12,6 +12,14 @@
 
 namespace spiral {
 
+/// Calls `use` with a value of the C++ type for `real`.
+template <typename Use>
+auto withCType(Type real, Use use) {
+  if (real.isInteger())
+    return real.isInteger(32) ? use(uint32_t{}) : use(uint64_t{});
+  return real.isF32() ? use(float{}) : use(double{});
+}
+
 /// Lays `inputs` out as `interface` says, has `call` run the kernel on the
 /// arrays, and returns its one output. What it leaves unwritten shows as NaN.
 template <typename T>
@@ -25,7 +33,8 @@ ol::Signal callOnArrays(const KernelInterface &interface,
   SmallVector<MutableArrayRef<T>> arrays;
   for (auto [reals, array] : llvm::zip_equal(memory, interface.arrays)) {
     reals.resize((array.layout.upperBound() + 1) * (array.isComplex ? 2 : 1),
-                 std::numeric_limits<T>::quiet_NaN());
+                 std::is_integral_v<T> ? std::numeric_limits<T>::max()
+                                       : std::numeric_limits<T>::quiet_NaN());
     arrays.push_back(reals);
   }
   if (interface.isInPlace)
@@ -47,7 +56,8 @@ ol::Signal callOnArrays(const KernelInterface &interface,
   ol::Signal output(result.elements, 1);
   for (int64_t i = 0; i < result.elements; ++i) {
     const T *element = &arrays[0][addressOf(result, i)];
-    output.data()[i] = {element[0], result.isComplex ? element[1] : 0};
+    output.data()[i] =
+        WideComplex(element[0], result.isComplex ? element[1] : 0);
   }
   return output;
 }

@@ -85,9 +85,12 @@ spiral::compareExactly(Value specification,
 
   // A run that lacks some roots of unity tells which they are. The definitions,
   // which take longest, wait until the implementations lack none.
-  for (int64_t order = 4; order <= Field::maxOrder;) {
+  int64_t modulus = typeOf(specification).getModulus();
+  for (int64_t order = modulus ? modulus - 1 : 4;
+       modulus || order <= Field::maxOrder;) {
     Evaluation evaluation;
-    Field &field = evaluation.field = Field(order);
+    Field &field = evaluation.field =
+        modulus ? Field::modulo(modulus) : Field(order);
     Signals inputs =
         makeRandomResidues(typeOf(specification), field.getPrime());
     for (const Implementation &implementation : implementations)

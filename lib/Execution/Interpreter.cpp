@@ -123,6 +123,18 @@ std::optional<Interpreter::Lanes> Interpreter::compute(Operation *op) {
             .Case([&](MulOp) {
               return field.multiply(operand(0, l), operand(1, l));
             })
+            .Case<ModAddOp, ModSubOp>([&](auto) {
+              return field.add(operand(0, l), operand(1, l, isa<ModSubOp>(op)));
+            })
+            .Case([&](ModScaleOp) {
+              return field.multiply(operand(0, l), operand(1, l));
+            })
+            .Case([&](ModMulOp product) {
+              int64_t p = product.getPrime();
+              return field.multiply(
+                  field.multiply(operand(0, l), operand(1, l)),
+                  inverseMod(powerMod(2, getWordBits(p), p), p));
+            })
             .Case([&](NegOp) { return operand(0, l, true); })
             .Case([&](FmaOp fma) {
               return field.add(

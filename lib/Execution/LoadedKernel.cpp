@@ -71,7 +71,7 @@ static void repeatWith(void *entry, int64_t calls, ArrayRef<void *> rest,
 }
 
 static int64_t getRealBytes(const KernelInterface &interface) {
-  return interface.arrays.front().real.isF32() ? 4 : 8;
+  return interface.arrays.front().realBytes();
 }
 
 /// The first cache line in `memory`, after which it then has room for `bytes`.
@@ -98,9 +98,9 @@ Signal LoadedKernel::callOnRank(ArrayRef<Signal> inputs,
     llvm::append_range(arguments, rest);
     repeatWith(entry, 1, arguments);
   };
-  return getRealBytes(interface) == 4
-             ? callOnArrays<float>(interface, inputs, run)
-             : callOnArrays<double>(interface, inputs, run);
+  return withCType(interface.arrays.front().real, [&]<typename T>(T) {
+    return callOnArrays<T>(interface, inputs, run);
+  });
 }
 
 Signal LoadedKernel::callOnRanks(const Signal &input) const {

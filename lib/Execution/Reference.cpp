@@ -26,8 +26,11 @@ Signal spiral::evaluateReference(Value formula, Signals inputs,
   return evaluation.apply(formula, std::move(inputs)).pop_back_val();
 }
 
-double spiral::epsilonOf(FloatType real) {
-  return std::ldexp(1.0, 1 - static_cast<int>(real.getFPMantissaWidth()));
+double spiral::epsilonOf(Type real) {
+  if (real.isInteger())
+    return 1e-60;
+  return real.isF32() ? std::numeric_limits<float>::epsilon()
+                      : std::numeric_limits<double>::epsilon();
 }
 
 double spiral::errorBound(int64_t size) {

@@ -6,6 +6,8 @@
 
 #include "Execution/Workload.h"
 
+#include "Arrays.h"
+
 #include <random>
 
 using namespace spiral;
@@ -17,19 +19,15 @@ static int64_t countReals(const Array &array) {
 
 template <typename Visit>
 static void forEachReal(const Array &array, void *pointer, Visit visit) {
-  if (array.real.isF32())
+  withCType(array.real, [&]<typename T>(T) {
     llvm::for_each(
-        MutableArrayRef(static_cast<float *>(pointer), countReals(array)),
-        visit);
-  else
-    llvm::for_each(
-        MutableArrayRef(static_cast<double *>(pointer), countReals(array)),
-        visit);
+        MutableArrayRef(static_cast<T *>(pointer), countReals(array)), visit);
+  });
 }
 
 Workload::Workload(const KernelInterface &interface) : interface(interface) {
   for (const Array &array : interface.arrays) {
-    uint64_t bytes = countReals(array) * (array.real.isF32() ? 4 : 8);
+    uint64_t bytes = countReals(array) * array.realBytes();
     pointers.push_back(
         memory.emplace_back(llvm::divideCeil(bytes, sizeof(Line))).data());
   }
@@ -40,16 +38,20 @@ Workload::Workload(const KernelInterface &interface) : interface(interface) {
 void Workload::randomize() {
   std::mt19937_64 random(pointers.size());
   for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
-    forEachReal(array, pointer, [&](auto &real) {
-      real = std::uniform_real_distribution<float>(-0.5, 0.5)(random);
+    forEachReal(array, pointer, [&]<typename T>(T &real) {
+      if constexpr (std::is_integral_v<T>)
+        real = random() % std::max<int64_t>(interface.modulus, 3);
+      else
+        real = std::uniform_real_distribution<float>(-0.5, 0.5)(random);
     });
 }
 
 ol::Signal Workload::getOutputs() const {
-  std::vector<double> reals;
+  std::vector<long double> reals;
   for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
     if (!array.isInput)
-      forEachReal(array, pointer, [&](double real) { reals.push_back(real); });
+      forEachReal(array, pointer,
+                  [&](long double real) { reals.push_back(real); });
   ol::Signal outputs(std::ssize(reals), 1);
   llvm::copy(reals, outputs.data().begin());
   return outputs;

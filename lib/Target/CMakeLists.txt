@@ -2,6 +2,7 @@ spiral_add_library(SpiralTargetC
   C/Communication.cpp
   C/Export.cpp
   C/Interface.cpp
+  C/Residues.cpp
   LINK SpiralKernelABI)
 
 spiral_add_library(SpiralTargetSPL

@@ -12,6 +12,8 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
+#include "llvm/Support/Error.h"
+
 namespace llvm {
 class SourceMgr;
 } // namespace llvm
@@ -20,10 +22,13 @@ namespace spiral {
 
 /// Translates the specification in the main buffer of `source`, such as
 /// `Tensor(I(4), DFT(8))`, to a module with one function on tensors of `real`
-/// or its complex numbers. The function is named after the specification.
-/// Returns null after a diagnostic.
+/// or its complex numbers; that is f32, f64 or `!ol.mod`. The function is named
+/// after the specification. Returns null after a diagnostic.
 OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
-                                          FloatType real);
+                                          Type real);
+
+/// The MLIR spelling of the type that users call f64, f32 or mod:P.
+llvm::Expected<std::string> parseTypeFlag(StringRef text);
 
 /// How to call each transform and building block, such as `L(n, k)`.
 SmallVector<StringRef> getBlockUsages();

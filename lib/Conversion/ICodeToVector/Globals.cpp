@@ -19,6 +19,12 @@ using namespace spiral::icode;
 
 DenseElementsAttr spiral::roundTo(ShapedType type,
                                   ArrayRef<long double> values) {
+  if (type.getElementType().isInteger(32))
+    return DenseElementsAttr::get(type,
+                                  ArrayRef(SmallVector<uint32_t>(values)));
+  if (type.getElementType().isInteger(64))
+    return DenseElementsAttr::get(type,
+                                  ArrayRef(SmallVector<uint64_t>(values)));
   if (type.getElementType().isF32())
     return DenseElementsAttr::get(type, ArrayRef(SmallVector<float>(values)));
   return DenseElementsAttr::get(type, ArrayRef(SmallVector<double>(values)));

@@ -8,6 +8,7 @@
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Globals.h"
+#include "Residues.h"
 
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
@@ -37,7 +38,7 @@ static LogicalResult lowerConstant(ConstantOp op, PatternRewriter &rewriter) {
   DenseElementsAttr splat = roundTo(vector, op.getValue().getValue().value());
   rewriter.replaceOpWithNewOp<arith::ConstantOp>(
       op, op.getType() == vector ? TypedAttr(splat)
-                                 : splat.getSplatValue<FloatAttr>());
+                                 : splat.getSplatValue<TypedAttr>());
   return success();
 }
 
@@ -321,6 +322,7 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
         .add(lowerPrefetch)
         .add(lowerFence)
         .add(lowerRank);
+    populateResiduePatterns(patterns);
     walkAndApplyPatterns(getOperation(), std::move(patterns));
   }
 };

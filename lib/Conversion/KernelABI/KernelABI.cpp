@@ -68,12 +68,11 @@ std::optional<std::string> spiral::checkKernelName(StringRef name) {
   return std::nullopt;
 }
 
-static FloatType getRealType(Type array) {
+static Type getRealType(Type array) {
   Type element = getElementTypeOrSelf(array);
   if (auto complex = dyn_cast<ComplexType>(element))
     element = complex.getElementType();
-  return isa<Float32Type, Float64Type>(element) ? cast<FloatType>(element)
-                                                : nullptr;
+  return ol::isRealType(element) ? element : nullptr;
 }
 
 static bool isPlainArray(Type type) {
@@ -104,12 +103,11 @@ FailureOr<func::FuncOp> spiral::selectKernel(ModuleOp module, StringRef name) {
   FunctionType type = kernel.getFunctionType();
   for (Type array :
        llvm::concat<const Type>(type.getInputs(), type.getResults()))
-    if (!isPlainArray(array) &&
-        !(kernel->hasAttr(ol::OLDialect::mpiName) &&
-          array == icode::getJobType(array.getContext())))
-      return kernel.emitError("a kernel takes and returns arrays of f32, f64 "
-                              "or their complex numbers, with "
-                              "static shapes and strides, but this one has ")
+    if (!isPlainArray(array))
+      return kernel.emitError(
+                 "a kernel takes and returns arrays of f32, f64 "
+                 "or their complex numbers, or of i32 or i64, with "
+                 "static shapes and strides, but this one has ")
              << array;
   if (Value job = icode::getJob(kernel))
     if (!kernel->hasAttr(ol::OLDialect::heldName) || type.getNumInputs() != 3 ||
@@ -167,6 +165,7 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
         std::max(threads, (count ? getConstantIntValue(count) : std::nullopt)
                               .value_or(ol::SmpAttr::maxThreads));
   });
+  kernel.walk([&](icode::ModularOpInterface op) { modulus = op.getPrime(); });
   auto tag = kernel->getAttrOfType<ol::MpiAttr>(ol::OLDialect::mpiName);
   auto held = kernel->getAttrOfType<ol::IndicesAttr>(ol::OLDialect::heldName);
   Value job = icode::getJob(kernel);
@@ -312,8 +311,10 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
                        "the setting function_ops unrolls");
     auto type = cast<MemRefType>(op->getResult(0).getType());
     int64_t parts = isa<ComplexType>(type.getElementType()) ? 2 : 1;
-    auto own = static_cast<int64_t>(llvm::alignTo(
-        type.getNumElements() * parts * getRealType(type).getWidth() / 8, 64));
+    auto own = static_cast<int64_t>(
+        llvm::alignTo(type.getNumElements() * parts *
+                          getRealType(type).getIntOrFloatBitWidth() / 8,
+                      64));
     auto stage = op->getParentOfType<icode::ParallelOp>();
     slots.push_back({op, bytes, own});
     bytes += own * (stage ? stage.getCount() : 1);

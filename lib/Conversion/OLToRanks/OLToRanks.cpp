@@ -49,7 +49,8 @@ private:
   FailureOr<Index> takeEnd(bool isInput);
   void packMessages();
   MemRefType getBlockType(Port whole) const {
-    return MemRefType::get(whole.size.value() / tag.getRanks(), whole.element);
+    return MemRefType::get(whole.size.value() / tag.getRanks(),
+                           whole.getStorage());
   }
   MemRefType getResultType(const Step &step) const;
   SmallVector<Value> chooseTargets(Value output);
@@ -178,7 +179,7 @@ MemRefType RankProgram::getResultType(const Step &step) const {
   if (!step.local)
     return getBlockType(typeOf(step.permutation->getResult(0)).getOutput());
   return MemRefType::get(rowsOf(step.local),
-                         typeOf(step.local).getOutput().element);
+                         typeOf(step.local).getOutput().getStorage());
 }
 
 /// The steps write to the output and to scratch in turn.

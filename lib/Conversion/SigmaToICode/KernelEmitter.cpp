@@ -16,11 +16,28 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma;
 
+icode::Scaled KernelEmitter::add(const icode::Scaled &a,
+                                 const icode::Scaled &b) {
+  return residues ? residues->add(a, b) : arithmetic.add(a, b);
+}
+
+Element KernelEmitter::valueOf(const Constant &c) {
+  return residues ? Element{residues->valueOf(c)} : Element{c.re, c.im};
+}
+
 void KernelEmitter::addTo(Element &sum, const Element &term) {
-  sum = {arithmetic.add(sum.re, term.re), arithmetic.add(sum.im, term.im)};
+  // A sum of residues has no quotient.
+  if (residues && !sum.re.factor.isZero())
+    sum = {add(sum.re, term.re)};
+  else
+    sum = {add(sum.re, term.re), add(sum.im, term.im)};
 }
 
 Element KernelEmitter::multiply(const Element &a, const Element &b) {
+  if (residues && !a.re.value && a.re.factor == 1)
+    return b;
+  if (residues)
+    return {residues->multiply(a.re, b.re, b.im.value)};
   // Named products, so that the ops have one order under every compiler.
   icode::Scaled rr = arithmetic.multiply(a.re, b.re);
   icode::Scaled re = arithmetic.subtract(rr, arithmetic.multiply(a.im, b.im));
@@ -55,8 +72,11 @@ Elements KernelEmitter::getEntries(DiagonalOp op, Table table) {
       contents->second = computeTable(source);
     table = Table::list(contents->second, table.indices.front());
   }
-  return loadTable(builder, memory, table, rowsOf(op),
-                   op.getType().getRealType());
+  Elements entries = loadTable(builder, memory, table, op.getType());
+  for (Element &entry : entries)
+    if (!entry.re.value)
+      entry = valueOf({entry.re.factor, entry.im.factor});
+  return entries;
 }
 
 static bool usesLoop(const Index &f) {
@@ -118,7 +138,7 @@ LogicalResult KernelEmitter::accumulateMove(Operation *op, const Ports &x,
             return port[real / move.longParts].part(real % move.longParts);
           };
           icode::Scaled &sum = gather ? near(to) : far(to);
-          sum = arithmetic.add(sum, gather ? far(from) : near(from));
+          sum = add(sum, gather ? far(from) : near(from));
         });
   }
   return success();
@@ -134,8 +154,7 @@ void KernelEmitter::accumulateMatrix(MatrixOp op, const Elements &x,
   auto accumulateRows = [&](ArrayRef<int64_t> group) {
     for (int64_t column : llvm::seq(columns))
       for (int64_t row : group) {
-        const Constant &entry = op.at(row, column);
-        addTo(y[row], multiply(x[column], {entry.re, entry.im}));
+        addTo(y[row], multiply(x[column], valueOf(op.at(row, column))));
       }
   };
   ArrayRef<int64_t> sums(
@@ -220,7 +239,11 @@ LogicalResult KernelEmitter::accumulate(Value formula, const Ports &x,
       return succeeded(accumulate(sum.getYielded(), x, y));
     }));
 
-  if (isa<ButterflyOp>(op)) {
+  if (isa<ButterflyOp>(op) && residues) {
+    const icode::Scaled &a = x[0][0].re, &b = x[0][1].re;
+    addTo(y[0][0], {add(a, b)});
+    addTo(y[0][1], {add(a, residues->negate(b))});
+  } else if (isa<ButterflyOp>(op)) {
     const Element &a = x[0][0], &b = x[0][1];
     addTo(y[0][0], {arithmetic.add(a.re, b.re), arithmetic.add(a.im, b.im)});
     addTo(y[0][1],

@@ -10,10 +10,12 @@
 #include "Dialect/ICode/Transforms/Arithmetic.h"
 #include "Memory.h"
 #include "Pairs.h"
+#include "Residues.h"
 
 namespace spiral {
 
-/// A complex value, or a real one with `im` zero.
+/// A complex value, or a real one with `im` zero. For a residue from a table,
+/// `im` may be its Shoup quotient.
 struct Element {
   icode::Scaled &part(int64_t n) { return n == 0 ? re : im; }
   const icode::Scaled &part(int64_t n) const { return n == 0 ? re : im; }
@@ -32,12 +34,12 @@ using TableContents = DenseMap<Value, Constants>;
 class KernelEmitter {
 public:
   /// With `pairs`, `memory` has a lane for each real, and not for each
-  /// iteration.
+  /// iteration. With `residues`, those do the arithmetic.
   KernelEmitter(ImplicitLocOpBuilder &builder, ol::IndexScope &scope,
                 Memory &memory, icode::Arithmetic &arithmetic,
-                TableContents &tables, Pairs *pairs)
+                TableContents &tables, Pairs *pairs, Residues *residues)
       : builder(builder), scope(scope), memory(memory), arithmetic(arithmetic),
-        tables(tables), pairs(pairs) {}
+        tables(tables), pairs(pairs), residues(residues) {}
 
   FailureOr<Ports> apply(Value formula, const Ports &inputs);
 
@@ -49,6 +51,8 @@ private:
   void accumulateDiagonal(ol::DiagonalOp op, const Elements &x, Elements &y);
   Elements getEntries(ol::DiagonalOp op, Table table);
   Index bindSums(const Index &index) const;
+  icode::Scaled add(const icode::Scaled &a, const icode::Scaled &b);
+  Element valueOf(const Constant &c);
   void addTo(Element &sum, const Element &term);
   Element multiply(const Element &a, const Element &b);
   Element multiplyInputs(const Element &a, const Element &b);
@@ -59,6 +63,7 @@ private:
   icode::Arithmetic &arithmetic;
   TableContents &tables;
   Pairs *pairs;
+  Residues *residues;
   /// The values of the variables of the sums that are being unrolled, by id.
   DenseMap<unsigned, int64_t> unrolled;
 };
@@ -66,11 +71,11 @@ private:
 /// Whether `formula` is a product of diagonals.
 bool isDiagonal(Value formula);
 
-/// Builds an `icode.table` for `table`, whose index `i` runs over `size`
-/// positions, and returns the entries of the current iteration. Those that are
-/// the same in every iteration are constants.
+/// Builds an `icode.table` for `table`, whose index `i` runs over the rows of
+/// `type`, and returns the entries of the current iteration. Those that are the
+/// same in every iteration are constants.
 Elements loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
-                   const Table &table, int64_t size, Type real);
+                   const Table &table, ol::OperatorType type);
 
 /// The same for a table in an array, which is read where it is.
 Elements loadStoredTable(ImplicitLocOpBuilder &builder, Memory &memory,

@@ -156,8 +156,12 @@ LogicalResult Lowering::emitRun(RunOp run) {
   Type vector = icode::withLanes(type.getRealType(), memory.getWidth());
   icode::Arithmetic arithmetic(builder, run.getLoc(), vector);
   Pairs pairs(builder, arithmetic, vector);
+  std::optional<Residues> residues;
+  if (int64_t prime = type.getModulus())
+    residues.emplace(builder, vector, prime);
   KernelEmitter emitter(builder, scope, isPaired ? pairedTables : memory,
-                        arithmetic, tables, isPaired ? &pairs : nullptr);
+                        arithmetic, tables, isPaired ? &pairs : nullptr,
+                        residues ? &*residues : nullptr);
 
   FailureOr<Ports> ports = Ports();
   for (auto [input, address] :
@@ -187,7 +191,9 @@ LogicalResult Lowering::emitRun(RunOp run) {
 
   SmallVector<Value> results;
   for (const Element &element : ports->front())
-    if (isPaired)
+    if (residues)
+      results.push_back(residues->materialize(element.re));
+    else if (isPaired)
       results.push_back(
           arithmetic.materialize(pairs.join(element.re, element.im)));
     else

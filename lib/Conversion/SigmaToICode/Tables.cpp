@@ -93,7 +93,8 @@ Index Axes::getAddress(int64_t parts) const {
 }
 
 Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
-                           const Table &table, int64_t size, Type real) {
+                           const Table &table, OperatorType type) {
+  int64_t size = type.getRows().value(), prime = type.getModulus();
   auto constants = llvm::map_to_vector<0>(llvm::seq(size), [&](int64_t i) {
     return table
         .mapIndices([&](const Index &f) { return f.substitute(positionId, i); })
@@ -105,10 +106,10 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
   Index address;
   int64_t parts = 0, lanes = 0;
   // A transform and its inverse share their tables.
-  bool isConjugate = table.isPowers() && table.root > 0;
+  bool isConjugate = table.isPowers() && table.root > 0 && !prime;
   if (skipped < size) {
     Axes axes(table, memory.getLane(), size, skipped);
-    parts = table.isReal() ? 1 : 2;
+    parts = table.isReal() && !prime ? 1 : 2;
     lanes = axes.lanes;
     address = axes.getAddress(parts);
     Table stored =
@@ -118,10 +119,11 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
     MLIRContext *context = builder.getContext();
     array = icode::TableOp::create(
         builder,
-        MemRefType::get(llvm::product_of(axes.extents, parts * lanes), real),
+        MemRefType::get(llvm::product_of(axes.extents, parts * lanes),
+                        type.getRealType()),
         table.isList() ? ConstantsAttr::get(context, table.values) : nullptr,
         table.order, stored.root, IndicesAttr::get(context, stored.indices),
-        axes.extents, lanes);
+        axes.extents, lanes, prime);
   }
 
   Elements entries(size);
@@ -159,6 +161,10 @@ Constants spiral::computeTable(TableOp table) {
   Evaluation evaluation;
   std::vector<Constant> entries;
   for (WideComplex entry : evaluation.getEntries(table).data()) {
+    if (typeOf(table.getFormula()).getModulus()) {
+      entries.emplace_back(static_cast<int64_t>(entry.real()));
+      continue;
+    }
     // At least 56 bits of the larger part. Fractions of 64-bit integers
     // simplify best, and noise in place of a zero vanishes.
     int top = std::ilogb(

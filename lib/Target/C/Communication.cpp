@@ -149,9 +149,9 @@ void spiral::printCommunication(const KernelInterface &kernel,
                 "    job->status = {0}_group(job, group, stride, &comm);",
                 kernel.name, kernel.ranks);
   }
-  FloatType real = kernel.arrays.front().real;
+  Type real = kernel.arrays.front().real;
   os << formatv(exchange, kernel.name, getCType(real),
-                real.isF32() ? "MPI_FLOAT" : "MPI_DOUBLE", linkage, findGroup);
+                "MPI_" + getCType(real).upper(), linkage, findGroup);
 }
 
 void spiral::printRankEntry(const KernelInterface &kernel, raw_ostream &os) {

@@ -8,6 +8,7 @@
 
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Interface.h"
+#include "Residues.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -27,6 +28,9 @@ using llvm::formatv;
 
 /// The shortest literal that reads back as `value` rounded to `real`.
 static std::string getLiteral(long double value, Type real) {
+  if (real.isInteger())
+    return formatv(real.isInteger(32) ? "{0}u" : "UINT64_C({0})",
+                   static_cast<uint64_t>(value));
   std::array<char, 32> digits;
   char *end = real.isF32() ? std::to_chars(digits.begin(), digits.end(),
                                            static_cast<float>(value))
@@ -64,6 +68,7 @@ private:
   std::string getType(Type type);
   std::string getOperand(Value value, bool asVector = true);
   std::string getLoad(LoadOp load);
+  std::string getResidue(ModularOpInterface op);
   void printStore(StoreOp store);
   void printCopy(Value source, Value target);
   template <typename Access>
@@ -79,7 +84,7 @@ private:
   std::string typedefs, tables, body;
   llvm::raw_string_ostream bodyStream{body};
   raw_indented_ostream os{bodyStream};
-  DenseSet<Type> declaredTypes, streamedTypes;
+  DenseSet<Type> declaredTypes, streamedTypes, modularTypes;
   DenseMap<Attribute, std::string> tableNames;
   DenseMap<Value, std::string> names;
   unsigned temporaries = 0, depth = 0;
@@ -92,8 +97,8 @@ std::string Printer::getType(Type type) {
   Type real = getElementTypeOrSelf(type);
   if (type == real)
     return getCType(real).str();
-  std::string name =
-      formatv("{0}_v{1}{2}", interface.name, lanesOf(type), getCType(real)[0]);
+  std::string name = formatv("{0}_v{1}{2}", interface.name, lanesOf(type),
+                             real.isInteger(64) ? 'l' : getCType(real)[0]);
   unsigned bytes = real.getIntOrFloatBitWidth() / 8;
   if (declaredTypes.insert(type).second)
     typedefs += formatv("typedef {0} {1}\n    __attribute__((vector_size({2}), "
@@ -160,6 +165,20 @@ std::string Printer::getLoad(LoadOp load) {
   }
   return isa<VectorType>(load.getType()) ? "{" + llvm::join(lanes, ", ") + "}"
                                          : lanes.front();
+}
+
+std::string Printer::getResidue(ModularOpInterface op) {
+  Type type = op->getResult(0).getType();
+  std::string name = isa<VectorType>(type)
+                         ? getType(type)
+                         : interface.name + "_" + getType(type);
+  if (modularTypes.insert(type).second)
+    typedefs += getModularMacros(type, name);
+  return getModularExpression(
+      op,
+      llvm::map_to_vector(op->getOperands(),
+                          [&](Value v) { return getOperand(v); }),
+      name);
 }
 
 /// The vector extensions have no such store, so only x86 gets one.
@@ -326,6 +345,7 @@ std::string Printer::getExpression(Operation *op) {
                        extract.getLane());
       })
       .Case([&](LoadOp load) { return getLoad(load); })
+      .Case([&](ModularOpInterface modular) { return getResidue(modular); })
       .Default(std::string());
 }
 

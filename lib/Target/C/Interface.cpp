@@ -51,7 +51,8 @@ static void printDescription(const KernelInterface &kernel, raw_ostream &os) {
   for (const KernelInterface::Array &array : kernel.arrays) {
     os << formatv(" * {0,-4} {1} {2}\n", array.name + ":", array.elements,
                   array.isComplex ? "complex values, as re, im, re, im, ..."
-                                  : "real values");
+                  : array.real.isInteger() ? "residues"
+                                           : "real values");
     if (array.layout != Index(Variable{0, array.elements})) {
       os << " *      with value i at position ";
       array.layout.print(os, [&](Variable) { os << 'i'; });
@@ -71,6 +72,10 @@ static void printDescription(const KernelInterface &kernel, raw_ostream &os) {
       os << '\n';
     }
   }
+  if (kernel.modulus)
+    os << formatv(
+        " *\n * Every residue, those of the input too, is less than {0}.\n",
+        kernel.modulus);
   if (kernel.threads > 1)
     os << formatv(" *\n * It uses up to {0} threads, and so needs OpenMP.\n",
                   kernel.threads);
@@ -81,6 +86,9 @@ static void printDescription(const KernelInterface &kernel, raw_ostream &os) {
   os << " *\n * No array that is written may overlap another. Any number of "
         "threads may call\n * the kernel at once"
      << (kernel.ranks ? ", on different communicators" : "") << ". */\n\n";
+  if (llvm::any_of(kernel.arrays,
+                   [](const auto &array) { return array.real.isInteger(); }))
+    os << "#include <stdint.h>\n\n";
 }
 
 void spiral::exportHeader(const KernelInterface &kernel, raw_ostream &os) {
@@ -137,12 +145,13 @@ void spiral::printOtherEntries(const KernelInterface &kernel, raw_ostream &os) {
         .str();
   };
   os << '\n' << getCSignature(kernel, /*withScratch=*/false) << " {\n";
-  FloatType real = kernel.arrays.front().real;
+  Type real = kernel.arrays.front().real;
   if (kernel.scratchBytes == 0) {
     os << "  " << call("0") << '\n';
   } else if (kernel.scratchBytes <= sigma::maxStackBytes) {
     os << formatv("  {0} scratch[{1}] __attribute__((aligned(64)));\n  {2}\n",
-                  getCType(real), kernel.scratchBytes * 8 / real.getWidth(),
+                  getCType(real),
+                  kernel.scratchBytes * 8 / real.getIntOrFloatBitWidth(),
                   call("scratch"));
   } else {
     os << formatv(

@@ -12,6 +12,8 @@
 namespace spiral {
 
 inline StringRef getCType(Type real) {
+  if (real.isInteger())
+    return real.isInteger(32) ? "uint32_t" : "uint64_t";
   return real.isF32() ? "float" : "double";
 }
 

@@ -110,6 +110,36 @@ static Result dft(const Node &node) {
   return withEntries(DFT(*n, *root), *n, *n, true);
 }
 
+/// The diagonal of the powers of ω(2n, root), which turns a convolution modulo
+/// t^n + 1 into one modulo t^n - 1.
+static Formula twist(Size n, int64_t root) {
+  return diagonal(n, [=](const Index &i, IndexScope &) {
+    return Table::powers((n * 2).value(), root, i);
+  });
+}
+
+template <int64_t root, bool isNegacyclic>
+static Result ntt(const Node &node) {
+  FailureOr<Size> n = evaluateSize(node.operands[0]);
+  if (failed(n))
+    return failure();
+  Formula transform = DFT(*n, root);
+  if (isNegacyclic)
+    transform =
+        root > 0 ? transform * twist(*n, root) : twist(*n, root) * transform;
+  return withEntries(transform, *n, *n, true);
+}
+
+static Result negacyclicConv(const Node &node) {
+  Result result = bilinear<conv>(node);
+  if (failed(result))
+    return failure();
+  Size n = result->rows;
+  result->formula = twist(n, -1) * conv(n) * onBoth(twist(n, 1));
+  result->close(Elements::Complex);
+  return result;
+}
+
 /// A list of sizes, or without `isList` a single one.
 static FailureOr<SmallVector<int64_t>> evaluateSizes(const Node &node,
                                                      bool isList) {
@@ -298,6 +328,11 @@ ArrayRef<BlockForm> spl::getBlockForms() {
       TRIG("DST8"),
 #undef TRIG
       {"Conv", "Conv(n)", 1, 1, bilinear<conv>},
+      {"NTT", "NTT(n)", 1, 1, ntt<1, false>},
+      {"INTT", "INTT(n)", 1, 1, ntt<-1, false>},
+      {"NegacyclicNTT", "NegacyclicNTT(n)", 1, 1, ntt<1, true>},
+      {"NegacyclicINTT", "NegacyclicINTT(n)", 1, 1, ntt<-1, true>},
+      {"NegacyclicConv", "NegacyclicConv(n)", 1, 1, negacyclicConv},
       {"Filt", "Filt(n, [taps])", 2, 2, translateFilt},
       {"Toeplitz", "Toeplitz([...])", 1, 1, translateToeplitz},
       {"Circulant", "Circulant([...])", 1, 1, translateCirculant},

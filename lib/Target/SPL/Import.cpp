@@ -68,12 +68,26 @@ static FailureOr<MemRefType> translateLayout(const Node &node, ol::Port port) {
            << total.value() << " elements, but the formula has "
            << port.size.value();
 
-  auto type = MemRefType::get(extents, port.element,
+  auto type = MemRefType::get(extents, port.getStorage(),
                               StridedLayoutAttr::get(port.element.getContext(),
                                                      offset.value(), strides));
   if (!ol::getLayout(type))
     return emitError(node.loc, "these strides reach beyond 2^48 elements");
   return type;
+}
+
+llvm::Expected<std::string> spiral::parseTypeFlag(StringRef text) {
+  if (text.equals_insensitive("f64") || text.equals_insensitive("f32"))
+    return text.lower();
+  if (!text.consume_front_insensitive("mod:"))
+    return llvm::createStringError("expected f64, f32 or mod:P");
+  int64_t prime = 0;
+  if (text.trim().getAsInteger(text.starts_with_insensitive("0x") ? 0 : 10,
+                               prime) ||
+      !Field::isModulus(prime))
+    return llvm::createStringError(
+        "the modulus must be an odd prime below 2^62");
+  return "!ol.mod<" + std::to_string(prime) + ">";
 }
 
 SmallVector<StringRef> spiral::getBlockUsages() {
@@ -82,7 +96,7 @@ SmallVector<StringRef> spiral::getBlockUsages() {
 }
 
 OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
-                                                  FloatType real) {
+                                                  Type real) {
   MLIRContext *context = real.getContext();
   context->loadDialect<func::FuncDialect, ol::OLDialect>();
   FailureOr<Node> text = parse(source, context);
@@ -110,7 +124,7 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
   auto getArray = [&](ol::Port port, size_t layout) -> Type {
     if (isStrided)
       return translateLayout(tree->operands[layout], port).value_or(nullptr);
-    return RankedTensorType::get(port.size.value(), port.element);
+    return RankedTensorType::get(port.size.value(), port.getStorage());
   };
   SmallVector<Type> arguments, results;
   for (ol::Port port : ol::typeOf(formula).getInputs())

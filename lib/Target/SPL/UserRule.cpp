@@ -35,6 +35,9 @@ std::optional<Bindings> UserRule::match(Operation *op) const {
                ? matchHead(*statement, arguments)
                : std::nullopt;
   };
+  // Rules are checked over the complex numbers.
+  if (typeOf(op->getResult(0)).getModulus())
+    return std::nullopt;
   return TypeSwitch<Operation *, std::optional<Bindings>>(op)
       .Case([&](DefinedOp t) { return asCall(t.getName(), t.getParameters()); })
       .Case([&](DFTOp t) {

@@ -30,7 +30,15 @@ inline MemRefType getJobType(MLIRContext *context) {
   return MemRefType::get(1, IntegerType::get(context, 64));
 }
 
+/// Checks that the lanes of `type` are the words for residues of `prime`.
+LogicalResult verifyWords(Operation *op, Type type, int64_t prime);
+
+/// 1/prime modulo the words for its residues.
+uint64_t invertInWords(int64_t prime);
+
 } // namespace spiral::icode
+
+#include "Dialect/ICode/IR/ICodeInterfaces.h.inc"
 
 #define GET_OP_CLASSES
 #include "Dialect/ICode/IR/ICodeOps.h.inc"
@@ -79,8 +87,12 @@ inline DenseI64ArrayAttr getMaskAttr(Type type, int64_t begin, int64_t end) {
 
 /// The argument of `function` that is a job, or null.
 inline Value getJob(FunctionOpInterface function) {
-  for (Value argument : function.getArguments())
-    if (argument.getType() == getJobType(function.getContext()))
+  // Elsewhere that type is an array of one residue.
+  bool isDistributed = function->hasAttr(ol::OLDialect::mpiName) ||
+                       function->hasAttr(ol::OLDialect::heldName);
+  for (Value argument : llvm::reverse(function.getArguments()))
+    if (isDistributed &&
+        argument.getType() == getJobType(function.getContext()))
       return argument;
   return nullptr;
 }

@@ -21,7 +21,8 @@ def ICode_Dialect : Dialect {
     Straight-line arithmetic on reals and on SIMD vectors of them, inside
     `scf.for` loops. A complex value is a pair of reals. The arithmetic is that
     of the real numbers: constants are exact until they are lowered, and passes
-    may distribute, fuse and drop products with zero.
+    may distribute, fuse and drop products with zero. Residues take the place of
+    reals as `i32` or `i64`, and have arithmetic ops of their own.
   }];
   let dependentDialects = ["::spiral::ol::OLDialect"];
   let useDefaultAttributePrinterParser = 1;
@@ -35,15 +36,20 @@ def ICode_RealAttr : AttrDef<ICode_Dialect, "Real"> {
   let assemblyFormat = "`<` custom<Real>($value) `>`";
 }
 
-defvar ICode_Scalar = AnyTypeOf<[F32, F64]>;
-defvar ICode_Vector = ConfinedType<FixedVectorOfRankAndType<[1], [F32, F64]>,
-    [CPred<"ol::isLaneCount(cast<VectorType>($_self).getNumElements())">],
-    "vector of 1, 2, 4, ..., 64 f32 or f64", "::mlir::VectorType">;
-defvar ICode_Value = AnyTypeOf<[F32, F64, ICode_Vector]>;
-defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64], [1]>,
+class ICode_VectorOf<list<Type> elements, string names>
+    : ConfinedType<FixedVectorOfRankAndType<[1], elements>,
+        [CPred<"ol::isLaneCount(cast<VectorType>($_self).getNumElements())">],
+        "vector of 1, 2, 4, ..., 64 " # names, "::mlir::VectorType">;
+
+defvar ICode_Scalar = AnyTypeOf<[F32, F64, I32, I64]>;
+defvar ICode_Vector = ICode_VectorOf<[F32, F64, I32, I64], "f32, f64, i32 or i64">;
+defvar ICode_Value = AnyTypeOf<[F32, F64, I32, I64, ICode_Vector]>;
+defvar ICode_Reals = AnyTypeOf<[F32, F64, ICode_VectorOf<[F32, F64], "f32 or f64">]>;
+defvar ICode_Residues = AnyTypeOf<[I32, I64, ICode_VectorOf<[I32, I64], "i32 or i64">]>;
+defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64, I32, I64], [1]>,
     [HasStaticShapePred,
      CPred<"cast<MemRefType>($_self).getLayout().isIdentity()">],
-    "contiguous 1-D memref of f32 or f64 with a static size",
+    "contiguous 1-D memref of f32, f64, i32 or i64 with a static size",
     "::mlir::MemRefType">;
 
 class ICode_Op<string mnemonic, list<Trait> traits = []>
@@ -63,18 +69,19 @@ def ICode_ConstantOp : ICode_Op<"constant", [Pure]> {
   let arguments = (ins ICode_RealAttr:$value);
   let results = (outs ICode_Value:$result);
   let assemblyFormat = "$value attr-dict `:` type($result)";
+  let hasVerifier = 1;
 }
 
 class ICode_ArithmeticOp<string mnemonic, list<Trait> traits = []>
     : ICode_Op<mnemonic, traits # [Pure, SameOperandsAndResultType]> {
-  let results = (outs ICode_Value:$result);
+  let results = (outs ICode_Reals:$result);
   let assemblyFormat = "operands attr-dict `:` type($result)";
 }
 
 class ICode_BinaryOp<string mnemonic, string equation, list<Trait> traits = []>
     : ICode_ArithmeticOp<mnemonic, traits> {
   let summary = equation;
-  let arguments = (ins ICode_Value:$lhs, ICode_Value:$rhs);
+  let arguments = (ins ICode_Reals:$lhs, ICode_Reals:$rhs);
 }
 
 def ICode_AddOp : ICode_BinaryOp<"add", "a + b", [Commutative]>;
@@ -83,7 +90,7 @@ def ICode_MulOp : ICode_BinaryOp<"mul", "a · b", [Commutative]>;
 
 def ICode_NegOp : ICode_ArithmeticOp<"neg"> {
   let summary = "-a";
-  let arguments = (ins ICode_Value:$input);
+  let arguments = (ins ICode_Reals:$input);
   let hasFolder = 1;
 }
 
@@ -94,12 +101,56 @@ def ICode_FmaOp : ICode_ArithmeticOp<"fma"> {
     %r = icode.fma - %a * %b + %c : f64
     ```
   }];
-  let arguments = (ins ICode_Value:$lhs, ICode_Value:$rhs, ICode_Value:$addend,
+  let arguments = (ins ICode_Reals:$lhs, ICode_Reals:$rhs, ICode_Reals:$addend,
                        UnitAttr:$negateProduct, UnitAttr:$negateAddend);
   let assemblyFormat = [{
     (`-` $negateProduct^)? $lhs `*` $rhs (`-` $negateAddend^):(`+`)? $addend
     attr-dict `:` type($result)
   }];
+}
+
+//===----------------------------------------------------------------------===//
+// Residues
+//===----------------------------------------------------------------------===//
+
+def ICode_ModularOpInterface : OpInterface<"ModularOpInterface"> {
+  let cppNamespace = "::spiral::icode";
+  let description = "An op whose operands and result lie in [0, prime).";
+  let methods = [InterfaceMethod<"", "int64_t", "getPrime">];
+}
+
+class ICode_ModularOp<string mnemonic, string equation, dag extra = (ins)>
+    : ICode_Op<mnemonic, [Pure, SameOperandsAndResultType,
+                          ICode_ModularOpInterface]> {
+  let summary = equation;
+  let arguments = !con((ins ICode_Residues:$lhs, ICode_Residues:$rhs), extra,
+                       (ins OL_Int:$prime));
+  let results = (outs ICode_Residues:$result);
+  let assemblyFormat = "operands `mod` $prime attr-dict `:` type($result)";
+  let hasVerifier = 1;
+  let extraClassDefinition = [{
+    ::llvm::LogicalResult $cppClass::verify() {
+      return verifyWords(*this, getType(), getPrime());
+    }
+  }];
+}
+
+def ICode_ModAddOp : ICode_ModularOp<"mod_add", "(a + b) mod prime">;
+def ICode_ModSubOp : ICode_ModularOp<"mod_sub", "(a - b) mod prime">;
+
+def ICode_ModScaleOp : ICode_ModularOp<"mod_scale", "a · w mod prime",
+                                       (ins ICode_Residues:$quotient)> {
+  let description = [{
+    Shoup's product, for words of B bits. The third operand is ⌊w·2^B / prime⌋.
+
+    ```mlir
+    %r = icode.mod_scale %a, %w, %q mod 257 : vector<8xi32>
+    ```
+  }];
+}
+
+def ICode_ModMulOp : ICode_ModularOp<"mod_mul", "a · b / 2^B mod prime"> {
+  let description = "Montgomery's product, for words of B bits.";
 }
 
 //===----------------------------------------------------------------------===//
@@ -252,7 +303,8 @@ def ICode_TableOp : ICode_Op<"table", [Pure]> {
   let description = [{
     The entries are described as in `ol.diagonal`. The array is row-major over
     j0, j1, ... with the given extents, then the real and imaginary part if it
-    has room for both, and last the lane `i`.
+    has room for both, and last the lane `i`. With a `prime` the entries are
+    residues, and their second part is the quotient for `icode.mod_scale`.
 
     ```mlir
     // ω(64, -1)^((j0 + 1)·i): 7 rows of 8 real and 8 imaginary parts.
@@ -264,7 +316,7 @@ def ICode_TableOp : ICode_Op<"table", [Pure]> {
                        DefaultValuedAttr<OL_Int, "1">:$order,
                        DefaultValuedAttr<OL_Int, "0">:$root,
                        OL_IndicesAttr:$indices, DenseI64ArrayAttr:$extents,
-                       OL_Int:$lanes);
+                       OL_Int:$lanes, DefaultValuedAttr<OL_Int, "0">:$prime);
   let results = (outs ICode_Array:$result);
   let extraClassDeclaration = [{
     /// The entries in order, before they are rounded to the element type.
@@ -272,7 +324,7 @@ def ICode_TableOp : ICode_Op<"table", [Pure]> {
   }];
   let assemblyFormat = [{
     custom<TableKind>($values, $order, $root) `at` $indices `over` $extents
-    `lanes` $lanes attr-dict `:` type($result)
+    `lanes` $lanes (`mod` $prime^)? attr-dict `:` type($result)
   }];
   let hasVerifier = 1;
 }

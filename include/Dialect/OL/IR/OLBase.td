@@ -49,13 +49,31 @@ static constexpr int64_t version = 1;
 // Types
 //===----------------------------------------------------------------------===//
 
+def OL_ModType : TypeDef<OL_Dialect, "Mod"> {
+  let mnemonic = "mod";
+  let summary = "residues modulo a prime";
+  let description = [{
+    The integers modulo an odd prime P below 2^62, as the elements of an
+    operator. Arrays hold them from 0 to P - 1, in `i32` if P is below 2^31 and
+    otherwise in `i64`. ω(n, 1) is g^((P - 1)/n) for the least generator g, and
+    exists if n divides P - 1. A constant is a fraction times such a root.
+
+    ```mlir
+    !ol.op<!ol.mod<257>, 16 -> 16>
+    ```
+  }];
+  let parameters = (ins "int64_t":$prime);
+  let assemblyFormat = "`<` $prime `>`";
+  let genVerifyDecl = 1;
+}
+
 def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
   let mnemonic = "op";
   let summary = "operator";
   let description = [{
     An operator with input and output ports. Each port is a vector of 1 to 2^39
-    elements of type `f32`, `f64` or a `complex` of those. The leading element
-    type holds for every port that names no other.
+    elements of type `f32`, `f64`, a `complex` of those, or `!ol.mod`. The leading
+    element type holds for every port that names no other.
 
     ```mlir
     !ol.op<complex<f64>, 8 -> 8>
@@ -85,8 +103,15 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
     Size getRows() const { return getOutputs().front().size; }
 
     bool isComplex() const;
-    /// The type of the elements' real parts.
-    ::mlir::FloatType getRealType() const;
+    /// The type of the elements' real parts, which for residues is their own.
+    ::mlir::Type getBaseType() const;
+    /// What holds one of those in memory, and its width.
+    ::mlir::Type getRealType() const;
+    unsigned getRealBits() const { return getRealType().getIntOrFloatBitWidth(); }
+    /// The prime of residues, or else 0.
+    int64_t getModulus() const;
+    /// Whether the elements are complex, or residues with roots of this order.
+    bool hasRoots(int64_t order) const;
     /// Whether the inputs are alike, and there is one output of their
     /// precision. Only such operators can be lowered.
     bool isRepeatable() const;

@@ -44,11 +44,12 @@ def OL_ApplyOp : Op<OL_Dialect, "apply", [AttrSizedOperandSegments,
   let description = [{
     Arrays have static shapes and are read as vectors in row-major order. A
     memref that is written overlaps no other operand, except that with
-    `in_place` it may begin where the first input does.
+    `in_place` it may begin where the first input does. Arrays of residues name their prime after `mod`.
 
     ```mlir
     %y = ol.apply %f(%x) : (tensor<8xf64>) -> tensor<8xf64>
     ol.apply %f(%in) into %out : (memref<8xf64>) -> memref<8xf64>
+    %z = ol.apply %g(%r) mod 17 : (tensor<8xi32>) -> tensor<8xi32>
     ```
   }];
   let arguments = (ins OL_OperatorType:$formula,

@@ -27,12 +27,20 @@ struct Port {
   int64_t reals() const { return size.value() * parts(); }
 
   int64_t elementBytes() const;
+  /// The element type of an array for this port.
+  Type getStorage() const;
 
   friend bool operator==(const Port &, const Port &) = default;
   friend llvm::hash_code hash_value(const Port &port) {
     return llvm::hash_combine(port.element, port.size);
   }
 };
+
+/// Whether arrays can be made of `type`: f32, f64, i32 or i64.
+inline bool isRealType(Type type) {
+  return type.isF32() || type.isF64() || type.isSignlessInteger(32) ||
+         type.isSignlessInteger(64);
+}
 
 constexpr int64_t maxLanes = 64;
 constexpr int64_t cacheLineBytes = 64;

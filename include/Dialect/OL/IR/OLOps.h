@@ -42,7 +42,7 @@ inline Size halfSpectrumSize(ArrayRef<int64_t> sizes) {
 inline int64_t bytesOf(Value formula) {
   OperatorType type = typeOf(formula);
   return std::max(type.getInput().reals(), type.getOutput().reals()) *
-         type.getRealType().getWidth() / 8;
+         type.getRealBits() / 8;
 }
 
 /// Names the argument of a loop's body j, k, l, ... by its depth.

@@ -76,6 +76,8 @@ static void printElementTypes(AsmPrinter &, Operation *, Type, ValueRange,
 #define GET_ATTRDEF_CLASSES
 #include "Dialect/ICode/IR/ICodeAttrs.cpp.inc"
 
+#include "Dialect/ICode/IR/ICodeInterfaces.cpp.inc"
+
 #define GET_OP_CLASSES
 #include "Dialect/ICode/IR/ICodeOps.cpp.inc"
 
@@ -285,7 +287,37 @@ static LogicalResult verifyOver(Operation *op, ol::IndicesAttr indices,
   return success();
 }
 
+LogicalResult icode::verifyWords(Operation *op, Type type, int64_t prime) {
+  if (failed(ol::ModType::verify([&] { return op->emitOpError(); }, prime)))
+    return failure();
+  if (!getElementTypeOrSelf(type).isInteger(getWordBits(prime)))
+    return op->emitOpError("needs i")
+           << getWordBits(prime) << " for residues of " << prime;
+  return success();
+}
+
+uint64_t icode::invertInWords(int64_t prime) {
+  return APInt(getWordBits(prime), prime)
+      .multiplicativeInverse()
+      .getZExtValue();
+}
+
+LogicalResult ConstantOp::verify() {
+  auto word = dyn_cast<IntegerType>(getElementTypeOrSelf(getType()));
+  Real value = getValue().getValue();
+  if (word &&
+      (!value.isRational() || value.rationalPart().denominator() != 1 ||
+       value.isNegative() ||
+       value.value() >= std::ldexp(1.0L, static_cast<int>(word.getWidth()))))
+    return emitOpError("is no unsigned integer of ")
+           << word.getWidth() << " bits";
+  return success();
+}
+
 LogicalResult TableOp::verify() {
+  if ((getPrime() || getType().getElementType().isInteger()) &&
+      failed(verifyWords(*this, getType(), getPrime())))
+    return failure();
   SmallVector<Variable> axes = getAxes(getExtents(), getLanes());
   ol::ConstantsAttr list = getValuesAttr();
   if (list ? getIndices().getIndices().size() != 1
@@ -309,9 +341,13 @@ std::vector<long double> TableOp::evaluate(Field &field) {
   SmallVector<Variable> axes = getAxes(getExtents(), getLanes());
   std::vector<long double> reals(getType().getNumElements());
   int64_t parts = std::ssize(reals) / countPoints(axes), lanes = getLanes();
+  int64_t prime = getPrime();
+  Field residues = prime ? Field::modulo(prime) : Field();
   int64_t rank = 0;
   forEachPoint(axes, [&](ArrayRef<int64_t> point) {
-    WideComplex entry = field.valueOf(table, point);
+    WideComplex entry = (prime ? residues : field).valueOf(table, point);
+    if (prime && parts == 2 && !std::isnan(entry.real()))
+      entry.imag(getShoupQuotient(static_cast<int64_t>(entry.real()), prime));
     int64_t position = rank / lanes * lanes * parts + rank % lanes;
     reals[position] = entry.real();
     if (parts == 2)
@@ -325,8 +361,7 @@ LogicalResult OnceOp::verify() {
   Type element = getType().getElementType();
   auto complex = dyn_cast<ComplexType>(element);
   if (getType() != MemRefType::get(getType().getNumElements(), element) ||
-      !isa<Float32Type, Float64Type>(complex ? complex.getElementType()
-                                             : element) ||
+      !ol::isRealType(complex ? complex.getElementType() : element) ||
       !llvm::equal(getBody()->getArgumentTypes(),
                    getOperation()->getResultTypes()))
     return emitOpError("needs a flat array of reals or complex numbers, which "

@@ -24,8 +24,10 @@ static int64_t getTableBytes(Operation *op) {
 
 static int64_t *getCounter(Operation *op, Statistics::Instructions &counts) {
   return TypeSwitch<Operation *, int64_t *>(op)
-      .Case<AddOp, SubOp>([&](auto) { return &counts.additions; })
-      .Case<MulOp, FmaOp>([&](auto) { return &counts.multiplications; })
+      .Case<AddOp, SubOp, ModAddOp, ModSubOp>(
+          [&](auto) { return &counts.additions; })
+      .Case<MulOp, FmaOp, ModScaleOp, ModMulOp>(
+          [&](auto) { return &counts.multiplications; })
       .Case([&](ShuffleOp shuffle) {
         // Joining or halving vectors is a part of their loads or stores.
         return shuffle.getType() == shuffle.getLhs().getType()
@@ -70,8 +72,8 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
       runs *= stage.getCount();
     *issued += runs;
     int64_t count = runs * lanesOf(op->getOperand(0).getType());
-    total.adds += isa<AddOp, SubOp, FmaOp>(op) ? count : 0;
-    total.muls += isa<MulOp, FmaOp>(op) ? count : 0;
+    total.adds += isa<AddOp, SubOp, FmaOp, ModAddOp, ModSubOp>(op) ? count : 0;
+    total.muls += isa<MulOp, FmaOp, ModScaleOp, ModMulOp>(op) ? count : 0;
     if (auto store = dyn_cast<StoreOp>(op))
       total.stores += runs * std::ssize(getActiveLanes(store));
     return WalkResult::advance();

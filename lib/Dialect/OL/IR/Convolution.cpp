@@ -35,8 +35,14 @@ static double countDirectly(Value transform, int64_t length) {
          static_cast<double>(rowsOf(transform)) * static_cast<double>(length);
 }
 
-constexpr StringLiteral beyondLimit =
-    "it needs a DFT beyond the limit of 2^30 elements";
+static std::string describeLimit(OperatorType type) {
+  if (int64_t prime = type.getModulus())
+    return llvm::formatv(
+        "it needs a root of unity of its length or of a smooth "
+        "one twice as long, but no such order divides {0}",
+        prime - 1);
+  return "it needs a DFT beyond the limit of 2^30 elements";
+}
 
 //===----------------------------------------------------------------------===//
 // ConvOp
@@ -61,7 +67,7 @@ Signals ConvOp::evaluate(Signals x, Evaluation &evaluation) {
 
 std::string ConvOp::describe() { return llvm::formatv("Conv({0})", getSize()); }
 
-std::string ConvOp::describeCoverage() { return beyondLimit.str(); }
+std::string ConvOp::describeCoverage() { return describeLimit(getType()); }
 
 double ConvOp::getNominalFlops() {
   auto n = static_cast<double>(getSize());
@@ -103,7 +109,7 @@ std::string FilterOp::describe() {
                        columnsOf(*this), taps, getLead());
 }
 
-std::string FilterOp::describeCoverage() { return beyondLimit.str(); }
+std::string FilterOp::describeCoverage() { return describeLimit(getType()); }
 
 double FilterOp::getNominalFlops() { return countDirectly(*this, getLength()); }
 
@@ -146,7 +152,7 @@ std::string WaveletOp::describe() {
       describeList(getHigh().getValues().entries()), getLead());
 }
 
-std::string WaveletOp::describeCoverage() { return beyondLimit.str(); }
+std::string WaveletOp::describeCoverage() { return describeLimit(getType()); }
 
 double WaveletOp::getNominalFlops() {
   return countDirectly(*this, getLow().getValues().size()) *

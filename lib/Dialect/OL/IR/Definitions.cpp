@@ -12,9 +12,9 @@ using namespace spiral;
 using namespace spiral::ol;
 
 OperatorType Shape::getType(Type element) const {
-  Type real = OperatorType::get(element, 1, 1).getRealType();
+  Type real = OperatorType::get(element, 1, 1).getBaseType();
   auto choose = [&](Elements elements) -> Type {
-    if (elements == Elements::Open)
+    if (elements == Elements::Open || isa<ModType>(real))
       return element;
     return elements == Elements::Real ? real : ComplexType::get(real);
   };
@@ -31,6 +31,9 @@ LogicalResult DefinedOp::verify() {
   auto shape = definition->getShape(getParameters(), getLoc());
   if (failed(shape))
     return failure();
+  if (getType().getModulus())
+    return emitError(describe())
+           << " is defined for real and complex numbers only";
   OperatorType expected = shape->getType(getType().getElementType());
   if (getType() != expected)
     return emitError(describe())

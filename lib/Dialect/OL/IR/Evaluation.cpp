@@ -9,6 +9,7 @@
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/OLOps.h"
 
+#include <cfloat>
 #include <random>
 
 using namespace spiral;
@@ -48,8 +49,10 @@ Signal Signal::asComplex() const {
 
 Signals ol::makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch) {
   std::mt19937_64 random(seed);
-  int bits = static_cast<int>(type.getRealType().getFPMantissaWidth());
-  auto next = [&] {
+  int bits = type.getRealBits() == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
+  auto next = [&]() -> long double {
+    if (int64_t prime = type.getModulus())
+      return random() % prime;
     return std::ldexp(1.0L * (random() >> (64 - bits)), -bits) - 0.5L;
   };
   Signals inputs;
@@ -75,6 +78,9 @@ double ol::relativeError(const Signal &actual, const Signal &expected) {
 }
 
 Signals Evaluation::apply(Value formula, Signals inputs) {
+  if (int64_t prime = typeOf(formula).getModulus();
+      prime && prime != field.getPrime())
+    field = Field::modulo(prime);
   return cast<OperatorOpInterface>(formula.getDefiningOp())
       .evaluate(std::move(inputs), *this);
 }

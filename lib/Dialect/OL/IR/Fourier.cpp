@@ -59,9 +59,12 @@ static double countCustomarily(Value transform) {
   return (typeOf(transform).isUniform() ? 5 : 2.5) * n * std::log2(n);
 }
 
-constexpr StringLiteral convolutionLimit =
-    "a size with a large prime factor needs a convolution of twice its length, "
-    "and the limit for that is 2^30 elements";
+static std::string describeLimit(OperatorType type) {
+  if (type.getModulus())
+    return "on residues, a size has no prime factor beyond 1024";
+  return "a size with a large prime factor needs a convolution of twice its "
+         "length, and the limit for that is 2^30 elements";
+}
 
 /// Where element `i` of a half spectrum lies in the whole one, whose rows have
 /// `n` elements.
@@ -83,7 +86,7 @@ std::string DFTOp::describe() {
   return llvm::formatv("DFT({0}{1})", getSize(), describeRoot(getRoot()));
 }
 
-std::string DFTOp::describeCoverage() { return convolutionLimit.str(); }
+std::string DFTOp::describeCoverage() { return describeLimit(getType()); }
 
 double DFTOp::getNominalFlops() { return countCustomarily(*this); }
 
@@ -102,7 +105,7 @@ std::string MDDFTOp::describe() {
                        describeRoot(getRoot()));
 }
 
-std::string MDDFTOp::describeCoverage() { return convolutionLimit.str(); }
+std::string MDDFTOp::describeCoverage() { return describeLimit(getType()); }
 
 double MDDFTOp::getNominalFlops() { return countCustomarily(*this); }
 
@@ -125,7 +128,7 @@ std::string PRDFTOp::describe() {
   return describeRealTransform("", getSizes());
 }
 
-std::string PRDFTOp::describeCoverage() { return convolutionLimit.str(); }
+std::string PRDFTOp::describeCoverage() { return describeLimit(getType()); }
 
 double PRDFTOp::getNominalFlops() { return countCustomarily(*this); }
 
@@ -155,7 +158,7 @@ std::string IPRDFTOp::describe() {
   return describeRealTransform("I", getSizes());
 }
 
-std::string IPRDFTOp::describeCoverage() { return convolutionLimit.str(); }
+std::string IPRDFTOp::describeCoverage() { return describeLimit(getType()); }
 
 double IPRDFTOp::getNominalFlops() { return countCustomarily(*this); }
 
@@ -204,7 +207,7 @@ std::string SpectralOp::describe() {
                        describeRoot(getRoot()));
 }
 
-std::string SpectralOp::describeCoverage() { return convolutionLimit.str(); }
+std::string SpectralOp::describeCoverage() { return describeLimit(getType()); }
 
 double SpectralOp::getNominalFlops() {
   return countCustomarily(*this) * (getBoth() ? 3 : 2);

@@ -28,7 +28,7 @@ using namespace spiral::ol;
 
 void OLDialect::initialize() {
   addInterfaces<AlwaysInlinable, Definitions>();
-  addTypes<OperatorType>();
+  addTypes<ModType, OperatorType>();
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "Dialect/OL/IR/OLAttrs.cpp.inc"
@@ -90,8 +90,23 @@ static Type realTypeOf(Type element) {
   return complex ? complex.getElementType() : element;
 }
 
+LogicalResult ModType::verify(function_ref<InFlightDiagnostic()> emitError,
+                              int64_t prime) {
+  if (!Field::isModulus(prime))
+    return emitError() << "modulus " << prime
+                       << " is not an odd prime below 2^62";
+  return success();
+}
+
+Type Port::getStorage() const {
+  auto residue = dyn_cast<ModType>(element);
+  return residue ? IntegerType::get(element.getContext(),
+                                    getWordBits(residue.getPrime()))
+                 : element;
+}
+
 int64_t Port::elementBytes() const {
-  return parts() * realTypeOf(element).getIntOrFloatBitWidth() / 8;
+  return parts() * realTypeOf(getStorage()).getIntOrFloatBitWidth() / 8;
 }
 
 LogicalResult OperatorType::verify(function_ref<InFlightDiagnostic()> emitError,
@@ -100,9 +115,10 @@ LogicalResult OperatorType::verify(function_ref<InFlightDiagnostic()> emitError,
   if (inputs.empty() || outputs.empty())
     return emitError() << "an operator needs an input and an output";
   for (Port port : llvm::concat<const Port>(inputs, outputs)) {
-    if (!isa<Float32Type, Float64Type>(realTypeOf(port.element)))
-      return emitError() << "element type " << port.element
-                         << " is not f32, f64 or a complex of those";
+    if (!isa<Float32Type, Float64Type, ModType>(realTypeOf(port.element)))
+      return emitError()
+             << "element type " << port.element
+             << " is not f32, f64 or a complex of those, nor !ol.mod";
     if (port.size < 1)
       return emitError() << "size " << port.size.value() << " is not positive";
     if (!port.size.isValid())
@@ -116,13 +132,24 @@ bool OperatorType::isComplex() const {
   return isa<ComplexType>(getElementType());
 }
 
-FloatType OperatorType::getRealType() const {
-  return cast<FloatType>(realTypeOf(getElementType()));
+Type OperatorType::getBaseType() const { return realTypeOf(getElementType()); }
+
+Type OperatorType::getRealType() const {
+  return realTypeOf(getInput().getStorage());
+}
+
+int64_t OperatorType::getModulus() const {
+  auto residue = dyn_cast<ModType>(getElementType());
+  return residue ? residue.getPrime() : 0;
+}
+
+bool OperatorType::hasRoots(int64_t order) const {
+  return getModulus() ? (getModulus() - 1) % order == 0 : isComplex();
 }
 
 bool OperatorType::isRepeatable() const {
   return llvm::all_equal(getInputs()) && getOutputs().size() == 1 &&
-         realTypeOf(getOutput().element) == getRealType();
+         realTypeOf(getOutput().element) == getBaseType();
 }
 
 bool OperatorType::isUniform() const {

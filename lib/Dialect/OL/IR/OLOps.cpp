@@ -269,7 +269,8 @@ void DirectSumOp::build(OpBuilder &builder, OperationState &state,
 
 void TableOp::build(OpBuilder &builder, OperationState &state, Value formula) {
   build(builder, state,
-        MemRefType::get(rowsOf(formula), typeOf(formula).getOutput().element),
+        MemRefType::get(rowsOf(formula),
+                        typeOf(formula).getOutput().getStorage()),
         formula);
 }
 
@@ -292,7 +293,7 @@ bool TableOp::isFilled() {
 
 /// The port that each array type stands for.
 static ParseResult getPorts(OpAsmParser &parser, SMLoc loc, TypeRange arrays,
-                            SmallVectorImpl<Port> &ports) {
+                            Type residue, SmallVectorImpl<Port> &ports) {
   for (Type type : arrays) {
     auto array = dyn_cast<ShapedType>(type);
     if (!array || !array.hasStaticShape())
@@ -302,7 +303,7 @@ static ParseResult getPorts(OpAsmParser &parser, SMLoc loc, TypeRange arrays,
     Size size;
     for (int64_t extent : array.getShape())
       size = size * extent;
-    ports.push_back({array.getElementType(), size});
+    ports.push_back({residue ? residue : array.getElementType(), size});
   }
   return success();
 }
@@ -316,16 +317,25 @@ ParseResult ApplyOp::parse(OpAsmParser &parser, OperationState &state) {
   if (parser.parseOperand(formula) ||
       parser.parseOperandList(inputs, AsmParser::Delimiter::Paren) ||
       (succeeded(parser.parseOptionalKeyword("into")) &&
-       parser.parseOperandList(outputs)) ||
-      parser.parseOptionalAttrDict(state.attributes) || parser.parseColon())
+       parser.parseOperandList(outputs)))
+    return failure();
+  Type residue;
+  if (int64_t prime = 0; succeeded(parser.parseOptionalKeyword("mod"))) {
+    SMLoc loc = parser.getCurrentLocation();
+    if (succeeded(parser.parseInteger(prime)))
+      residue = parser.getChecked<ModType>(loc, parser.getContext(), prime);
+    if (!residue)
+      return failure();
+  }
+  if (parser.parseOptionalAttrDict(state.attributes) || parser.parseColon())
     return failure();
 
   SMLoc loc = parser.getCurrentLocation();
   FunctionType arrays;
   SmallVector<Port> inputPorts, outputPorts;
   if (parser.parseType(arrays) ||
-      getPorts(parser, loc, arrays.getInputs(), inputPorts) ||
-      getPorts(parser, loc, arrays.getResults(), outputPorts))
+      getPorts(parser, loc, arrays.getInputs(), residue, inputPorts) ||
+      getPorts(parser, loc, arrays.getResults(), residue, outputPorts))
     return failure();
   auto type = parser.getChecked<OperatorType>(
       loc, parser.getContext(), ArrayRef(inputPorts), ArrayRef(outputPorts));
@@ -348,6 +358,8 @@ void ApplyOp::print(OpAsmPrinter &printer) {
           << getInputs() << ')';
   if (!getOutputs().empty())
     printer << " into " << getOutputs();
+  if (int64_t prime = typeOf(getFormula()).getModulus())
+    printer << " mod " << prime;
   printer.printOptionalAttrDict(
       getOperation()->getDiscardableAttrDictionary().getValue());
   printer << " : ";

@@ -8,6 +8,7 @@
 #include "Dialect/OL/IR/OLOps.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <numeric>
 
@@ -54,6 +55,34 @@ static LogicalResult verifyComplex(Operation *op) {
          << element;
 }
 
+/// Checks that the elements have roots of unity of each of these `orders`.
+static LogicalResult verifyRoots(Operation *op, ArrayRef<int64_t> orders) {
+  int64_t prime = resultType(op).getModulus();
+  if (!prime)
+    return verifyComplex(op);
+  for (int64_t order : orders)
+    if (!resultType(op).hasRoots(order))
+      return op->emitError("there is no root of unity of order ")
+             << order << " mod " << prime << ", as " << order
+             << " does not divide " << prime - 1;
+  return success();
+}
+
+static LogicalResult verifyResidues(Operation *op, const Constants &entries) {
+  Field field = Field::modulo(resultType(op).getModulus());
+  for (const Constant &entry : entries) {
+    std::optional<ScaledRoot> parts = ScaledRoot::of(entry);
+    if (parts && failed(verifyRoots(op, parts->order)))
+      return failure();
+    if (!parts || !field.hasValue(parts->scale))
+      return op->emitError(llvm::formatv(
+          "{0} has no value mod {1}: a constant is a root of unity times a "
+          "fraction, whose denominator is at most 2^40 and no multiple of {1}",
+          entry, field.getPrime()));
+  }
+  return success();
+}
+
 static LogicalResult verifyDivides(Operation *op, StringRef name,
                                    int64_t divisor, int64_t size) {
   if (divisor >= 1 && size % divisor == 0)
@@ -63,7 +92,9 @@ static LogicalResult verifyDivides(Operation *op, StringRef name,
 }
 
 static LogicalResult verifyEntries(Operation *op, const Constants &entries) {
-  FloatType real = resultType(op).getRealType();
+  if (resultType(op).getModulus())
+    return verifyResidues(op, entries);
+  Type real = resultType(op).getRealType();
   long double largest = real.isF32() ? std::numeric_limits<float>::max()
                                      : std::numeric_limits<double>::max();
   for (auto [position, entry] : llvm::enumerate(entries)) {
@@ -150,7 +181,7 @@ LogicalResult ol::verifyLoop(CountedOpInterface op) {
 
 LogicalResult DFTOp::verify() {
   return failure(failed(verifySquare(*this, getSize())) ||
-                 failed(verifyComplex(*this)));
+                 failed(verifyRoots(*this, getSize())));
 }
 
 static LogicalResult verifyDimensions(Operation *op, ArrayRef<int64_t> sizes) {
@@ -168,7 +199,7 @@ LogicalResult MDDFTOp::verify() {
   return failure(failed(verifyDimensions(*this, getSizes())) ||
                  failed(verifySquare(
                      *this, llvm::product_of(getSizes(), Size()).value())) ||
-                 failed(verifyComplex(*this)));
+                 failed(verifyRoots(*this, getSizes())));
 }
 
 LogicalResult SpectralOp::verify() {
@@ -177,7 +208,7 @@ LogicalResult SpectralOp::verify() {
   return failure(failed(verifyDimensions(*this, getSizes())) ||
                  failed(verifySquare(
                      *this, llvm::product_of(getSizes(), Size()).value(), 2)) ||
-                 failed(verifyComplex(*this)));
+                 failed(verifyRoots(*this, getSizes())));
 }
 
 LogicalResult ConvOp::verify() {
@@ -220,6 +251,8 @@ LogicalResult WaveletOp::verify() {
 /// Checks that the result takes reals to complex numbers, or the reverse.
 static LogicalResult verifyConverts(Operation *op, bool fromComplex) {
   OperatorType type = resultType(op);
+  if (type.getModulus())
+    return op->emitError("residues have no real and imaginary parts");
   if (type.isUnary() && !type.isUniform() && type.isComplex() == fromComplex)
     return success();
   return op->emitOpError(fromComplex ? "maps complex numbers to reals"
@@ -345,7 +378,7 @@ LogicalResult PermutationOp::verify() {
 LogicalResult TwiddleOp::verify() {
   return failure(failed(verifySquare(*this, getSize())) ||
                  failed(verifyDivides(*this, "block", getBlock(), getSize())) ||
-                 failed(verifyComplex(*this)));
+                 failed(verifyRoots(*this, getSize())));
 }
 
 LogicalResult DiagonalOp::verify() {
@@ -354,7 +387,8 @@ LogicalResult DiagonalOp::verify() {
   if (TypedValue<MemRefType> array = getArray()) {
     int64_t size = array.getType().getNumElements();
     if (getValues() ||
-        array.getType() != MemRefType::get(size, getType().getElementType()))
+        array.getType() !=
+            MemRefType::get(size, getType().getInput().getStorage()))
       return emitOpError("cannot take its entries from ") << array.getType();
     return verifyIndices(*this, {size});
   }
@@ -363,7 +397,7 @@ LogicalResult DiagonalOp::verify() {
       return emitOpError("order ")
              << getOrder() << " is not between 1 and 2^39";
     SmallVector<int64_t> unbounded(getIndices().getIndices().size(), INT64_MAX);
-    return failure(failed(verifyComplex(*this)) ||
+    return failure(failed(verifyRoots(*this, getOrder())) ||
                    failed(verifyIndices(*this, unbounded)));
   }
   Constants values = getValuesAttr().getValues();
@@ -550,8 +584,9 @@ LogicalResult ParallelOp::verify() {
 
 LogicalResult TableOp::verify() {
   OperatorType type = typeOf(getFormula());
-  if (!type.isUnary() || getType() != MemRefType::get(type.getRows().value(),
-                                                      type.getOutput().element))
+  if (!type.isUnary() ||
+      getType() != MemRefType::get(type.getRows().value(),
+                                   type.getOutput().getStorage()))
     return emitOpError("cannot make ") << getType() << " with " << type;
   if ((*this)->getParentOfType<CountedOpInterface>())
     return emitOpError("cannot stand in a sum or loop");
@@ -572,7 +607,7 @@ static LogicalResult verifyArrays(ApplyOp op, StringRef role, ValueRange arrays,
   for (auto [array, port] : llvm::zip_equal(arrays, ports)) {
     auto type = cast<ShapedType>(array.getType());
     if (!type.hasStaticShape() || type.getNumElements() != port.size ||
-        type.getElementType() != port.element)
+        type.getElementType() != port.getStorage())
       return op.emitOpError("has an ")
              << role << " of type " << type << " for a port of "
              << port.size.value() << " elements of type " << port.element;

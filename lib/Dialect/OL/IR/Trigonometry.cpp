@@ -84,6 +84,8 @@ LogicalResult TrigOp::verify() {
   if (n < least || n > largest)
     return emitError(name) << " needs a size from " << least << " to 2^29, not "
                            << n;
+  if (getKind() != WHT && getType().getModulus())
+    return emitError(name) << " has cosines, which residues have not";
   if (getKind() == WHT && !llvm::isPowerOf2_64(n))
     return emitError(name) << " needs a power of two, not " << n;
   auto [columns, rows] = getTrigShape(getKind(), n);

@@ -11,6 +11,10 @@
 
 namespace spiral::ol {
 
+inline bool isOnReals(OperatorType type) {
+  return !type.isComplex() && !type.getModulus();
+}
+
 /// The first Cooley-Tukey step of the DFT of km reals. Row a of its k/2 + 1
 /// rows of m has the frequencies a + k·b as its DFT.
 Formula splitReals(int64_t k, int64_t m);

@@ -37,8 +37,10 @@ static std::optional<Formula> karatsuba(ConvOp op) {
 /// The DFT turns convolution into a pointwise product.
 static std::optional<Formula> byDFT(ConvOp op) {
   int64_t n = op.getSize();
-  if (op.getType().isComplex())
+  if (op.getType().hasRoots(n))
     return scale(Real(1) / n, spectral(n, -1, /*both=*/true));
+  if (!isOnReals(op.getType()))
+    return std::nullopt;
   return scale(Real(1) / n,
                IPRDFT(n) * pointwise(n / 2 + 1).onComplex() * onBoth(PRDFT(n)));
 }
@@ -72,7 +74,7 @@ bool ol::isRealRadix(int64_t k, int64_t n, Situation situation) {
 }
 
 static Choices realFactorizations(ConvOp op) {
-  Choices pairs = factorPairs(op.getType().isComplex() ? 1 : op.getSize());
+  Choices pairs = factorPairs(isOnReals(op.getType()) ? op.getSize() : 1);
   llvm::erase_if(pairs, [](const Choice &km) { return km[0] > maxRealRadix; });
   return pairs;
 }
@@ -89,8 +91,13 @@ static Formula byRealStep(ConvOp, const Choice &km) {
 /// Sizes that small primes break down need none.
 static Choices paddedLengths(ConvOp op) {
   int64_t n = op.getSize();
-  return n == 1 || primeFactors(n).back() <= 13 ? Choices()
-                                                : smoothLengths(2 * n - 1);
+  OperatorType type = op.getType();
+  if (n == 1 ||
+      (primeFactors(n).back() <= 13 && (isOnReals(type) || type.hasRoots(n))))
+    return {};
+  return llvm::filter_to_vector(smoothLengths(2 * n - 1), [&](const Choice &m) {
+    return isOnReals(type) || type.hasRoots(m[0]);
+  });
 }
 
 /// With y repeated and x padded, outputs n - 1 to 2n - 2 do not wrap around.
@@ -106,19 +113,21 @@ static std::optional<Formula> unroll(ConvOp op) {
   return unrolled(conv(op.getSize()));
 }
 
-template <int64_t most>
-static bool upTo(Operation *op, const Choice &, Situation) {
-  return cast<ConvOp>(op).getSize() <= most;
+static bool ifDirect(Operation *op, const Choice &, Situation) {
+  auto conv = cast<ConvOp>(op);
+  return conv.getSize() <= 16 || conv.getType().getModulus();
 }
 
 static bool asKernel(Operation *op, const Choice &, Situation situation) {
   return !situation.unrolled && cast<ConvOp>(op).getSize() <= 32;
 }
 
-/// Each step adds to the error.
+/// Each step adds to the error. Residues have none, and may have no other way.
 static bool ifShort(Operation *op, const Choice &, Situation situation) {
-  return (situation.unrolled || situation.isSearching) &&
-         cast<ConvOp>(op).getSize() <= 8;
+  auto conv = cast<ConvOp>(op);
+  if (conv.getType().getModulus() && !conv.getType().hasRoots(conv.getSize()))
+    return conv.getSize() <= 1024;
+  return (situation.unrolled || situation.isSearching) && conv.getSize() <= 8;
 }
 
 static bool asRealStep(Operation *, const Choice &km, Situation situation) {
@@ -143,7 +152,7 @@ static bool ifNearlyBinary(Operation *, const Choice &length,
 
 void ol::addConvolutionRules(RuleSet &rules) {
   const Rule convolutionRules[] = {
-      {"conv_direct", direct, upTo<16>},
+      {"conv_direct", direct, ifDirect},
       {"conv_unroll", unroll, asKernel},
       {"conv_karatsuba", karatsuba, ifShort},
       {"conv_real", realFactorizations, byRealStep, asRealStep},

@@ -118,7 +118,12 @@ static std::optional<Formula> karatsuba(FilterOp op) {
     const Constant &e = even.emplace_back(tapsOf(op)[l]),
                    &o = odd.emplace_back(tapsOf(op)[l + 1]);
     std::optional<Real> re = e.re.plus(o.re), im = e.im.plus(o.im);
-    if (!re || !im)
+    // Among residues, only sums of integers are sure to be constants again.
+    auto isInteger = [](const Constant &c) {
+      return c.isReal() && c.re.rationalPart().denominator() == 1;
+    };
+    if (!re || !im ||
+        (op.getType().getModulus() && !(isInteger(e) && isInteger(o))))
       return std::nullopt;
     sum.emplace_back(*re, *im);
   }
@@ -143,7 +148,8 @@ static Choices circulants(FilterOp op) {
                              : smoothLengths(std::max({columnsOf(op) + lead,
                                                        n + w - 1 - lead, w})))
     for (int64_t k : divisors(m[0]))
-      if (op.getType().isComplex() ? k == 1 : k > 1 && k <= maxRealRadix)
+      if (isOnReals(op.getType()) ? k > 1 && k <= maxRealRadix
+                                  : k == 1 && op.getType().hasRoots(m[0]))
         choices.push_back({m[0], k});
   return choices;
 }
@@ -204,7 +210,8 @@ static int64_t lengthOf(Operation *op) {
 }
 
 static bool ifSummed(Operation *op, const Choice &, Situation) {
-  return lengthOf(op) <= mostSummed;
+  return lengthOf(op) <= mostSummed ||
+         cast<FilterOp>(op).getType().getModulus();
 }
 
 static bool forEdges(Operation *op, const Choice &choice, Situation situation) {

@@ -40,7 +40,7 @@ static Type realOf(Type element) {
 }
 
 static Type complexOf(Type element) {
-  return ComplexType::get(realOf(element));
+  return isa<ModType>(element) ? element : ComplexType::get(realOf(element));
 }
 
 Formula Formula::changeElement(const std::function<Type(Type)> &change) const {

@@ -16,7 +16,7 @@ using namespace spiral::ol;
 static std::optional<Formula> directPrime(DFTOp op) {
   constexpr int64_t largestPrime = 31;
   int64_t n = op.getSize(), h = n / 2;
-  if (n == 2 || n > largestPrime || !isPrime(n))
+  if (!op.getType().isComplex() || n == 2 || n > largestPrime || !isPrime(n))
     return std::nullopt;
 
   auto omega = [&](int64_t power) {
@@ -34,6 +34,17 @@ static std::optional<Formula> directPrime(DFTOp op) {
                   directSum({I(1), butterflies * mirror}));
 }
 
+/// Residues have no cosines, and may lack the roots for a convolution.
+static std::optional<Formula> primeMatrix(DFTOp op) {
+  int64_t n = op.getSize();
+  if (!op.getType().getModulus() || n == 2 || n > MatrixOp::maxColumns ||
+      !isPrime(n))
+    return std::nullopt;
+  return matrix(n, n, [&](int64_t row, int64_t column) {
+    return Constant::root(n, mulMod(op.getRoot(), row * column, n));
+  });
+}
+
 /// `use(D)`, where DFT(m, 1)·D·DFT(m) is the cyclic convolution with the
 /// entries of the diagonal `taps`.
 static Formula withSpectrum(int64_t m, const Formula &taps,
@@ -48,7 +59,8 @@ static Formula withSpectrum(int64_t m, const Formula &taps,
 /// Its spectrum begins with -1/(n-1), and x[0] enters all outputs through that.
 static std::optional<Formula> rader(DFTOp op) {
   int64_t n = op.getSize(), q = n - 1, r = op.getRoot();
-  if (n < 3 || n > IndexTable::maxPrime || r % n == 0 || !isPrime(n))
+  if (!op.getType().isComplex() || n < 3 || n > IndexTable::maxPrime ||
+      r % n == 0 || !isPrime(n))
     return std::nullopt;
 
   int64_t g = leastGenerator(n), inverse = inverseMod(g, n);
@@ -70,8 +82,9 @@ static std::optional<Formula> rader(DFTOp op) {
 /// Lengths from 2n - 2. Sizes that small primes break down need none.
 static Choices convolutionLengths(DFTOp op) {
   int64_t n = op.getSize();
-  return n == 1 || primeFactors(n).back() <= 13 ? Choices()
-                                                : smoothLengths(2 * n - 2);
+  return !op.getType().isComplex() || n == 1 || primeFactors(n).back() <= 13
+             ? Choices()
+             : smoothLengths(2 * n - 2);
 }
 
 /// 2jk = j² + k² - (k - j)², so with the chirp c(t) = ω^(t²/2),
@@ -114,6 +127,7 @@ static bool ifNearlyBinary(Operation *, const Choice &length,
 void ol::addPrimeRules(RuleSet &rules) {
   const Rule primeRules[] = {
       {"prime", directPrime, anywhere},
+      {"prime_matrix", primeMatrix, anywhere},
       {"rader", rader, ifOneStep},
       {"bluestein", convolutionLengths, bluestein, ifNearlyBinary},
   };

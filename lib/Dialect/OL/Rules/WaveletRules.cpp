@@ -119,7 +119,8 @@ static std::optional<Formula> polyphase(WaveletOp op) {
 
 /// Each lifting step adds a short filter of one half to the other.
 static std::optional<Formula> lifting(WaveletOp op) {
-  if (!isOneLevel(op))
+  // The steps are rounded.
+  if (!isOneLevel(op) || op.getType().getModulus())
     return std::nullopt;
   std::vector<Polyphase> steps =
       factorIntoLiftingSteps(op.getBank().getPolyphase());

@@ -19,8 +19,7 @@ constexpr double lineBytes = 64, cacheWays = 8, wayBytes = 4096;
 Prices::Prices(ChosenBy metric, OperatorType type, CostModel::Context context)
     : countsFlops(metric == ChosenBy::Flops), context(context),
       size(static_cast<double>(type.getRows().value())),
-      parts(type.isComplex() ? 2 : 1),
-      realBytes(type.getRealType().getWidth() / 8.0),
+      parts(type.isComplex() ? 2 : 1), realBytes(type.getRealBits() / 8.0),
       columns(static_cast<double>(type.getInput().reals())) {}
 
 double Prices::copy() const {

@@ -95,7 +95,7 @@ static std::string describeTags(const Request &request) {
 
 static WisdomKey getKey(OpOperand &root, const Request &request) {
   WisdomKey key{describe(root.get()),
-                llvm::formatv("{0}", Type(typeOf(root.get()).getRealType())),
+                llvm::formatv("{0}", typeOf(root.get()).getBaseType()),
                 describeTags(request), request.cpu, request.metric};
   constexpr size_t longest = 200;
   if (key.problem.size() > longest)

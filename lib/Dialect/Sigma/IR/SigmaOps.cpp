@@ -339,7 +339,8 @@ LogicalResult RunOp::verify() {
   for (Value buffer : buffers) {
     auto memref = cast<MemRefType>(buffer.getType());
     Type element = memref.getElementType();
-    bool isComplex = element == ComplexType::get(type.getRealType());
+    bool isComplex =
+        !type.getModulus() && element == ComplexType::get(type.getRealType());
     if ((!isComplex && element != type.getRealType()) || !getSpan(memref))
       return emitOpError("needs buffers with static strides of ")
              << type.getRealType() << " or its complex numbers, but has "

@@ -141,15 +141,15 @@ void StatementBuilder::allocateScratch() {
     free->users.push_back(&buffer);
   }
 
-  FloatType real = typeOf(apply.getFormula()).getRealType();
+  Type real = typeOf(apply.getFormula()).getRealType();
   int64_t bytes = 0;
   for (Shared &array : arrays) {
     // Threads share neither a line nor the pair of lines that is fetched as
     // one.
     if (array.copies > 1)
-      array.reals =
-          llvm::alignTo(array.reals, 2 * cacheLineBytes * 8 / real.getWidth());
-    bytes += array.reals * array.copies * real.getWidth() / 8;
+      array.reals = llvm::alignTo(
+          array.reals, 2 * cacheLineBytes * 8 / real.getIntOrFloatBitWidth());
+    bytes += array.reals * array.copies * real.getIntOrFloatBitWidth() / 8;
   }
   for (const Shared &array : arrays) {
     Value memory = allocate(MemRefType::get(array.reals * array.copies, real),
@@ -335,7 +335,8 @@ static void fillOnce(ol::TableOp table) {
       builder,
       MemRefType::get(input.parts(), typeOf(table.getFormula()).getRealType()),
       ConstantsAttr::get(context, std::vector<Constant>{1}), 1, 0,
-      IndicesAttr::get(context, {Index(0)}), ArrayRef<int64_t>(), 1);
+      IndicesAttr::get(context, {Index(0)}), ArrayRef<int64_t>(), 1,
+      typeOf(table.getFormula()).getModulus());
   ApplyOp::create(builder, TypeRange(), table.getFormula(), Value(one),
                   body->getArgument(0));
   table.replaceAllUsesWith(Value(once));

@@ -72,7 +72,7 @@ static SmallVector<LoopOp> getNest(LoopOp outer, RunOp run) {
 
 /// The reals in a cache line.
 static int64_t getLine(RunOp run) {
-  return cacheLineBytes * 8 / typeOf(run.getKernel()).getRealType().getWidth();
+  return cacheLineBytes * 8 / typeOf(run.getKernel()).getRealBits();
 }
 
 int64_t Piece::countLines(int64_t line) const {

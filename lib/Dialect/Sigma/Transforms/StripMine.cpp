@@ -14,7 +14,7 @@ using namespace spiral::sigma;
 // 128-bit blocks. That leaves the lanes out of order, (0 4 1 5 2 6 3 7) for 8
 // doubles, which costs nothing as the terms of a sum may come in any order.
 Index sigma::iterationInLane(Variable lane, OperatorType type) {
-  int64_t run = 64 / type.getRealType().getWidth();
+  int64_t run = 64 / type.getRealBits();
   if (type.getInput().parts() + type.getOutput().parts() == 2 ||
       !isLaneCount(lane.extent) || lane.extent <= 2 * run)
     return lane;

@@ -1,0 +1,1 @@
+spiral_add_executable(subset-sums subset-sums.cpp LINK SpiralDriver)
