@@ -220,14 +220,18 @@ FormulaTest::FormulaTest() {
   context.appendDialectRegistry(registry);
 }
 
-OwningOpRef<ModuleOp> FormulaTest::import(StringRef specification,
-                                          bool isSingle) {
+OwningOpRef<ModuleOp> FormulaTest::import(StringRef specification, Type real) {
   llvm::SourceMgr source;
   source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(specification),
                             SMLoc());
+  return importSpecification(source, real);
+}
+
+OwningOpRef<ModuleOp> FormulaTest::import(StringRef specification,
+                                          bool isSingle) {
   Builder builder(&context);
-  return importSpecification(source, isSingle ? builder.getF32Type()
-                                              : builder.getF64Type());
+  return import(specification,
+                isSingle ? builder.getF32Type() : builder.getF64Type());
 }
 
 Value FormulaTest::getFormula(ModuleOp module) {

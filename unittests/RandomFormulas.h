@@ -54,6 +54,7 @@ ol::RuleTreeAttr makeRandomTree(Operation *nonTerminal, std::mt19937 &random);
 class FormulaTest : public testing::Test {
 protected:
   FormulaTest();
+  OwningOpRef<ModuleOp> import(StringRef specification, Type real);
   OwningOpRef<ModuleOp> import(StringRef specification, bool isSingle = false);
   /// The formula that the module's `ol.apply` applies.
   static Value getFormula(ModuleOp module);

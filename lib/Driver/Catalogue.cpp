@@ -9,6 +9,7 @@
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Rules/Rule.h"
 #include "Dialect/OL/Transforms/Expansion.h"
+#include "Dialect/OL/Transforms/Fusion.h"
 #include "Target/SPL/Import.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -32,24 +33,27 @@ static std::vector<std::string> getSamples(StringRef name) {
   return samples;
 }
 
-static llvm::StringSet<> findRules(StringRef name, MLIRContext &context) {
+static void printRules(llvm::raw_ostream &os, StringRef usage,
+                       ArrayRef<std::string> samples, Type real) {
   llvm::StringSet<> found;
-  // It has roots of the orders up to 8.
-  Type real = name.ends_with("NTT") ? Type(ModType::get(&context, 2521))
-                                    : Float64Type::get(&context);
-  for (const std::string &sample : getSamples(name)) {
+  for (const std::string &sample : samples) {
     llvm::SourceMgr source;
     source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(sample),
                               SMLoc());
     OwningOpRef<ModuleOp> module = importSpecification(source, real);
     if (!module)
       continue;
-    for (Operation *op : getNonTerminals(getRoots(*module).back()->get()))
-      for (const Rule &rule : RuleSet::of(&context).breakdowns)
+    Value formula = getRoots(*module).back()->get();
+    fuseTransforms(formula);
+    for (Operation *op : getNonTerminals(formula))
+      for (const Rule &rule : RuleSet::of(real.getContext()).breakdowns)
         if (!rule.getChoices(op).empty())
           found.insert(rule.getName());
   }
-  return found;
+  SmallVector<StringRef> names(found.keys());
+  llvm::sort(names);
+  if (!names.empty())
+    os << llvm::formatv("- `{0}`: {1}\n", usage, llvm::iterator_range(names));
 }
 
 void spiral::printCatalogue(llvm::raw_ostream &os, MLIRContext &context) {
@@ -58,12 +62,16 @@ void spiral::printCatalogue(llvm::raw_ostream &os, MLIRContext &context) {
   SmallVector<StringRef> usages = getBlockUsages();
   for (const Definition *definition : Definitions::of(&context).getAll())
     usages.push_back(definition->getUsage());
+  // These residues have roots of unity of each order up to 10.
+  Type real = Float64Type::get(&context),
+       residue = ModType::get(&context, 2521);
   for (StringRef usage : usages) {
-    llvm::StringSet<> found = findRules(usage.split('(').first, context);
-    if (found.empty())
-      continue;
-    SmallVector<StringRef> names(found.keys());
-    llvm::sort(names);
-    os << llvm::formatv("- `{0}`: {1}\n", usage, llvm::iterator_range(names));
+    StringRef name = usage.split('(').first;
+    printRules(os, usage, getSamples(name),
+               name.ends_with("NTT") ? residue : real);
   }
+  printRules(os, "DFT(n, 1) * Diag(...) * DFT(n)",
+             {"DFT(8, 1) * Diag(8) * DFT(8)",
+              "MDDFT([2, 4], 1) * Diag(8) * MDDFT([2, 4])"},
+             real);
 }

@@ -18,6 +18,13 @@ TEST(NumberTheory, Factors) {
   EXPECT_THAT(primeFactors(360), ElementsAre(2, 2, 2, 3, 3, 5));
   EXPECT_TRUE(isPrime(65537));
   EXPECT_FALSE(isPrime(1));
+  // Beyond trial division, with a square and a strong pseudoprime.
+  EXPECT_THAT(primeFactors(int64_t{2147483647} * 2147483629),
+              ElementsAre(2147483629, 2147483647));
+  EXPECT_THAT(primeFactors(int64_t{1000003} * 1000003 * 6),
+              ElementsAre(2, 3, 1000003, 1000003));
+  EXPECT_FALSE(isPrime(3825123056546413051));
+  EXPECT_TRUE(isPrime((int64_t{1} << 61) - 1));
 }
 
 TEST(NumberTheory, DivisorsMatchTrialDivision) {

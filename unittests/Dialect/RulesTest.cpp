@@ -68,6 +68,9 @@ static std::vector<std::string> getSamples() {
   for (StringRef rest : {"Diag(24) * MDDFT([4, 6])", "Diag(24) * DFT(24)"})
     samples.push_back(
         formatv("{0}, 1) * {1}", rest.drop_front(11).drop_back(), rest));
+  for (int64_t n : {2, 5, 7, 12, 36})
+    for (StringRef name : {"NTT", "INTT", "NegacyclicNTT"})
+      samples.push_back(formatv("{0}({1})", name, n));
   for (int64_t n : {24, 36, 64, 96})
     for (int64_t k : divisors(n))
       samples.push_back(formatv("L({0}, {1})", n, k));
@@ -123,7 +126,11 @@ using DefinitionTest = FormulaTest;
 TEST_P(RuleTest, KeepsTheMeaning) {
   size_t checked = 0;
   for (const std::string &sample : getSamples()) {
-    OwningOpRef<ModuleOp> module = import(sample);
+    context.loadDialect<OLDialect>();
+    OwningOpRef<ModuleOp> module =
+        StringRef(sample).contains("NTT")
+            ? import(sample, ModType::get(&context, 2521))
+            : import(sample);
     ASSERT_TRUE(module) << sample;
     fuseTransforms(getFormula(*module));
     SmallVector<Operation *> ops;

@@ -16,6 +16,7 @@ using llvm::formatv;
 
 constexpr const char *job = R"(#include <limits.h>
 #include <mpi.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 

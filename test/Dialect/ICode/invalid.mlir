@@ -70,7 +70,7 @@ icode.store %v, %x[0] : memref<4xf32>, vector<2xf64>
 // -----
 
 %x = memref.alloc() : memref<3xf64>
-// expected-error @+1 {{vector of 1, 2, 4, ..., 64 f32 or f64, but got 'vector<3xf64>'}}
+// expected-error @+1 {{vector of 1, 2, 4, ..., 64 f32, f64, i32 or i64, but got 'vector<3xf64>'}}
 %0 = icode.load %x[0] : memref<3xf64>, vector<3xf64>
 
 // -----
