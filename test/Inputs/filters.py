@@ -32,7 +32,9 @@ def linear(text, columns, rows, is_complex, apply):
 def Filt(n, length, is_complex=False):
     taps = draw(length, is_complex)
     text = f"Filt({n}, {spell(taps)})"
-    return linear(text, n + length - 1, n, is_complex, lambda x: np.convolve(x, taps[::-1], "valid"))
+    return linear(
+        text, n + length - 1, n, is_complex, lambda x: np.convolve(x, taps[::-1], "valid")
+    )
 
 
 def Toeplitz(n, is_complex=False):
