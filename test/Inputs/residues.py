@@ -76,6 +76,8 @@ def main():
     random.seed(0)
     names = ["NTT", "INTT", "NegacyclicNTT", "NegacyclicINTT", "Conv", "NegacyclicConv"]
     cases = [("Conv", 1, max(PRIMES)), ("Conv", 100, 998244353), ("Conv", 96, 17)]
+    # These lack a root of order 2n.
+    cases += [("NegacyclicConv", 256, 3329), ("NegacyclicConv", 2, 3)]
     for p, name in itertools.product(PRIMES, names):
         sizes = [n for n in range(2, 400) if (p - 1) % (2 * n) == 0]
         cases.append((name, random.choice(sizes[len(sizes) // 2 :]), p))

@@ -135,7 +135,14 @@ static Result negacyclicConv(const Node &node) {
   if (failed(result))
     return failure();
   Size n = result->rows;
-  result->formula = twist(n, -1) * conv(n) * onBoth(twist(n, 1));
+  result->formula = Formula([n](const Formula::Site &site) {
+    if (OperatorType::get(site.element, n, n).hasRoots(2 * n.value()))
+      return (twist(n, -1) * conv(n) * onBoth(twist(n, 1))).build(site);
+    // The whole product, of which t^n = -1 takes the upper half from the lower.
+    return (tensor(matrixOf(2, {1, -1}), I(n)) * conv(n * 2) *
+            onBoth(resize(n, n * 2)))
+        .build(site);
+  });
   result->close(Elements::Complex);
   return result;
 }

@@ -80,8 +80,15 @@ FailureOr<Operator> spl::translateCirculant(const Node &node) {
   return trimmed(n, n, taps, lead, /*cyclic=*/true);
 }
 
+constexpr StringRef waveletNames[] = {"Haar", "CDF97", "Daubechies"};
+
+bool spl::isWaveletName(StringRef name) {
+  return llvm::any_of(waveletNames, [&](StringRef known) {
+    return known.equals_insensitive(name);
+  });
+}
+
 static FailureOr<FilterBank> evaluateNamedBank(const Node &node) {
-  constexpr StringRef names[] = {"Haar", "CDF97", "Daubechies"};
   if (node.kind == Node::Name && node.name.equals_insensitive("Haar"))
     return FilterBank::daubechies(1);
   if (node.kind == Node::Name && node.name.equals_insensitive("CDF97"))
@@ -89,7 +96,7 @@ static FailureOr<FilterBank> evaluateNamedBank(const Node &node) {
   if (!node.name.equals_insensitive("Daubechies"))
     return emitError(node.loc,
                      "expected Haar, Daubechies(p), CDF97 or two lists of taps")
-           << suggestSpelling(node.name, names);
+           << suggestSpelling(node.name, waveletNames);
   if (failed(checkArguments(node, 1, 1, "Daubechies(p)")))
     return failure();
   FailureOr<int64_t> p = evaluateInteger(node.operands[0], {});

@@ -11,6 +11,8 @@
 
 namespace spiral::spl {
 
+bool isWaveletName(StringRef name);
+
 FailureOr<Operator> translateFilt(const Node &node);
 FailureOr<Operator> translateToeplitz(const Node &node);
 FailureOr<Operator> translateCirculant(const Node &node);

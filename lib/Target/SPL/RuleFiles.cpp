@@ -8,7 +8,7 @@
 
 #include "Dialect/OL/Transforms/CostModel.h"
 #include "Dialect/OL/Transforms/Expansion.h"
-#include "Dialect/OL/Transforms/Fusion.h"
+#include "Filters.h"
 #include "Numbers.h"
 #include "Support/Files.h"
 #include "UserRule.h"
@@ -70,7 +70,7 @@ LogicalResult Loader::checkNames(const Node &node,
     known.insert(node.name.lower());
   else if (!node.name.empty() && !known.contains(node.name.lower()) &&
            !isNumberName(node.name) && !isMacroName(node.name, context) &&
-           !isFormulaName(node.name, context))
+           !isFormulaName(node.name, context) && !isWaveletName(node.name))
     return emitError(node.loc, "unknown name '")
            << node.name.take_front(32) << "'";
 
@@ -163,12 +163,8 @@ LogicalResult Loader::define(const Statement &statement) {
                    transform->getFormula(cast<DefinedOp>(op).getParameters()));
   };
   auto byDefinition = [=](Operation *op, const Choice &) {
-    return Formula([=](const Formula::Site &site) {
-      Value built = transform->getFormula(cast<DefinedOp>(op).getParameters())
-                        ->build(site);
-      fuseTransforms(built);
-      return built;
-    });
+    return asRightSide(
+        *transform->getFormula(cast<DefinedOp>(op).getParameters()));
   };
   auto isSmall = [=](Operation *op) {
     constexpr int64_t largest = 64;

@@ -20,6 +20,14 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::spl;
 
+Formula spl::asRightSide(Formula formula) {
+  return Formula([formula = std::move(formula)](const Formula::Site &site) {
+    Value built = pushTranspositions(formula.build(site));
+    fuseTransforms(built);
+    return built;
+  });
+}
+
 bool UserRule::canRewrite(StringRef transform, MLIRContext *context) {
   std::string name = transform.lower();
   return Definitions::of(context).lookup(name) ||
@@ -120,11 +128,7 @@ FailureOr<Formula> UserRule::getRightSide(Operation *op,
   if (type != op->getResult(0).getType())
     return emitError(statement->body.loc, "this has type ")
            << type << ", but the left side has " << op->getResult(0).getType();
-  return Formula([formula = right->formula](const Formula::Site &site) {
-    Value built = formula.build(site);
-    fuseTransforms(built);
-    return built;
-  });
+  return asRightSide(right->formula);
 }
 
 Choices UserRule::getUsableChoices(Operation *op) {
@@ -164,6 +168,11 @@ LogicalResult UserRule::check(Operation *op, const Choice &choice,
   else if (std::optional<std::string> example = findCounterexample(op, right))
     return emitError(statement->label.loc, "rule '")
            << name << "' is wrong for " << use << ": " << *example;
+  else if (int64_t rows = countComparedRows(op);
+           rows < rowsOf(right) && !std::exchange(hasSampled, true))
+    emitWarning(statement->label.loc, "rule '")
+        << name << "' is checked on only " << rows << " of the "
+        << rowsOf(right) << " rows of " << use;
   checked.insert(key);
   return success();
 }

@@ -55,8 +55,11 @@ private:
   std::recursive_mutex mutex;
   /// The uses that have passed their check.
   llvm::StringSet<> checked;
-  bool hasWarned = false;
+  bool hasWarned = false, hasSampled = false;
 };
+
+/// A user's `formula` with its transpositions written out, and then fused.
+ol::Formula asRightSide(ol::Formula formula);
 
 } // namespace spiral::spl
 

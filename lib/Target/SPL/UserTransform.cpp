@@ -138,6 +138,10 @@ static void expandLongTransforms(ModuleOp module, Value &formula) {
   }
 }
 
+bool UserTransform::definesAllRows(DefinedOp op) const {
+  return !asEntries(*expandBody(op.getParameters()));
+}
+
 void UserTransform::define(DefinedOp op, ArrayRef<int64_t> rows,
                            const Signal &x, Signal &y, Field &field) const {
   Node body = *expandBody(op.getParameters());

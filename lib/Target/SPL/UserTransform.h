@@ -33,6 +33,7 @@ public:
                                 Location loc) const override;
   void define(ol::DefinedOp op, ArrayRef<int64_t> rows, const ol::Signal &x,
               ol::Signal &y, Field &field) const override;
+  bool definesAllRows(ol::DefinedOp op) const override;
   StringRef getUsage() const override { return usage; }
 
   /// The definition as a formula, unless it is too large a matrix.

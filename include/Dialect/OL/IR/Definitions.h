@@ -40,6 +40,9 @@ public:
   virtual void define(DefinedOp op, ArrayRef<int64_t> rows, const Signal &x,
                       Signal &y, Field &field) const = 0;
 
+  /// Whether all rows take `define` no longer than a few.
+  virtual bool definesAllRows(DefinedOp) const { return false; }
+
   /// How to call it, such as `Upsample(n)`.
   virtual StringRef getUsage() const = 0;
   StringRef getName() const { return getUsage().split('(').first; }

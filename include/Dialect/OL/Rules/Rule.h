@@ -183,6 +183,8 @@ void addThreadRules(RuleSet &rules);
 void addCacheRules(RuleSet &rules);
 void addVectorRules(RuleSet &rules);
 
+/// `formula` after `push_transpose` has been applied wherever it fits.
+Value pushTranspositions(Value formula);
 /// A ⊗ B = (A ⊗ I)(I ⊗ B)
 Formula rowsThenColumns(Value a, Value b);
 

@@ -61,6 +61,8 @@ private:
   struct Derivation {
     double cost;
     RuleTreeAttr tree;
+    /// If there is no tree for want of depth, the depth at which it was sought.
+    int64_t failedAt = 0;
   };
   struct Candidate {
     const Rule *rule;
@@ -101,6 +103,8 @@ private:
   std::map<std::pair<Problem, Context>, Ranking> rankings;
   /// How many problems are being solved.
   int64_t depth = 0;
+  /// How many of users' problems have been, and the size of the outermost one.
+  int64_t attempts = 0, outermostSize = 0;
   /// During a search: who decides, and what has come of it at this point.
   search::Chooser *chooser = nullptr;
   std::map<std::pair<Problem, Context>, Derivation> decided;

@@ -29,6 +29,9 @@ private:
 std::optional<std::string> findCounterexample(Operation *nonTerminal,
                                               Value right);
 
+/// How many rows of `nonTerminal` that can afford to compare.
+int64_t countComparedRows(Operation *nonTerminal);
+
 } // namespace spiral::ol
 
 #endif // SPIRAL_DIALECT_OL_TRANSFORMS_REWRITECHECKER_H

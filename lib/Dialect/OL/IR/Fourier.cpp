@@ -16,15 +16,18 @@ static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
                       ArrayRef<int64_t> rows, const Signal &x, Signal &y,
                       Field &field) {
   int64_t n = x.length();
-  std::vector<WideComplex> roots(n);
-  for (int64_t k = 0; k < n; ++k)
-    roots[k] = field.root(n, mulMod(k, root, n));
+  // Among residues, there may be no root of a higher order than this.
+  int64_t order =
+      llvm::accumulate(sizes, int64_t{1}, std::lcm<int64_t, int64_t>);
+  std::vector<WideComplex> roots(order);
+  for (int64_t k = 0; k < order; ++k)
+    roots[k] = field.root(order, mulMod(k, root, order));
 
   for (int64_t r : rows) {
     // Each step of c(d) adds this to the exponent, and n(d) of them nothing.
     SmallVector<int64_t> steps, digits(sizes.size());
     for (int64_t rest = r; int64_t size : llvm::reverse(sizes)) {
-      steps.push_back(rest % size * (n / size));
+      steps.push_back(rest % size * (order / size));
       rest /= size;
     }
     llvm::fill(y.row(r), 0);
@@ -32,7 +35,7 @@ static void defineDFT(ArrayRef<int64_t> sizes, int64_t root,
       y.accumulate(field, r, roots[exponent], x.row(c));
       for (auto [digit, size, step] :
            llvm::zip_equal(digits, llvm::reverse(sizes), steps)) {
-        exponent = (exponent + step) % n;
+        exponent = (exponent + step) % order;
         if (++digit < size)
           break;
         digit = 0;

@@ -6,6 +6,7 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 
+#include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/IR/Trigonometry.h"
 #include "Dialect/OL/Rules/Rule.h"
 
@@ -37,11 +38,27 @@ static std::optional<Formula> transposeWindow(WindowOp op) {
                     : tensor(summation(count), I(n)) * directSum(pieces);
 }
 
-/// (A·B)ᵀ = Bᵀ·Aᵀ
+/// A batch of fused products, each with its two DFTs swapped.
+static Formula swapDirections(Value fused) {
+  if (auto op = fused.getDefiningOp<SpectralOp>())
+    return spectral(op.getSizes(), -op.getRoot(), op.getBoth());
+  return mapSubformulas(fused.getDefiningOp(), swapDirections);
+}
+
+/// (A·B)ᵀ = Bᵀ·Aᵀ, and so (F*·D·F)ᵀ = F·D·F* where those are fused.
 static Formula transposeProduct(ComposeOp op) {
   Formula product = I(columnsOf(op));
-  for (Value factor : llvm::reverse(op.getFactors()))
-    product = std::move(product) * transpose(factor);
+  for (ValueRange rest = op.getFactors(); !rest.empty();
+       rest = rest.drop_back()) {
+    Value factor = rest.back();
+    if (factor.getDefiningOp<FeedOp>() && rest.size() > 1 &&
+        containsOp(rest.drop_back().back(), llvm::IsaPred<SpectralOp>)) {
+      rest = rest.drop_back();
+      product = std::move(product) * swapDirections(rest.back()) * factor;
+    } else {
+      product = std::move(product) * transpose(factor);
+    }
+  }
   return product;
 }
 
@@ -115,6 +132,26 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
             IsolatedOp, BufferedOp, ParallelOp, VectorTensorOp>(
           transposeOperands)
       .Default(transposeLeaf);
+}
+
+Value ol::pushTranspositions(Value formula) {
+  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
+    SmallVector<TransposeOp> transpositions;
+    walkFormula(formula, [&](Operation *op) {
+      if (isa<TransposeOp>(op))
+        transpositions.push_back(cast<TransposeOp>(op));
+    });
+    for (TransposeOp op : transpositions)
+      if (std::optional<Formula> pushed = pushTranspose(op)) {
+        OpBuilder builder(op);
+        Value built = pushed->buildLike(builder, op);
+        formula = formula == op ? built : formula;
+        op.replaceAllUsesWith(built);
+        op.erase();
+        hasChanged = true;
+      }
+  }
+  return formula;
 }
 
 static Formula conjugateDiagonal(DiagonalOp op) {

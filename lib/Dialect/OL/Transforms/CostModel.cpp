@@ -313,19 +313,23 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
                                         Context context) {
   llvm::SaveAndRestore<search::Chooser *> unasked(chooser, nullptr);
   // Users' rules may lead to ever new problems.
-  constexpr int64_t maxDepth = 100, maxProblems = 200'000;
+  constexpr int64_t maxDepth = 100, maxAttempts = 200'000, maxGrowth = 64;
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (depth > maxDepth ||
-      (isa<DefinedOp>(op) && std::ssize(best) > maxProblems))
+  bool isUsers = isa<DefinedOp>(op);
+  int64_t size =
+      std::max(rowsOf(op->getResult(0)), columnsOf(op->getResult(0)));
+  outermostSize = depth == 1 ? std::max<int64_t>(size, 64) : outermostSize;
+  if (depth > maxDepth || size > maxGrowth * outermostSize)
     return {impossible, nullptr};
+
   // While it is being solved, a problem that leads back to itself is
   // impossible.
-  auto [entry, isNew] = best.try_emplace({getProblem(op, tags), context},
-                                         Derivation{impossible, nullptr});
-  if (!isNew)
+  auto [entry, isNew] = best.try_emplace({getProblem(op, tags), context});
+  if (!isNew && depth >= entry->second.failedAt)
     return entry->second;
-
-  Derivation cheapest = entry->second;
+  Derivation cheapest = entry->second = {impossible, nullptr};
+  if (isUsers && ++attempts > maxAttempts)
+    return cheapest;
   for (const Candidate &candidate :
        getCandidates(op, tags, getSituation(tags, context))) {
     // The margin keeps rounding from breaking ties.
@@ -333,6 +337,7 @@ CostModel::Derivation CostModel::choose(Operation *op, ArrayAttr tags,
         own.cost < cheapest.cost * (1 - 1e-9))
       cheapest = own;
   }
+  cheapest.failedAt = isUsers && !cheapest.tree ? depth : 0;
   return entry->second = cheapest;
 }
 
@@ -349,7 +354,7 @@ const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
   wider.isSearching = true;
   std::multimap<double, const Candidate *> byRegret;
   for (const Candidate &candidate : getCandidates(op, tags, wider)) {
-    auto [cost, tree] = derive(candidate, context);
+    auto [cost, tree, failedAt] = derive(candidate, context);
     if (!tree)
       continue;
     double regret = std::max(cost / std::max(cheapest.cost, 1.0) - 1, 0.0);

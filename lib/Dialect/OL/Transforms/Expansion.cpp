@@ -96,6 +96,10 @@ FailureOr<Value> ol::replay(OpBuilder &builder, Operation *nonTerminal,
         replay(builder, child, subtree, rules, checker);
     if (failed(expansion))
       return failure();
+    // `pushDown` expands this, to transforms that can be transposed.
+    if (isa<DefinedOp>(child) &&
+        llvm::any_of(child->getUsers(), llvm::IsaPred<TransposeOp>))
+      continue;
     if (formula == child->getResult(0))
       formula = *expansion;
     child->getResult(0).replaceAllUsesWith(*expansion);
@@ -178,8 +182,9 @@ void ol::populatePushDownPatterns(RewritePatternSet &patterns,
       context, *rules.lookup("push_transpose"), checker);
 }
 
-LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
-                           RewriteChecker *checker) {
+static LogicalResult applyPushDownPatterns(Operation *scope,
+                                           const RuleSet &rules,
+                                           RewriteChecker *checker) {
   SmallVector<Operation *> ops;
   scope->walk([&](Operation *op) {
     if (isa<TaggedOp, TransposeOp>(op))
@@ -194,6 +199,59 @@ LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
       applyOpPatternsGreedily(ops, std::move(patterns), config);
   eraseUnusedFormulas(scope);
   return failure(failed(result) || (checker && checker->hasFailed()));
+}
+
+/// Follows `tree`, which fits, as far as it expands users' transforms.
+static Value replayDefinitions(Operation *op, RuleTreeAttr tree,
+                               const RuleSet &rules) {
+  OpBuilder builder(op);
+  Value formula = rules.lookup(tree.getRule())
+                      ->apply(builder, op, Choice(tree.getChoice()));
+  for (auto [child, subtree] :
+       llvm::zip_equal(getNonTerminals(formula), tree.getChildren())) {
+    if (!isa<DefinedOp>(child))
+      continue;
+    Value expansion = replayDefinitions(child, subtree, rules);
+    formula = formula == child->getResult(0) ? expansion : formula;
+    child->getResult(0).replaceAllUsesWith(expansion);
+  }
+  return formula;
+}
+
+/// A user's transform has no transposed twin. So its rules apply first, down to
+/// built-in transforms, which do.
+static LogicalResult expandForTransposition(TransposeOp op,
+                                            const RuleSet &rules) {
+  OpOperand &use = op.getInputMutable();
+  Operation *defined = use.get().getDefiningOp();
+  CostModel model(ChosenBy::Time, rules);
+  CostModel::Plan plan;
+  OpBuilder builder(defined);
+  // The whole expansion is what the rules are checked on.
+  if (failed(model.plan(use, plan, /*isInterleaved=*/false)) ||
+      failed(replay(builder, defined, plan[&use], rules)))
+    return failure();
+  use.set(replayDefinitions(defined, plan[&use], rules));
+  return expandTables(use.get(), rules);
+}
+
+LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
+                           RewriteChecker *checker) {
+  if (failed(applyPushDownPatterns(scope, rules, checker)))
+    return failure();
+  SmallVector<TransposeOp> stuck;
+  scope->walk([&](TransposeOp op) {
+    if (op.getInput().getDefiningOp<DefinedOp>())
+      stuck.push_back(op);
+  });
+  if (stuck.empty())
+    return success();
+  for (TransposeOp op : stuck)
+    if (failed(expandForTransposition(op, rules)))
+      return failure();
+  eraseUnusedFormulas(scope);
+  return failure(failed(applyPushDownPatterns(scope, rules, checker)) ||
+                 failed(checkFormulas(scope)));
 }
 
 //===----------------------------------------------------------------------===//
@@ -220,9 +278,11 @@ std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root, bool keepsTags) {
 static LogicalResult checkResolved(Operation *scope, bool isExpanded) {
   WalkResult result = scope->walk([&](TaggedOp op) -> WalkResult {
     Operation *input = op.getInput().getDefiningOp();
-    if (!isExpanded && isa<NonTerminalOpInterface, TaggedOp>(input))
+    auto mpi = findTag<MpiAttr>(op.getTags());
+    // Any other waits for a transposition.
+    if (!mpi || (!isExpanded && isa<NonTerminalOpInterface, TaggedOp>(input)))
       return WalkResult::advance();
-    return reportUndistributed(input, findTag<MpiAttr>(op.getTags()));
+    return reportUndistributed(input, mpi);
   });
   if (isExpanded && !result.wasInterrupted())
     result = scope->walk([](TransposeOp op) -> WalkResult {
@@ -233,14 +293,10 @@ static LogicalResult checkResolved(Operation *scope, bool isExpanded) {
   return failure(result.wasInterrupted());
 }
 
-LogicalResult ol::expand(Operation *scope, ChosenBy metric,
-                         const RuleSet &rules, RewriteChecker *checker) {
-  if (failed(checkFormulas(scope)) ||
-      failed(replayPins(scope, rules, checker)) ||
-      failed(checkFormulas(scope)) || failed(pushDown(scope, rules, checker)) ||
-      failed(checkResolved(scope, /*isExpanded=*/false)))
-    return failure();
-
+/// Expands the non-terminals of `scope` as the cost model chooses.
+static LogicalResult expandByModel(Operation *scope, ChosenBy metric,
+                                   const RuleSet &rules,
+                                   RewriteChecker *checker) {
   CostModel model(metric, rules);
   CostModel::Plan plan;
   for (OpOperand *root : getRoots(scope))
@@ -257,6 +313,23 @@ LogicalResult ol::expand(Operation *scope, ChosenBy metric,
       return failure();
     use->set(*derived);
   }
-  return failure(failed(pushDown(scope, rules, checker)) ||
-                 failed(checkResolved(scope, /*isExpanded=*/true)));
+  return pushDown(scope, rules, checker);
+}
+
+LogicalResult ol::expand(Operation *scope, ChosenBy metric,
+                         const RuleSet &rules, RewriteChecker *checker) {
+  if (failed(checkFormulas(scope)) ||
+      failed(replayPins(scope, rules, checker)) ||
+      failed(checkFormulas(scope)) || failed(pushDown(scope, rules, checker)) ||
+      failed(checkResolved(scope, /*isExpanded=*/false)) ||
+      failed(expandByModel(scope, metric, rules, checker)))
+    return failure();
+  // A user's rule that transposes a user's transform leaves built-in ones.
+  auto isExpanded = [](OpOperand *root) {
+    return getNonTerminals(root->get()).empty();
+  };
+  if (!llvm::all_of(getRoots(scope), isExpanded) &&
+      failed(expandByModel(scope, metric, rules, checker)))
+    return failure();
+  return checkResolved(scope, /*isExpanded=*/true);
 }

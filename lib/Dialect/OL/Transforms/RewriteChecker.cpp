@@ -6,6 +6,7 @@
 
 #include "Dialect/OL/Transforms/RewriteChecker.h"
 
+#include "Dialect/OL/IR/Definitions.h"
 #include "Dialect/OL/IR/Traversal.h"
 
 #include "llvm/Support/Format.h"
@@ -81,14 +82,27 @@ static std::string format(WideComplex z) {
   return text;
 }
 
+int64_t ol::countComparedRows(Operation *nonTerminal) {
+  Value formula = nonTerminal->getResult(0);
+  int64_t n = rowsOf(formula), m = columnsOf(formula);
+  // A user's entries are interpreted one by one.
+  auto defined = dyn_cast<DefinedOp>(nonTerminal);
+  bool isAffordable = Size(n) * m <= (defined ? 1 << 20 : 1 << 24) ||
+                      (defined && Definitions::of(defined.getContext())
+                                      .lookup(defined.getName())
+                                      ->definesAllRows(defined));
+  return isAffordable ? n : std::min(n, std::max<int64_t>(6, (1 << 16) / m));
+}
+
 std::optional<std::string> ol::findCounterexample(Operation *nonTerminal,
                                                   Value right) {
   // The first and last rows are the likeliest to be special.
-  int64_t n = rowsOf(right), m = columnsOf(right);
+  int64_t n = rowsOf(right), count = countComparedRows(nonTerminal);
   SetVector<int64_t> sample(llvm::from_range,
                             ArrayRef{int64_t{0}, n / 2, n - 1});
   std::mt19937_64 random(n);
-  while (std::ssize(sample) < std::min(n, std::max<int64_t>(6, (1 << 16) / m)))
+  sample.insert_range(llvm::seq(count == n ? n : 0));
+  while (std::ssize(sample) < count)
     sample.insert(static_cast<int64_t>(random() % n));
 
   Evaluation evaluation;
