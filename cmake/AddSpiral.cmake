@@ -9,16 +9,40 @@ target_precompile_headers(SpiralPCH PRIVATE
 target_compile_options(SpiralPCH PRIVATE
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 
+# spiral_export(TARGET NAME) offers a target to other projects as Spiral::NAME.
+function(spiral_export target name)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    add_executable(Spiral::${name} ALIAS ${target})
+  else()
+    add_library(Spiral::${name} ALIAS ${target})
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY SPIRAL_EXPORTS ${target})
+endfunction()
+
+# What a user of any of the C++ libraries needs.
+add_library(SpiralHeaders INTERFACE)
+target_compile_features(SpiralHeaders INTERFACE cxx_std_20)
+target_link_libraries(SpiralHeaders INTERFACE MLIR LLVM)
+target_include_directories(SpiralHeaders INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/spiral>)
+target_include_directories(SpiralHeaders SYSTEM INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include;${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS}>")
+spiral_export(SpiralHeaders Headers)
+
 function(spiral_configure_target name)
   add_dependencies(${name} SpiralIncGen)
   target_precompile_headers(${name} REUSE_FROM SpiralPCH)
-  target_link_libraries(${name} PUBLIC ${ARGN} MLIR LLVM)
+  target_link_libraries(${name} PUBLIC ${ARGN} SpiralHeaders)
 endfunction()
 
 # spiral_add_library(NAME source... [LINK library...])
 function(spiral_add_library name)
   cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  string(REGEX REPLACE ^Spiral "" exported ${name})
+  spiral_export(${name} ${exported})
   spiral_configure_target(${name} ${ARG_LINK})
 endfunction()
 

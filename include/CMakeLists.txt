@@ -46,8 +46,11 @@ spiral_tablegen(Dialect/ICode/IR/ICodeOps.td
 spiral_passes(Dialect/ICode/Transforms ICode)
 
 spiral_passes(Conversion Conversion)
+spiral_passes(Embedding Embedding)
 
-add_custom_target(docs
-  ${CMAKE_COMMAND} -E copy reference/*.md ${PROJECT_SOURCE_DIR}/docs/reference
-  COMMAND spiral-compile --list > ${PROJECT_SOURCE_DIR}/docs/catalogue.md
-  DEPENDS SpiralIncGen)
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(docs
+    ${CMAKE_COMMAND} -E copy reference/*.md ${PROJECT_SOURCE_DIR}/docs/reference
+    COMMAND spiral-compile --list > ${PROJECT_SOURCE_DIR}/docs/catalogue.md
+    DEPENDS SpiralIncGen)
+endif()

@@ -21,6 +21,10 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), str(llvm / "bin"), os.environ["PATH"]]
 )
+config.environment["PYTHONPATH"] = os.pathsep.join(
+    [str(build / "python"), str(tests.parent / "benchmarks")]
+)
+config.environment["SPIRAL_CACHE_DIR"] = str(build / "test" / "kernels")
 # Containers run as root, and may have fewer cores than a test has ranks.
 config.environment |= {
     "OMPI_ALLOW_RUN_AS_ROOT": "1",
@@ -37,6 +41,7 @@ config.substitutions += [
     ("%check-dft", f"-I. {tests / 'Inputs' / 'check_dft.c'} -O1 -pthread -lm"),
     ("%strict", "-Wall -Wextra -Wpedantic -Werror"),
     ("%in-temp", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%pytest", f"{sys.executable} -m pytest -q -p no:cacheprovider"),
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%built", str(build)),
@@ -48,4 +53,4 @@ if platform.machine() == "x86_64":
     config.available_features.update({"avx2", "avx512f"}.intersection(flags))
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
     config.available_features.add("qemu-aarch64")
-config.available_features.update(filter(find_spec, ["numpy", "pywt"]))
+config.available_features.update(filter(find_spec, ["numpy", "pytest", "pywt", "scipy"]))

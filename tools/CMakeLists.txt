@@ -1,3 +1,10 @@
-foreach(tool spiral-compile spiral-opt spiral-translate spiral-tune)
-  spiral_add_executable(${tool} ${tool}.cpp LINK SpiralDriver)
+foreach(tool spiral-compile spiral-lsp-server spiral-opt spiral-translate spiral-tune)
+  spiral_add_executable(${tool} ${tool}.cpp LINK SpiralEmbedding)
+  spiral_export(${tool} ${tool})
 endforeach()
+
+add_library(SpiralPlugin MODULE SpiralPlugin.cpp)
+spiral_configure_target(SpiralPlugin SpiralEmbedding)
+set_target_properties(SpiralPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/spiral)
+spiral_export(SpiralPlugin Plugin)

@@ -6,6 +6,7 @@
 
 #include "Dialect/OL/IR/OLDialect.h"
 #include "Driver/Compilation.h"
+#include "Embedding/Passes.h"
 #include "Support/Files.h"
 #include "Target/SPL/RuleFiles.h"
 
@@ -28,6 +29,7 @@ int main(int argc, char **argv) {
   registerEverything(registry);
   registerAllPasses();
   spiral::registerPasses();
+  registerEmbeddingPasses();
   // Each chunk of the input has a context of its own.
   registry.addExtension(+[](MLIRContext *context, ol::OLDialect *) {
     if (failed(loadRuleFiles(ruleFiles, context)))

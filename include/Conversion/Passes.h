@@ -12,13 +12,28 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
+namespace mlir {
+class LLVMTypeConverter;
+} // namespace mlir
+
 namespace spiral {
 
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "Conversion/Passes.h.inc"
 
-/// Lets `--convert-to-llvm` lower `icode.reals`.
+/// Rewrites `tosa.fft2d` and `tosa.rfft2d` to `ol.apply`.
+void populateTosaToOLPatterns(RewritePatternSet &patterns);
+
+/// Rewrites the arithmetic, loads and stores of icode. Tables become globals of
+/// the module, and so need the pass `--icode-to-vector`.
+void populateICodeToVectorPatterns(RewritePatternSet &patterns);
+
+/// Lowers `icode.reals`, the one op that outlasts that pass.
+void populateICodeToLLVMConversionPatterns(const LLVMTypeConverter &converter,
+                                           RewritePatternSet &patterns);
+
+/// Has `--convert-to-llvm` use those.
 void registerICodeToLLVMInterface(DialectRegistry &registry);
 
 } // namespace spiral

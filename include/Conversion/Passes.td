@@ -9,6 +9,16 @@
 
 include "mlir/Pass/PassBase.td"
 
+def TosaToOL : Pass<"tosa-to-ol"> {
+  let summary = "Convert the FFTs of TOSA to formulas";
+  let description = [{
+    `tosa.fft2d` and `tosa.rfft2d` become `ol.apply` on split arrays. The batch
+    may be dynamic. An op with a dynamic height or width, or with elements other
+    than `f32` and `f64`, gets a warning and is left for another lowering.
+  }];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
 def OLToSigma : Pass<"ol-to-sigma"> {
   let summary = "Lower fully expanded formulas to iterative sums";
   let description = [{

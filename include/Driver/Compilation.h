@@ -74,6 +74,8 @@ public:
                                        const Backend &backend);
 
   FailureOr<std::string> get(Artifact artifact);
+  /// The kernel in the LLVM dialect, on bare pointers. Null after a diagnostic.
+  OwningOpRef<ModuleOp> lowerToLLVM() const;
   /// The object file that a `LoadedKernel` takes, which needs no MPI.
   FailureOr<std::string> getCode();
   const KernelInterface &getInterface() const { return interface; }
@@ -89,7 +91,7 @@ public:
   /// Reports why this machine cannot `purpose` the kernel, if it cannot.
   LogicalResult checkRunnable(StringRef purpose);
 
-  /// Operation counts, memory and the rule tree.
+  /// Operation counts, memory, the arrays and the rule tree.
   FailureOr<llvm::json::Object> getStatistics();
   /// A relative error and the most that it should be, in machine epsilons.
   struct Accuracy {
@@ -111,6 +113,8 @@ private:
   KernelInterface interface;
   const Backend *backend;
   std::string object;
+  /// The dimensions of each array, if the formula gives it any.
+  SmallVector<SmallVector<int64_t>> shapes;
 };
 
 } // namespace spiral

@@ -36,7 +36,8 @@ void buildToICodePipeline(OpPassManager &pm, const PipelineOptions &options);
 void buildICodeToLLVMPipeline(OpPassManager &pm,
                               const PipelineOptions &options);
 
-/// Registers the three dialects and their interfaces.
+/// Registers the three dialects, and the interfaces that the pipelines need of
+/// them and of the upstream dialects that they lower to.
 void registerDialects(DialectRegistry &registry);
 /// Registers the passes, and `--spiral-to-sigma`, `-icode` and `-llvm`.
 void registerPasses();

@@ -33,3 +33,7 @@ spiral_add_library(SpiralOLToRanks
 spiral_add_library(SpiralKernelABI
   KernelABI/KernelABI.cpp
   LINK SpiralICode)
+
+spiral_add_library(SpiralTosaToOL
+  TosaToOL/TosaToOL.cpp
+  LINK SpiralOLRules)

@@ -12,6 +12,7 @@ spiral_add_library(SpiralDriver
   Derivation.cpp
   Explanation.cpp
   KernelEvaluator.cpp
+  Shapes.cpp
   Translations.cpp
   Tuning.cpp
   LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetNotation SpiralTargetSPL)

@@ -15,6 +15,7 @@
 #include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
+#include "Shapes.h"
 #include "Target/C/Export.h"
 
 #include "mlir/InitAllDialects.h"
@@ -65,6 +66,10 @@ lower(ModuleOp expanded,
 FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
                                            const CompileOptions &options,
                                            const Backend &backend) {
+  if (failed(checkFormulas(*module)))
+    return failure();
+  // Before rules rearrange the formula.
+  auto shapes = findShapes(*module);
   FailureOr<func::FuncOp> kernel = prepareKernel(*module, options);
   if (failed(kernel) || failed(derive(*module, *kernel, options, backend)))
     return failure();
@@ -72,8 +77,10 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   OwningOpRef<ModuleOp> lowered = lower(*module, buildToICodePipeline, backend);
   if (!lowered)
     return failure();
-  return Compilation(std::move(module), std::move(lowered), kernel->getName(),
+  Compilation result(std::move(module), std::move(lowered), kernel->getName(),
                      backend);
+  result.shapes = std::move(shapes);
+  return result;
 }
 
 Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
@@ -83,12 +90,17 @@ Compilation::Compilation(OwningOpRef<ModuleOp> expanded,
       kernel(this->lowered->lookupSymbol<func::FuncOp>(name)),
       interface(kernel), backend(&backend) {}
 
-FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
-  OwningOpRef<ModuleOp> module = lowered->clone();
+OwningOpRef<ModuleOp> Compilation::lowerToLLVM() const {
+  OwningOpRef<ModuleOp> module = lowered.get().clone();
   PassManager pm(module->getContext());
   buildICodeToLLVMPipeline(
       pm, {.vectorBits = backend->getVectorBits(), .asKernel = true});
-  if (failed(pm.run(*module)))
+  return failed(pm.run(*module)) ? nullptr : std::move(module);
+}
+
+FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
+  OwningOpRef<ModuleOp> module = lowerToLLVM();
+  if (!module)
     return failure();
   llvm::LLVMContext context;
   auto code = report(kernel, backend->translate(*module, interface, context));
@@ -179,7 +191,10 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"table_bytes", counts->tableBytes},
       {"scratch_bytes", interface.scratchBytes},
       {"threads", interface.threads},
+      {"arrays", describeArrays(interface, shapes)},
       {"rule_tree", printRuleTrees(*expanded)}};
+  if (interface.modulus)
+    statistics["modulus"] = interface.modulus;
   if (interface.ranks) {
     statistics["messages"] = counts->messages;
     statistics["bytes_sent"] = counts->bytesSent;

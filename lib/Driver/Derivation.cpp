@@ -6,6 +6,7 @@
 
 #include "Derivation.h"
 
+#include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Choices.h"
@@ -34,6 +35,7 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
   PassManager cleanUp(module.getContext());
   cleanUp.addPass(createInlinerPass());
   cleanUp.addPass(createSymbolDCEPass());
+  cleanUp.addPass(createTosaToOL());
   cleanUp.addPass(createCanonicalizerPass());
   if (!options.ranks) {
     cleanUp.addPass(createFuseTransforms());

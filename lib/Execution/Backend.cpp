@@ -71,8 +71,10 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
     return createStringError("unknown processor '" + cpu + "' for " +
                              triple.str());
 
+  llvm::TargetOptions options;
+  options.UseInitArray = true;
   Backend backend(std::unique_ptr<llvm::TargetMachine>(
-      description->createTargetMachine(triple, cpu, features, {},
+      description->createTargetMachine(triple, cpu, features, options,
                                        llvm::Reloc::PIC_, std::nullopt,
                                        llvm::CodeGenOptLevel::Default)));
   if (triple.isX86() && !cpu.empty() &&

@@ -14,3 +14,8 @@ set(programs
   SPIRAL_OPENMP="${LLVM_LIBRARY_DIR}/libomp.so")
 set_source_files_properties(Linking.cpp LoadedKernel.cpp PROPERTIES
   COMPILE_DEFINITIONS "${programs}")
+
+# The run-time library of kernels with threads.
+add_library(SpiralOpenMP INTERFACE)
+target_link_libraries(SpiralOpenMP INTERFACE ${LLVM_LIBRARY_DIR}/libomp.so)
+spiral_export(SpiralOpenMP OpenMP)

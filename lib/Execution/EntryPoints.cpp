@@ -11,6 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using llvm::BasicBlock;
 using llvm::IRBuilder;
@@ -96,6 +97,26 @@ static llvm::Value *takeScratch(IRBuilder<> &builder, llvm::Value *pool,
   return scratch;
 }
 
+/// Frees the buffers in `pool` when the kernel is unloaded.
+static void addDestructor(llvm::Module &module, llvm::Value *pool) {
+  IRBuilder<> builder(module.getContext());
+  auto *drain = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/false),
+      llvm::GlobalValue::InternalLinkage, "spiral_drain", module);
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", drain));
+  BasicBlock *loop = addBlock(builder, "drain"),
+             *done = addBlock(builder, "drained");
+  builder.CreateBr(loop);
+  builder.SetInsertPoint(loop);
+  llvm::Value *found = swapThrough(
+      builder, pool, llvm::ConstantPointerNull::get(builder.getPtrTy()), true);
+  callLibrary(builder, "free", builder.getVoidTy(), found);
+  builder.CreateCondBr(builder.CreateIsNull(found), done, loop);
+  builder.SetInsertPoint(done);
+  builder.CreateRetVoid();
+  llvm::appendToGlobalDtors(module, drain, /*Priority=*/65535);
+}
+
 void spiral::addEntryPoints(llvm::Module &module,
                             const KernelInterface &kernel) {
   llvm::Function *body = module.getFunction(kernel.name);
@@ -128,6 +149,7 @@ void spiral::addEntryPoints(llvm::Module &module,
         module, slots, /*isConstant=*/false, llvm::GlobalValue::InternalLinkage,
         llvm::Constant::getNullValue(slots), "spiral_pool");
     arguments.push_back(takeScratch(builder, pool, kernel));
+    addDestructor(module, pool);
   } else if (needsScratch) {
     llvm::AllocaInst *stack = builder.CreateAlloca(
         llvm::ArrayType::get(builder.getInt8Ty(), kernel.scratchBytes));

@@ -11,6 +11,8 @@
 #include "Dialect/OL/Transforms/Passes.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 
+#include "UpstreamInterfaces.h"
+
 #include "mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
@@ -113,6 +115,7 @@ void spiral::registerDialects(DialectRegistry &registry) {
   registry.insert<ol::OLDialect, sigma::SigmaDialect, icode::ICodeDialect>();
   ol::registerBufferizationModels(registry);
   registerICodeToLLVMInterface(registry);
+  registerUpstreamInterfaces(registry);
 }
 
 void spiral::registerPasses() {

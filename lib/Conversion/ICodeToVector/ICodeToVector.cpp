@@ -7,6 +7,7 @@
 #include "Conversion/KernelABI.h"
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
+#include "Dialect/OL/IR/Layout.h"
 #include "Globals.h"
 #include "Residues.h"
 
@@ -284,12 +285,29 @@ static void branchOnGuards(StoreOp op) {
                      .thenYield());
 }
 
+void spiral::populateICodeToVectorPatterns(RewritePatternSet &patterns) {
+  patterns.add(lowerConstant)
+      .add(rename<AddOp, arith::AddFOp>)
+      .add(rename<SubOp, arith::SubFOp>)
+      .add(rename<MulOp, arith::MulFOp>)
+      .add(rename<NegOp, arith::NegFOp>)
+      .add(lowerFma)
+      .add(lowerShuffle)
+      .add(lowerPack)
+      .add(lowerExtract)
+      .add(lowerLoad)
+      .add(lowerStore)
+      .add(lowerPrefetch)
+      .add(lowerFence)
+      .add(lowerRank);
+  populateResiduePatterns(patterns);
+}
+
 namespace {
 
 struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
   using Base::Base;
   void runOnOperation() override {
-    MLIRContext *context = &getContext();
     lowerTablesToGlobals(getOperation());
     getOperation().walk(lowerExchange);
     llvm::for_each(findStreams(getOperation()), branchOnAlignment);
@@ -307,22 +325,8 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
         function->removeAttr(name);
     });
 
-    RewritePatternSet patterns(context);
-    patterns.add(lowerConstant)
-        .add(rename<AddOp, arith::AddFOp>)
-        .add(rename<SubOp, arith::SubFOp>)
-        .add(rename<MulOp, arith::MulFOp>)
-        .add(rename<NegOp, arith::NegFOp>)
-        .add(lowerFma)
-        .add(lowerShuffle)
-        .add(lowerPack)
-        .add(lowerExtract)
-        .add(lowerLoad)
-        .add(lowerStore)
-        .add(lowerPrefetch)
-        .add(lowerFence)
-        .add(lowerRank);
-    populateResiduePatterns(patterns);
+    RewritePatternSet patterns(&getContext());
+    populateICodeToVectorPatterns(patterns);
     walkAndApplyPatterns(getOperation(), std::move(patterns));
   }
 };
@@ -339,9 +343,14 @@ struct RealsToLLVM : ConvertOpToLLVMPattern<RealsOp> {
                   ConversionPatternRewriter &rewriter) const override {
     MemRefDescriptor source(adaptor.getViewSource());
     Value allocated = source.allocatedPtr(rewriter, op.getLoc());
+    MemRefType type = op.getViewSource().getType();
+    Value origin =
+        ol::hasDynamicOffset(type)
+            ? source.bufferPtr(rewriter, op.getLoc(), *getTypeConverter(), type)
+            : source.alignedPtr(rewriter, op.getLoc());
     Value view = MemRefDescriptor::fromStaticShape(
         rewriter, op.getLoc(), *getTypeConverter(), op.getType(), allocated,
-        source.alignedPtr(rewriter, op.getLoc()));
+        origin);
     rewriter.replaceOp(op, view);
     return success();
   }
@@ -354,10 +363,15 @@ struct ICodeToLLVMInterface : ConvertToLLVMPatternInterface {
   void populateConvertToLLVMConversionPatterns(
       ConversionTarget &, LLVMTypeConverter &converter,
       RewritePatternSet &patterns) const final {
-    patterns.add<RealsToLLVM>(converter);
+    populateICodeToLLVMConversionPatterns(converter, patterns);
   }
 };
 } // namespace
+
+void spiral::populateICodeToLLVMConversionPatterns(
+    const LLVMTypeConverter &converter, RewritePatternSet &patterns) {
+  patterns.add<RealsToLLVM>(converter);
+}
 
 void spiral::registerICodeToLLVMInterface(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *, ICodeDialect *dialect) {

@@ -77,7 +77,7 @@ static Type getRealType(Type array) {
 
 static bool isPlainArray(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
-  if (memref && !ol::getLayout(memref))
+  if (memref && (!ol::getLayout(memref) || ol::hasDynamicOffset(memref)))
     return false;
   return isa<RankedTensorType, MemRefType>(type) &&
          cast<ShapedType>(type).hasStaticShape() && getRealType(type);
@@ -143,7 +143,7 @@ ol::ApplyOp spiral::getSoleApplication(func::FuncOp function) {
       });
   auto apply =
       others.size() == 1 ? dyn_cast<ol::ApplyOp>(others.front()) : nullptr;
-  if (!apply)
+  if (!apply || !apply.isPlain())
     return nullptr;
   auto inputs =
       llvm::filter_to_vector(function.getArguments(), [&](Value argument) {

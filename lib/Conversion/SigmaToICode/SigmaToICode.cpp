@@ -39,6 +39,7 @@ public:
   LogicalResult wrapLoop(LoopOp loop);
   void emitPrefetch(PrefetchOp prefetch);
   LogicalResult emitRun(RunOp run);
+  void separate(JoinOp join);
 
 private:
   Value getReals(Value array);
@@ -122,6 +123,21 @@ Value Lowering::getReals(Value array) {
   return view;
 }
 
+/// Hands each access to the one of the two arrays that its offset lies near.
+void Lowering::separate(JoinOp join) {
+  for (Operation *user : llvm::make_early_inc_range(join->getUsers()))
+    TypeSwitch<Operation *>(user)
+        .Case<icode::LoadOp, icode::StoreOp, icode::PrefetchOp>(
+            [&](auto access) {
+              bool isSecond = access.getOffset() >= JoinOp::distance / 2;
+              access.getArrayMutable().assign(
+                  getReals(join.getOperand(isSecond)));
+              access.setOffset(access.getOffset() -
+                               (isSecond ? JoinOp::distance : 0));
+            });
+  join.erase();
+}
+
 LogicalResult Lowering::emitRun(RunOp run) {
   // Variables are numbered from the outermost loop, which orders tables.
   SmallVector<LoopOp> nest;
@@ -141,6 +157,14 @@ LogicalResult Lowering::emitRun(RunOp run) {
   OperatorType type = typeOf(run.getKernel());
   SmallVector<Index, 2> indices = scope.load(run);
   RunOp::Addresses addresses = run.getAddresses(indices);
+  auto isUndecided = [](Value array, const Index &address) {
+    return array.getDefiningOp<JoinOp>() && !JoinOp::isDecided(address);
+  };
+  if (isUndecided(run.getOutput(), addresses.output.front()) ||
+      llvm::any_of(
+          llvm::zip_equal(run.getInputs(), addresses.inputs),
+          [&](auto access) { return std::apply(isUndecided, access); }))
+    return run.emitOpError("has a loop that crosses between joined arrays");
   if (isPaired &&
       llvm::any_of(llvm::concat<const Index>(addresses.loadGuards,
                                              addresses.storeGuards),
@@ -233,6 +257,7 @@ struct SigmaToICodePass : spiral::impl::SigmaToICodeBase<SigmaToICodePass> {
 
     for (RunOp run : runs)
       run.erase();
+    scope->walk([&](JoinOp join) { lowering.separate(join); });
     eraseUnusedFormulas(scope);
     for (LoopOp loop : loops) {
       if (!loop.getVariable().use_empty()) {

@@ -1,4 +1,5 @@
 spiral_add_library(SpiralOL
+  IR/Apply.cpp
   IR/ConstantSyntax.cpp
   IR/Convolution.cpp
   IR/Definitions.cpp
@@ -41,6 +42,7 @@ spiral_add_library(SpiralOLRules
   LINK SpiralOL)
 
 spiral_add_library(SpiralOLTransforms
+  Transforms/Arrays.cpp
   Transforms/Bufferization.cpp
   Transforms/CheckParallel.cpp
   Transforms/Choices.cpp

@@ -13,4 +13,4 @@ spiral_add_library(SpiralSigmaTransforms
   Transforms/SplitTables.cpp
   Transforms/Stream.cpp
   Transforms/StripMine.cpp
-  LINK SpiralICode SpiralSigma)
+  LINK SpiralICode SpiralOLTransforms SpiralSigma)

@@ -199,7 +199,7 @@
 // -----
 
 %f = ol.butterfly : !ol.op<f64, 2 -> 2>
-// expected-error @+1 {{expected a tensor or memref of static shape, but found 'tensor<?xf64>'}}
+// expected-error @+1 {{expected a vector of static shape after 1 batch dimensions, but found 'tensor<?xf64>'}}
 %0 = ol.apply %f(%x) : (tensor<?xf64>) -> tensor<2xf64>
 
 // -----

@@ -78,3 +78,22 @@ func.func @f(%x: memref<4xf64>) {
   sigma.prefetch 0 %x[i] : memref<4xf64>
   return
 }
+
+// -----
+
+%x = memref.alloc() : memref<8xf64>
+// expected-error @+1 {{must have type 'memref<17592186044424xf64>'}}
+%z = sigma.join %x, %x : memref<8xf64>, memref<8xf64> to memref<16xf64>
+
+// -----
+
+%x = memref.alloc() : memref<8xf32>
+// expected-error @+1 {{needs arrays of its own reals}}
+%z = sigma.join %x, %x : memref<8xf32>, memref<8xf32> to memref<17592186044424xf64>
+
+// -----
+
+%x = memref.alloc() : memref<8xf64>
+// expected-error @+1 {{may be used by sigma.run and sigma.prefetch only}}
+%z = sigma.join %x, %x : memref<8xf64>, memref<8xf64> to memref<17592186044424xf64>
+memref.dealloc %z : memref<17592186044424xf64>

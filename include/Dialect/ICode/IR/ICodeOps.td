@@ -284,7 +284,7 @@ def ICode_RealsOp : ICode_Op<"reals", [Pure, ViewLikeOpInterface]> {
   let summary = "views an array as a flat array of reals";
   let description = [{
     The view begins at the base pointer, and covers the offset and any gaps of a
-    static strided layout.
+    static strided layout. If the offset is dynamic, the view begins there.
     ```mlir
     %r = icode.reals %x : memref<8xcomplex<f64>> to memref<16xf64>
     ```

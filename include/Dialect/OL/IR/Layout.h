@@ -14,13 +14,18 @@
 
 namespace spiral::ol {
 
-/// How far element `i`, counted in row-major order, lies from the base pointer
-/// of `array`. Nothing unless the shape, strides and offset are static, no
-/// element lies before the pointer or 2^48 behind it, and the memory space is
-/// the default.
+/// How far element `i`, counted in row-major order, lies from the origin of
+/// `array`: its base pointer, advanced by the offset if that is dynamic.
+/// Nothing unless the shape and strides are static, no element lies before the
+/// origin or 2^48 behind it, and the memory space is the default.
 std::optional<Index> getLayout(MemRefType array);
 
-/// The elements from the base pointer to the end of `array`, if it has such a
+/// Whether the origin of `array`, which is strided, is not its base pointer.
+inline bool hasDynamicOffset(MemRefType array) {
+  return ShapedType::isDynamic(array.getStridesAndOffset().second);
+}
+
+/// The elements from the origin to the end of `array`, if it has such a
 /// layout.
 std::optional<int64_t> getSpan(MemRefType array);
 

@@ -180,6 +180,34 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
 
 defvar Sigma_Array = AnyStaticShapeMemRef;
 
+def Sigma_JoinOp : Op<Sigma_Dialect, "join", [Pure]> {
+  let summary = "addresses two arrays of reals as one";
+  let description = [{
+    The second array begins at address 2^44. So split real and imaginary parts
+    are one more format: `i + 17592186044416 * part`. Only `sigma.run` and
+    `sigma.prefetch` may use the result, and no loop may take an address of the
+    former from one array to the other.
+
+    ```mlir
+    %z = sigma.join %re, %im
+        : memref<8xf64>, memref<8xf64> to memref<17592186044424xf64>
+    ```
+  }];
+  let arguments = (ins Sigma_Array:$first, Sigma_Array:$second);
+  let results = (outs Sigma_Array:$result);
+  let builders = [OpBuilder<(ins "::mlir::Value":$first, "::mlir::Value":$second)>];
+  let extraClassDeclaration = [{
+    static constexpr int64_t distance = int64_t{1} << 44;
+    /// Whether the array that `address` falls in depends on no loop.
+    static bool isDecided(const Index &address);
+  }];
+  let assemblyFormat = [{
+    $first `,` $second attr-dict `:` type($first) `,` type($second) `to`
+    type($result)
+  }];
+  let hasVerifier = 1;
+}
+
 def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
   let summary = "loads, computes and stores one kernel";

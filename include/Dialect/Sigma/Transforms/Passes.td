@@ -44,15 +44,17 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
     can, a vector is laid out so that the pass that reads it runs in place,
     which usually needs no memory but the output. Scratch buffers of up to 64
     KiB in all are on the stack, and larger ones on the heap. Static strides
-    become part of the addresses; arrays with dynamic ones are copied. A large
-    `ol.table` becomes an `icode.once`.
+    become part of the addresses; an array with dynamic ones is copied unless it
+    turns out to be contiguous. A batch becomes `scf.for`, and a large `ol.table`
+    an `icode.once`.
   }];
   let options = [
     Option<"pairs", "pairs", "bool", "true",
            "Make a `pair` loop of each pass that needs fewer shuffles so">
   ];
   let dependentDialects = ["::spiral::icode::ICodeDialect",
-                           "::mlir::linalg::LinalgDialect",
+                           "::mlir::arith::ArithDialect",
+                           "::mlir::scf::SCFDialect",
                            "::mlir::memref::MemRefDialect",
                            "::spiral::sigma::SigmaDialect"];
 }

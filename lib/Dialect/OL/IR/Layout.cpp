@@ -18,7 +18,10 @@ std::optional<Index> ol::getLayout(MemRefType array) {
   int64_t offset;
   if (!array.hasStaticShape() || array.getMemorySpace() ||
       failed(array.getStridesAndOffset(strides, offset)) ||
-      !isModerate(offset) || !llvm::all_of(strides, isModerate))
+      !llvm::all_of(strides, isModerate))
+    return std::nullopt;
+  offset = ShapedType::isDynamic(offset) ? 0 : offset;
+  if (!isModerate(offset))
     return std::nullopt;
   if (array.getNumElements() == 0)
     return Index(-1);

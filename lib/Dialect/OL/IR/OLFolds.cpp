@@ -136,19 +136,3 @@ OpFoldResult TransposeOp::fold(FoldAdaptor) {
     return getInput();
   return {};
 }
-
-// A(B(x)) -> (A·B)(x), so that the loops of A and B can merge.
-LogicalResult ApplyOp::canonicalize(ApplyOp op, PatternRewriter &rewriter) {
-  if (op.getInputs().size() != 1 || !op.getInputs().front().hasOneUse())
-    return failure();
-  auto inner = op.getInputs().front().getDefiningOp<ApplyOp>();
-  if (!inner || inner->getBlock() != op->getBlock() ||
-      !typeOf(inner.getFormula()).isRepeatable() ||
-      !typeOf(op.getFormula()).isRepeatable() || op.getInPlace())
-    return failure();
-  Value product = ComposeOp::create(
-      rewriter, op.getLoc(), ValueRange{op.getFormula(), inner.getFormula()});
-  rewriter.replaceOpWithNewOp<ApplyOp>(op, op.getResultTypes(), product,
-                                       inner.getInputs(), ValueRange());
-  return success();
-}

@@ -54,15 +54,25 @@ struct ApplyModel
     };
     for (Value input : apply.getInputs())
       append(inputs, getBuffer(rewriter, input, options, state));
+    if (is_contained(inputs, nullptr))
+      return failure();
     for (Type result : apply.getResultTypes()) {
       auto type = cast<MemRefType>(
           getMemRefTypeWithStaticIdentityLayout(cast<TensorType>(result)));
-      append(outputs, options.createAlloc(rewriter, op->getLoc(), type, {}));
+      SmallVector<Value> batch;
+      for (int64_t dimension : llvm::seq(type.getRank()))
+        if (type.isDynamicDim(dimension))
+          batch.push_back(rewriter.createOrFold<memref::DimOp>(
+              op->getLoc(), inputs.front(), dimension));
+      append(outputs, options.createAlloc(rewriter, op->getLoc(), type, batch));
     }
-    if (is_contained(inputs, nullptr) || is_contained(outputs, nullptr))
+    if (is_contained(outputs, nullptr))
       return failure();
+
     ApplyOp::create(rewriter, op->getLoc(), TypeRange(), apply.getFormula(),
-                    inputs, outputs, apply.getInPlace());
+                    inputs, outputs, apply.getInPlace(), apply.getBatchAttr(),
+                    apply.getSplitIn(), apply.getSplitOut())
+        ->setDiscardableAttrs(op->getDiscardableAttrDictionary());
     replaceOpWithBufferizedValues(rewriter, op, outputs);
     return success();
   }
@@ -85,7 +95,8 @@ struct FreeResultsPass : ol::impl::FreeResultsBase<FreeResultsPass> {
       auto store = dyn_cast<memref::StoreOp>(user);
       if (!ancestor || ancestor->hasTrait<OpTrait::IsTerminator>() ||
           (store ? store.getValue() == alloc
-                 : !isa<ApplyOp, memref::LoadOp, memref::CopyOp>(user)))
+                 : !isa<ApplyOp, memref::LoadOp, memref::CopyOp, memref::DimOp>(
+                       user)))
         return;
       if (lastUser->isBeforeInBlock(ancestor))
         lastUser = ancestor;

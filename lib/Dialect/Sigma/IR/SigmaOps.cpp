@@ -441,3 +441,41 @@ LogicalResult PrefetchOp::verify() {
            << getArray().getType();
   return verifyIndices(*this, {anyIndex});
 }
+
+//===----------------------------------------------------------------------===//
+// JoinOp
+//===----------------------------------------------------------------------===//
+
+static MemRefType getJoinedType(Value second) {
+  auto type = cast<MemRefType>(second.getType());
+  return MemRefType::get(JoinOp::distance + *getSpan(type),
+                         type.getElementType());
+}
+
+void JoinOp::build(OpBuilder &builder, OperationState &state, Value first,
+                   Value second) {
+  build(builder, state, getJoinedType(second), first, second);
+}
+
+bool JoinOp::isDecided(const Index &address) {
+  Index moving = address.select([](const Digit &digit) {
+    return llvm::any_of(Index(digit).variables(),
+                        [](Variable v) { return v.id >= firstLoopId; });
+  });
+  return moving.upperBound() - moving.lowerBound() < distance / 4;
+}
+
+LogicalResult JoinOp::verify() {
+  for (MemRefType part : {getFirst().getType(), getSecond().getType()})
+    if (getSpan(part).value_or(distance) >= distance / 4 ||
+        !isRealType(part.getElementType()) ||
+        part.getElementType() != getType().getElementType())
+      return emitOpError("needs arrays of its own reals, with static strides "
+                         "that reach less than 2^42, but has ")
+             << part;
+  if (getType() != getJoinedType(getSecond()))
+    return emitOpError("must have type ") << getJoinedType(getSecond());
+  if (!llvm::all_of(getResult().getUsers(), llvm::IsaPred<RunOp, PrefetchOp>))
+    return emitOpError("may be used by sigma.run and sigma.prefetch only");
+  return success();
+}

@@ -7,12 +7,12 @@
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/Traversal.h"
+#include "Dialect/OL/Transforms/Arrays.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 #include "Placement.h"
 #include "StripMine.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
@@ -33,14 +33,15 @@ namespace {
 class StatementBuilder {
 public:
   StatementBuilder(ApplyOp apply, bool pairs)
-      : apply(apply), builder(apply.getLoc(), apply),
+      : apply(apply), pairs(pairs), builder(apply.getLoc(), apply),
         placement(SettingsAttr::lookup(apply), pairs ? lookupLanes(apply) : 1) {
   }
   LogicalResult run();
 
 private:
-  Placement::Array makeStatic(Value array, bool isRead);
-  Value copyFirst(Value formula);
+  SmallVector<Placement::Array> getArrays(ValueRange arrays, bool isSplit);
+  Value buildCopy(Port all, Value formula);
+  LogicalResult runOnCopies();
   Value allocate(MemRefType type, bool onStack);
   void allocateScratch();
   Value cloneFormula(Value formula);
@@ -51,6 +52,7 @@ private:
   void buildSteps(ArrayRef<Placement::Step> steps, bool isInTeam = false);
 
   ApplyOp apply;
+  bool pairs;
   ImplicitLocOpBuilder builder;
   Placement placement;
   IRMapping mapping;
@@ -61,35 +63,41 @@ private:
 } // namespace
 
 Value StatementBuilder::allocate(MemRefType type, bool onStack) {
-  IntegerAttr cacheLine = builder.getI64IntegerAttr(64);
-  if (!onStack)
-    return heapBuffers.emplace_back(
-        memref::AllocOp::create(builder, type, cacheLine));
   // Outside sequential loops, whose iterations would grow the stack.
   Operation *outermost = apply;
-  while (isa<scf::ForOp, scf::WhileOp, scf::IfOp, affine::AffineForOp,
+  while (isa<scf::ForOp, scf::WhileOp, scf::IfOp, scf::IndexSwitchOp,
+             scf::ExecuteRegionOp, affine::AffineForOp, affine::AffineIfOp,
              icode::ShareOp>(outermost->getParentOp()))
     outermost = outermost->getParentOp();
+  // Any other loop may be parallel, and yet be lowered to a sequential one.
+  IntegerAttr cacheLine = builder.getI64IntegerAttr(64);
+  if (!onStack || isa<LoopLikeOpInterface>(outermost->getParentOp()))
+    return heapBuffers.emplace_back(
+        memref::AllocOp::create(builder, type, cacheLine));
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(&outermost->getParentRegion()->front());
   return memref::AllocaOp::create(builder, type, cacheLine);
 }
 
-/// `array`, or a temporary in its place if its layout is not static.
-Placement::Array StatementBuilder::makeStatic(Value array, bool isRead) {
-  auto type = cast<MemRefType>(array.getType());
-  if (std::optional<Index> layout = getLayout(type))
-    return {array, *layout};
-  Value copy = allocate(MemRefType::get(type.getShape(), type.getElementType()),
-                        /*onStack=*/false);
-  if (isRead)
-    linalg::CopyOp::create(builder, array, copy);
-  return {copy, positionIn(type.getNumElements())};
+/// The array of each port on one side of the application.
+SmallVector<Placement::Array> StatementBuilder::getArrays(ValueRange arrays,
+                                                          bool isSplit) {
+  auto all = llvm::map_to_vector(arrays, [&](Value array) -> Placement::Array {
+    // A table that is being filled starts from one number, repeated.
+    if (isa<icode::OnceOp>(apply->getParentOp()) &&
+        array.getDefiningOp<icode::TableOp>())
+      return {array, 0};
+    return {array, *getLayout(cast<MemRefType>(array.getType()))};
+  });
+  if (isSplit)
+    return {
+        {JoinOp::create(builder, arrays[0], arrays[1]), all.front().layout}};
+  return all;
 }
 
-/// `formula` after a stage that copies its input.
-Value StatementBuilder::copyFirst(Value formula) {
-  Port all = typeOf(formula).getInput(), one{all.element, 1};
+/// A stage that copies a vector, with the lanes and threads of `formula`.
+Value StatementBuilder::buildCopy(Port all, Value formula) {
+  Port one{all.element, 1};
   int64_t width = 1, threads = 1;
   walkFormula(formula, [&](Operation *op) {
     auto sum = dyn_cast<SumOp>(op);
@@ -111,7 +119,7 @@ Value StatementBuilder::copyFirst(Value formula) {
         GatherOp::create(builder, OperatorType::get(all, one), move, scope);
     return ComposeOp::create(builder, ValueRange{s, g});
   });
-  return ComposeOp::create(builder, ValueRange{formula, copy});
+  return copy;
 }
 
 /// Scratch vectors that are never in use at the same time share an array.
@@ -284,37 +292,66 @@ void StatementBuilder::buildSteps(ArrayRef<Placement::Step> steps,
   }
 }
 
-LogicalResult StatementBuilder::run() {
-  if (apply.getOutputs().size() != 1)
-    return apply.emitOpError("must write one memref; bufferize it first");
-  auto inputs = llvm::map_to_vector(apply.getInputs(), [&](Value input) {
-    if (isa<icode::OnceOp>(apply->getParentOp()) &&
-        input.getDefiningOp<icode::TableOp>())
-      return Placement::Array{input, 0};
-    return makeStatic(input, /*isRead=*/true);
-  });
-  Value target = apply.getOutputs().front();
-  Placement::Array output = makeStatic(target, /*isRead=*/false);
-  if (!isInjective(cast<MemRefType>(output.memref.getType())))
-    return apply.emitError(
-        "the strides of the output let its elements overlap");
+/// Puts a plain copy between the formula and each vector that is split, or that
+/// is its first input and would be overwritten.
+LogicalResult StatementBuilder::runOnCopies() {
+  Value formula = apply.getFormula();
+  SmallVector<ApplyOp> applications;
+  auto passThroughCopy = [&](MutableOperandRange parts, Port port,
+                             bool isInput) {
+    Value whole =
+        allocate(MemRefType::get(port.size.value(), port.getStorage()),
+                 /*onStack=*/false);
+    Value copy = buildCopy(port, formula);
+    ValueRange own = parts.getAsOperandRange();
+    bool isSplit = own.size() == 2;
+    applications.push_back(ApplyOp::create(
+        builder, TypeRange(), copy, isInput ? own : whole,
+        isInput ? whole : own, /*inPlace=*/false, /*batch=*/nullptr,
+        isSplit && isInput, isSplit && !isInput));
+    parts.assign(whole);
+  };
+  if (apply.getSplitIn() || apply.getInPlace())
+    passThroughCopy(
+        apply.getInputsMutable().slice(0, apply.getSplitIn() ? 2 : 1),
+        typeOf(formula).getInput(),
+        /*isInput=*/true);
+  applications.push_back(apply);
+  builder.setInsertionPointAfter(apply);
+  if (apply.getSplitOut())
+    passThroughCopy(apply.getOutputsMutable(), typeOf(formula).getOutput(),
+                    /*isInput=*/false);
+  for (Value buffer : heapBuffers)
+    memref::DeallocOp::create(builder, buffer);
+  apply.setInPlace(false);
+  apply.setSplitIn(false);
+  apply.setSplitOut(false);
+  return success(llvm::all_of(applications, [&](ApplyOp each) {
+    return succeeded(StatementBuilder(each, pairs).run());
+  }));
+}
 
+LogicalResult StatementBuilder::run() {
+  auto inputs = getArrays(apply.getInputs(), apply.getSplitIn());
+  Placement::Array output =
+      getArrays(apply.getOutputs(), apply.getSplitOut()).front();
   Value formula = apply.getFormula();
   bool inPlace = apply.getInPlace();
   if (inPlace && !placement.worksInPlace(formula, inputs.front(), output)) {
     if (inputs.size() > 1)
-      return apply.emitError(
-          "this formula of several inputs cannot work in place");
-    formula = copyFirst(formula);
+      return runOnCopies();
+    formula = ComposeOp::create(
+        builder,
+        ValueRange{formula, buildCopy(typeOf(formula).getInput(), formula)});
   }
   auto steps = placement.place(formula, inputs, output, inPlace);
   if (failed(steps))
     return failure();
 
+  if (!placement.keepsJoinedArraysApart())
+    return runOnCopies();
   allocateScratch();
   buildSteps(*steps);
-  if (output.memref != target)
-    linalg::CopyOp::create(builder, output.memref, target);
   for (Value buffer : heapBuffers)
     memref::DeallocOp::create(builder, buffer);
   apply.erase();
@@ -354,12 +391,12 @@ struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
       if (table.isFilled())
         fillOnce(table);
     });
-    if (scope
-            ->walk([&](ApplyOp apply) -> WalkResult {
-              return StatementBuilder(apply, pairs).run();
-            })
-            .wasInterrupted())
-      return signalPassFailure();
+    SmallVector<ApplyOp> applications;
+    scope->walk([&](ApplyOp apply) { applications.push_back(apply); });
+    for (ApplyOp apply : applications)
+      if (failed(makeArraysStatic(apply)) ||
+          failed(StatementBuilder(apply, pairs).run()))
+        return signalPassFailure();
     eraseUnusedFormulas(scope);
   }
 };

@@ -17,6 +17,16 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma;
 
+static bool isJoined(Value array) {
+  return array && array.getDefiningOp<JoinOp>();
+}
+
+Index Placement::Array::getAddress(Port port) const {
+  return isJoined(memref)
+             ? layout + Index(Variable{partId, 2}) * JoinOp::distance
+             : interleaved(layout, port);
+}
+
 bool Placement::Pass::isIdle() const {
   return llvm::all_of(kernel, isIdentity) && gather.guards.empty() &&
          scatter.guards.empty() && inputs.front().buffer == output.buffer &&
@@ -473,8 +483,17 @@ bool Placement::worksInPlace(Value formula, const Array &input,
                              const Array &output) {
   OperatorType type = typeOf(formula);
   return canOverwriteInput(factorsOf(formula),
-                           interleaved(input.layout, type.getInput()),
-                           interleaved(output.layout, type.getOutput()), scope);
+                           input.getAddress(type.getInput()),
+                           output.getAddress(type.getOutput()), scope);
+}
+
+bool Placement::keepsJoinedArraysApart() const {
+  auto isDecided = [](const Place &place) {
+    return !isJoined(place.buffer->array) || JoinOp::isDecided(place.address);
+  };
+  return llvm::all_of(passes, [&](const Pass &pass) {
+    return isDecided(pass.output) && llvm::all_of(pass.inputs, isDecided);
+  });
 }
 
 FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
@@ -484,7 +503,7 @@ FailureOr<std::vector<Placement::Step>> Placement::place(Value formula,
   auto placeOf = [&](const Array &array, Port port) {
     return Place{&buffers.emplace_back(
                      Buffer{.array = array.memref, .isShared = inPlace}),
-                 interleaved(array.layout, port)};
+                 array.getAddress(port)};
   };
   Place result = placeOf(output, typeOf(formula).getOutput());
   SmallVector<Place> sources;

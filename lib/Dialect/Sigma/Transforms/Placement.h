@@ -78,6 +78,9 @@ public:
 
   /// An array, and the position in it of element `i`.
   struct Array {
+    /// The address of each part of each element of `port`.
+    Index getAddress(ol::Port port) const;
+
     Value memref;
     Index layout;
   };
@@ -94,6 +97,9 @@ public:
 
   /// Whether `formula` can overwrite its input without a copy of it.
   bool worksInPlace(Value formula, const Array &input, const Array &output);
+
+  /// Whether each access of each pass stays in one half of a `sigma.join`.
+  bool keepsJoinedArraysApart() const;
 
   ol::IndexScope scope;
   std::deque<Buffer> buffers;

@@ -1,0 +1,23 @@
+//===- Arrays.h - Static arrays for kernels -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_DIALECT_OL_TRANSFORMS_ARRAYS_H
+#define SPIRAL_DIALECT_OL_TRANSFORMS_ARRAYS_H
+
+#include "Dialect/OL/IR/OLOps.h"
+
+namespace spiral::ol {
+
+/// Has `apply`, which is on memrefs, work on one vector with static strides.
+///
+/// A batch becomes loops around it. An array with other strides is used where
+/// it lies if it turns out to be contiguous, and otherwise through a copy. Of a
+/// split vector, both arrays get one layout.
+LogicalResult makeArraysStatic(ApplyOp apply);
+
+} // namespace spiral::ol
+
+#endif // SPIRAL_DIALECT_OL_TRANSFORMS_ARRAYS_H

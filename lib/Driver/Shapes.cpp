@@ -1,0 +1,97 @@
+//===- Shapes.cpp - The arrays of a kernel, as callers see them -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Shapes.h"
+
+#include "Dialect/OL/IR/Traversal.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace spiral;
+using namespace spiral::ol;
+
+using Dimensions = SmallVector<int64_t>;
+
+/// Those of an input, or without a `port` of the output. None if the formula
+/// works element by element, and so leaves them to its neighbours.
+static Dimensions getDimensions(Value formula, std::optional<unsigned> port) {
+  auto flat = [&](Value part) {
+    return Dimensions{port ? columnsOf(part) : rowsOf(part)};
+  };
+  auto halvedIf = [](bool isHalved, ArrayRef<int64_t> sizes) {
+    Dimensions dimensions(sizes);
+    dimensions.back() = isHalved ? sizes.back() / 2 + 1 : sizes.back();
+    return dimensions;
+  };
+  return llvm::TypeSwitch<Operation *, Dimensions>(formula.getDefiningOp())
+      .Case<IdentityOp, DiagonalOp, TwiddleOp, PointwiseOp>(
+          [](auto) { return Dimensions(); })
+      .Case([](MDDFTOp op) { return Dimensions(op.getSizes()); })
+      .Case([&](PRDFTOp op) { return halvedIf(!port, op.getSizes()); })
+      .Case([&](IPRDFTOp op) {
+        return halvedIf(port.has_value(), op.getSizes());
+      })
+      .Case([&](ScaleOp op) { return getDimensions(op.getInput(), port); })
+      .Case([&](TransposeOp op) {
+        return getDimensions(op.getInput(),
+                             port ? std::nullopt : std::optional(0U));
+      })
+      .Case([&](CartesianOp op) {
+        return getDimensions(op.getOperand(port.value_or(0)),
+                             port ? std::optional(0U) : port);
+      })
+      .Case([&](TensorOp op) {
+        Dimensions all;
+        for (Value factor : op.getOperands()) {
+          Dimensions own = getDimensions(factor, port);
+          llvm::append_range(all, own.empty() ? flat(factor) : own);
+        }
+        return all;
+      })
+      .Case([&](ComposeOp op) {
+        SmallVector<Value> factors = op.getFactors();
+        for (Value factor :
+             llvm::reverse_conditionally(factors, port.has_value()))
+          if (Dimensions own = getDimensions(factor, port); !own.empty())
+            return own;
+        return Dimensions();
+      })
+      .Default([&](Operation *) { return flat(formula); });
+}
+
+SmallVector<Dimensions> spiral::findShapes(ModuleOp module) {
+  auto functions = module.getOps<func::FuncOp>();
+  if (!llvm::hasSingleElement(functions) || (*functions.begin()).isExternal())
+    return {};
+  ApplyOp apply = getSoleApplication(*functions.begin());
+  if (!apply || apply.getNumResults() != 1)
+    return {};
+  SmallVector<Dimensions> shapes = {
+      getDimensions(apply.getFormula(), std::nullopt)};
+  for (unsigned port : llvm::seq<unsigned>(apply.getInputs().size()))
+    shapes.push_back(getDimensions(apply.getFormula(), port));
+  return shapes;
+}
+
+llvm::json::Array spiral::describeArrays(const KernelInterface &kernel,
+                                         ArrayRef<Dimensions> shapes) {
+  llvm::json::Array arrays;
+  for (auto [n, array] : llvm::enumerate(kernel.arrays)) {
+    Dimensions shape = {array.layout.upperBound() + 1};
+    if (n < shapes.size() && !shapes[n].empty() &&
+        llvm::product_of(shapes[n], Size()) == shape.front())
+      shape = shapes[n];
+    StringRef kind = array.isComplex          ? "complex"
+                     : array.real.isInteger() ? "uint"
+                                              : "float";
+    arrays.push_back(llvm::json::Object{
+        {"name", array.name},
+        {"type",
+         (kind + Twine(array.realBytes() * (array.isComplex ? 16 : 8))).str()},
+        {"shape", llvm::json::Array(shape)}});
+  }
+  return arrays;
+}

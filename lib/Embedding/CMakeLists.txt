@@ -1,0 +1,5 @@
+spiral_add_library(SpiralEmbedding
+  GenerateKernels.cpp
+  Linking.cpp
+  Outlining.cpp
+  LINK SpiralDriver)
