@@ -15,7 +15,7 @@
 // RUN: %{stock} %s --pass-pipeline='builtin.module(spiral-generate-kernels{cpu=x86-64})' \
 // RUN:   --mlir-print-debuginfo --mlir-print-local-scope | diff - %t
 // RUN: %{stock} %root/examples/dft8.mlir --pass-pipeline='builtin.module(expand-ol,vectorize{8},spiral-to-llvm)' \
-// RUN:   | %mlir-run | grep -F '(28,0), (-4,9.65685), (-4,4), (-4,1.65685), (-4,0)'
+// RUN:   | %mlir-run | grep '(28,0), *(-4,9.65685), *(-4,4), *(-4,1.65685), *(-4,0)'
 
 // CHECK:      func.func private @spiral_kernel()
 // CHECK:      func.func @host

@@ -1,8 +1,14 @@
 """Applications inside other code, through both lowerings, against NumPy and upstream's TOSA."""
 
+import ctypes
+import re
+import subprocess
+
 import numpy as np
 import pytest
 from modules import TO_LLVM, build, call
+
+import spiral
 
 BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries}"
 ROUTES = {
@@ -23,6 +29,12 @@ random = np.random.default_rng(0)
 @pytest.fixture(params=ROUTES.values(), ids=ROUTES)
 def route(request):
     return request.param
+
+
+def run(*command, input=None):
+    return subprocess.run(
+        command, input=input, text=True, stdout=subprocess.PIPE, check=True
+    ).stdout
 
 
 def signal(*shape):
@@ -263,3 +275,64 @@ def test_tosa_agrees_with_upstream(route, batch, height, width):
             results.append(a + 1j * b)
         assert np.linalg.norm(results[0] - exact) < 6e-7 * np.linalg.norm(exact)
         assert np.linalg.norm(results[0] - results[1]) < 1e-5 * np.linalg.norm(exact)
+
+
+def split(specification, type):
+    """The kernel of a specification, with each of its complex vectors as two arrays."""
+    text = run("spiral-translate", "--import-spl", f"--type={type}", input=specification)
+    formula, name, *sides = re.search(
+        r"\{\n.*?\{\n(.*)\n *%\w+ = ol.apply (%\w+).*?<(\d+)x(\S+)>\) -> tensor<(\d+)x(\S+)>",
+        text,
+        re.S,
+    ).groups()
+    (columns, source), (rows, target) = sides[:2], sides[2:]
+    inputs = [f"memref<{columns}x{type}>"] * (1 + (source != type))
+    outputs = [f"memref<{rows}x{type}>"] * (1 + (target != type))
+    arrays = [f"%a{n}" for n in range(len(outputs + inputs))]
+    body = f"""{formula}
+      ol.apply {name}({", ".join(arrays[len(outputs) :])}) into {", ".join(arrays[: len(outputs)])}
+          {"split_in" * (source != type)} {"split_out" * (target != type)}
+          : ({", ".join(inputs)}) -> ({", ".join(outputs)})"""
+    return function("kernel", outputs + inputs, body).replace("llvm.emit_c_interface", "")
+
+
+@pytest.mark.parametrize(
+    ("specification", "type", "flags"),
+    [
+        ("Tensor(I(19), DFT(5))", "f32", []),
+        ("Tensor(DFT(12), I(7)) * J(84)", "f64", ["--vectorize=4"]),
+        ("Truncate(128, 37) * DFT(128) * Pad(50, 128)", "f32", []),
+        ("Complex(DCT2(96))", "f64", []),
+        ("MDPRDFT([6, 34])", "f32", []),
+        ("IMDPRDFT([5, 128])", "f64", ["--vectorize=1"]),
+        ("DFT(2^14)", "f64", ["--threads=2", "--cache=4096", "--settings=streamed_bytes=0"]),
+    ],
+)
+@pytest.mark.parametrize("extension", ["so", "c"])
+def test_split_kernels_agree_with_interleaved_ones(specification, type, flags, extension, tmp_path):
+    (tmp_path / "split.mlir").write_text(split(specification, type))
+    run("spiral-compile", tmp_path / "split.mlir", *flags, "-o", tmp_path / f"split.{extension}")
+    if extension == "c":
+        run(
+            "clang",
+            "-fopenmp",
+            "-shared",
+            "-fPIC",
+            tmp_path / "split.c",
+            "-o",
+            tmp_path / "split.so",
+        )
+    whole = spiral.compile(specification, type=type)
+    x = signal(*whole.inputs[0].shape)
+    x = (x if whole.inputs[0].dtype.kind == "c" else x.real).astype(whole.inputs[0].dtype)
+    expected = whole(x)
+
+    def parts(array):
+        return [array.real.copy(), array.imag.copy()][: 1 + np.iscomplexobj(array)]
+
+    outputs, inputs = parts(expected * np.nan), parts(x)
+    ctypes.CDLL(tmp_path / "split.so").kernel(
+        *(ctypes.c_void_p(a.ctypes.data) for a in outputs + inputs)
+    )
+    error = np.linalg.norm(np.subtract(outputs, parts(expected)))
+    assert error <= 20 * np.finfo(x.dtype).eps * np.linalg.norm(expected)

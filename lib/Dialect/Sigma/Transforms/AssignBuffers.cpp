@@ -299,10 +299,13 @@ LogicalResult StatementBuilder::runOnCopies() {
   SmallVector<ApplyOp> applications;
   auto passThroughCopy = [&](MutableOperandRange parts, Port port,
                              bool isInput) {
+    builder.setInsertionPoint(apply);
     Value whole =
         allocate(MemRefType::get(port.size.value(), port.getStorage()),
                  /*onStack=*/false);
     Value copy = buildCopy(port, formula);
+    if (!isInput)
+      builder.setInsertionPointAfter(apply);
     ValueRange own = parts.getAsOperandRange();
     bool isSplit = own.size() == 2;
     applications.push_back(ApplyOp::create(
@@ -317,10 +320,10 @@ LogicalResult StatementBuilder::runOnCopies() {
         typeOf(formula).getInput(),
         /*isInput=*/true);
   applications.push_back(apply);
-  builder.setInsertionPointAfter(apply);
   if (apply.getSplitOut())
     passThroughCopy(apply.getOutputsMutable(), typeOf(formula).getOutput(),
                     /*isInput=*/false);
+  builder.setInsertionPointAfter(applications.back());
   for (Value buffer : heapBuffers)
     memref::DeallocOp::create(builder, buffer);
   apply.setInPlace(false);
