@@ -12,6 +12,7 @@ import timeit
 
 import numpy as np
 import scipy.fft
+
 import spiral
 
 LOAD = """

@@ -57,6 +57,8 @@ FailureOr<func::FuncOp> Kernels::compile(OwningOpRef<ModuleOp> module,
 }
 
 LogicalResult Kernels::replace(ApplyOp apply) {
+  if (ApplyOp blocks = peelBlocks(apply); blocks && failed(replace(blocks)))
+    return failure();
   PatternRewriter rewriter(apply.getContext());
   rewriter.setInsertionPoint(apply);
   // A static batch joins the formula.

@@ -9,6 +9,7 @@ cover goes back to SciPy.
 
 import functools
 import inspect
+import math
 import os
 import sys
 import warnings
@@ -23,6 +24,7 @@ from ._problems import Kind, NotCovered, Problem, Shape, integers
 
 __ua_domain__ = "numpy.scipy.fft"
 
+_BLOCK = 16
 _compile = functools.lru_cache(maxsize=256)(compile)
 
 
@@ -41,12 +43,25 @@ class _Plan:
         self._order = None if order == sorted(order) else order
         self._arranged = tuple(self._output[axis] for axis in order)
         # One kernel serves every batch, unless threads are to share that.
-        self._kernel = _compile(
-            problem.specify(tuple(self._input[axis] for axis in order), keeps_batch=threads > 1),
-            type="f32" if problem.is_single else "f64",
-            threads=threads,
-        )
+        arranged = tuple(self._input[axis] for axis in order)
+        specification = problem.specify(arranged, keeps_batch=threads > 1)
+        precision = "f32" if problem.is_single else "f64"
+        self._kernel = _compile(specification, type=precision, threads=threads)
         self._dtype = self._kernel.inputs[0].dtype
+        # Many short vectors go in blocks, across which SIMD lanes can run.
+        length = math.prod(self._kernel.inputs[0].shape)
+        self._count = math.prod(arranged) // length
+        self._blocks = None
+        if length < 64 and self._count >= 64 * _BLOCK:
+            self._blocks = _compile(f"Tensor(I({_BLOCK}), {specification})", type=precision)
+
+    def _run(self, y: Array, x: Array) -> None:
+        if self._blocks:
+            whole = self._count - self._count % _BLOCK
+            y, x = y.reshape(self._count, -1), x.reshape(self._count, -1)
+            _native.run(self._blocks._handle, y[:whole], x[:whole])
+            y, x = y[whole:], x[whole:]
+        _native.run(self._kernel._handle, y, x)
 
     def __call__(self, x: Array) -> Array:
         if x.shape != self._input:
@@ -60,7 +75,7 @@ class _Plan:
         if x.dtype != self._dtype or not is_plain(x):
             x = x.astype(self._dtype, order="C")
         y = allocate(self._arranged, self._kernel.output.dtype)
-        _native.run(self._kernel._handle, y, x)
+        self._run(y, x)
         if self._conjugated is Kind.FROM_REAL:
             np.conjugate(y, out=y)
         return y.transpose(np.argsort(self._order)).copy() if self._order else y

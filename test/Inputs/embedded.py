@@ -82,6 +82,8 @@ def test_batches_of_tensors(route):
     for name, batch in [
         ("rows", [0]),
         ("rows", [7]),
+        ("rows", [32]),
+        ("rows", [37]),
         ("grid", [2, 5]),
         ("known", [2, 3]),
         ("outer", [4, 3]),
@@ -112,14 +114,14 @@ def test_dynamic_strides_leave_the_gaps_alone(route):
 
 
 def test_columns_in_place(route):
-    t = f"memref<?x32x{C}, strided<[1, 9], offset: ?>>"
+    t = f"memref<?x32x{C}, strided<[1, 29], offset: ?>>"
     library = build(
         function("f", [t], f"{dft(32)}ol.apply in_place %f(%a0) into %a0 : ({t}) -> {t}"), route
     )
-    x = signal(32, 9)
+    x = signal(32, 29)
     expected = x.copy()
-    expected[:, 2:7] = np.fft.fft(x[:, 2:7], axis=0)
-    call(library, "f", x[:, 2:7].T)
+    expected[:, 2:23] = np.fft.fft(x[:, 2:23], axis=0)
+    call(library, "f", x[:, 2:23].T)
     np.testing.assert_allclose(x, expected, atol=1e-13)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import scipy.fft
+
 import spiral
 
 random = np.random.default_rng(0)
@@ -145,6 +146,17 @@ def test_the_backend_means_what_scipy_does(seed):
     assert actual.dtype == expected.dtype
     close(actual, expected, 20 * np.finfo(actual.dtype).eps)
     assert np.array_equal(x, original)
+
+
+@pytest.mark.parametrize(
+    "function", [scipy.fft.fft, scipy.fft.rfft, scipy.fft.irfft, scipy.fft.dct]
+)
+@pytest.mark.parametrize("batch", [(1024,), (3, 347)])
+def test_many_short_vectors(function, batch):
+    x = signal(*batch, 7).real
+    expected = function(x)
+    with scipy.fft.set_backend(spiral.scipy_backend, only=True):
+        close(function(x), expected)
 
 
 @pytest.mark.parametrize("type", [2, 3])

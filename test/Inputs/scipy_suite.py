@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import scipy.fft
+
 import spiral
 
 

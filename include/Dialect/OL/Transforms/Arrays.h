@@ -11,6 +11,11 @@
 
 namespace spiral::ol {
 
+/// If `apply` is on memrefs with a dynamic number of short vectors, hands most
+/// of them to a new application, in blocks across which SIMD lanes can run.
+/// Returns that, or null.
+ApplyOp peelBlocks(ApplyOp apply);
+
 /// Has `apply`, which is on memrefs, work on one vector with static strides.
 ///
 /// A batch becomes loops around it. An array with other strides is used where

@@ -39,6 +39,53 @@ static SmallVector<scf::ForOp> enterLoops(ImplicitLocOpBuilder &builder,
   });
 }
 
+/// Restricts `apply` to `count` indices of its first dimension.
+static void takeRows(ImplicitLocOpBuilder &builder, ApplyOp apply, Value first,
+                     OpFoldResult count) {
+  for (OpOperand &array : getArrays(apply)) {
+    SmallVector<OpFoldResult> sizes = {count};
+    llvm::append_range(
+        sizes,
+        getAsIndexOpFoldResult(builder.getContext(),
+                               memrefOf(array.get()).getShape().drop_front()));
+    SmallVector<OpFoldResult> offsets(sizes.size(), builder.getIndexAttr(0)),
+        steps(sizes.size(), builder.getIndexAttr(1));
+    offsets.front() = first;
+    array.set(
+        memref::SubViewOp::create(builder, array.get(), offsets, sizes, steps));
+  }
+}
+
+ApplyOp ol::peelBlocks(ApplyOp apply) {
+  // From 64 elements, one vector fills the lanes as well.
+  constexpr int64_t block = 16, longest = 63;
+  OperatorType type = typeOf(apply.getFormula());
+  if (apply.getOutputs().empty() || apply.getBatchRank() != 1 ||
+      !type.isRepeatable() ||
+      std::max(type.getRows(), type.getColumns()) > longest ||
+      llvm::any_of(getArrays(apply), [](OpOperand &array) {
+        return memrefOf(array.get()).hasStaticShape();
+      }))
+    return nullptr;
+
+  ImplicitLocOpBuilder builder(apply.getLoc(), apply);
+  auto count = cast<Value>(apply.getBatchSizes(builder).front());
+  Value zero = arith::ConstantIndexOp::create(builder, 0),
+        step = arith::ConstantIndexOp::create(builder, block);
+  Value rest = arith::RemUIOp::create(builder, count, step);
+  Value end = arith::SubIOp::create(builder, count, rest);
+  auto loop = scf::ForOp::create(builder, zero, end, step);
+  auto blocks = cast<ApplyOp>(apply->clone());
+  takeRows(builder, apply, end, rest);
+
+  builder.setInsertionPointToStart(loop.getBody());
+  takeRows(builder, blocks, loop.getInductionVar(),
+           builder.getIndexAttr(block));
+  blocks.setBatch(1);
+  builder.insert(blocks);
+  return blocks;
+}
+
 /// Moves `apply` into loops over its batch, and returns the outermost op.
 static Operation *loopOverBatch(ApplyOp apply) {
   ImplicitLocOpBuilder builder(apply.getLoc(), apply);
