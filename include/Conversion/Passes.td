@@ -16,7 +16,7 @@ def TosaToOL : Pass<"tosa-to-ol"> {
     may be dynamic. An op with a dynamic height or width, or with elements other
     than `f32` and `f64`, gets a warning and is left for another lowering.
   }];
-  let dependentDialects = ["::spiral::ol::OLDialect"];
+  let dependentDialects = ["::mlir::tensor::TensorDialect","::spiral::ol::OLDialect"];
 }
 
 def OLToSigma : Pass<"ol-to-sigma"> {

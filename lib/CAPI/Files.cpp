@@ -8,6 +8,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <sys/resource.h>
 
 using namespace spiral;
 namespace fs = std::filesystem;
@@ -29,6 +30,11 @@ void capi::throwLastError(const std::string &what) {
 }
 
 void capi::writeFile(const fs::path &path, std::string_view contents) {
+  // Beyond this limit a write would raise SIGXFSZ.
+  if (rlimit limit{};
+      getrlimit(RLIMIT_FSIZE, &limit) == 0 && contents.size() > limit.rlim_cur)
+    throw std::system_error(EFBIG, std::generic_category(),
+                            "cannot write " + path.string());
   if (!std::ofstream(path, std::ios::binary)
            .write(contents.data(), std::ssize(contents))
            .flush())

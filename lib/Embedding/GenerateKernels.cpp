@@ -34,8 +34,7 @@ public:
   LogicalResult replace(ApplyOp apply);
 
 private:
-  FailureOr<func::FuncOp> compile(OwningOpRef<ModuleOp> module,
-                                  TypeRange types);
+  FailureOr<func::FuncOp> compile(OwningOpRef<ModuleOp> module, ApplyOp apply);
 
   SymbolTable symbols;
   const CompileOptions &options;
@@ -46,14 +45,20 @@ private:
 } // namespace
 
 FailureOr<func::FuncOp> Kernels::compile(OwningOpRef<ModuleOp> module,
-                                         TypeRange types) {
+                                         ApplyOp apply) {
   FailureOr<Compilation> compilation =
       Compilation::create(std::move(module), options, backend);
   OwningOpRef<ModuleOp> code =
       failed(compilation) ? nullptr : compilation->lowerToLLVM();
   if (!code)
     return failure();
-  return linkKernel(symbols, *code, compilation->getInterface(), types);
+  // Even a private function gets a public C wrapper on request, so the name
+  // should not recur in another module.
+  auto caller = apply->getParentOfType<FunctionOpInterface>();
+  return linkKernel(
+      symbols, *code, compilation->getInterface(),
+      TypeRange(getKernelArrays(apply)),
+      ("spiral_kernel_" + (caller ? caller.getName() : "")).str());
 }
 
 LogicalResult Kernels::replace(ApplyOp apply) {
@@ -78,7 +83,7 @@ LogicalResult Kernels::replace(ApplyOp apply) {
                 OpPrintingFlags().enableDebugInfo(false).printGenericOpForm());
   func::FuncOp &kernel = known[key];
   if (!kernel)
-    kernel = compile(std::move(module), TypeRange(arrays)).value_or(nullptr);
+    kernel = compile(std::move(module), apply).value_or(nullptr);
   if (!kernel)
     return failure();
   rewriter.setInsertionPoint(apply);

@@ -7,6 +7,7 @@
 #include "Linking.h"
 
 #include "Dialect/OL/IR/Layout.h"
+#include "Dialect/OL/Transforms/Arrays.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -72,14 +73,19 @@ static Value buildOrigin(ImplicitLocOpBuilder &builder, Value array) {
 
 FailureOr<func::FuncOp> spiral::linkKernel(SymbolTable &host, ModuleOp code,
                                            const KernelInterface &kernel,
-                                           TypeRange types) {
+                                           TypeRange types, StringRef name) {
   auto body = code.lookupSymbol<LLVM::LLVMFuncOp>(kernel.name);
   if (failed(moveSymbols(code, host)))
     return failure();
 
+  // Beside its scratch on the stack, it would meet a fault of LLVM 22's SROA.
+  body.setNoInline(true);
+  // As in `Backend::translate`.
+  body.setPassthroughAttr(Builder(code).getStrArrayAttr({"noimplicitfloat"}));
+
   ImplicitLocOpBuilder builder(body.getLoc(), body.getContext());
-  auto wrapper = func::FuncOp::create(builder, "spiral_kernel",
-                                      builder.getFunctionType(types, {}));
+  auto wrapper =
+      func::FuncOp::create(builder, name, builder.getFunctionType(types, {}));
   wrapper.setPrivate();
   wrapper->setAttr("llvm.linkage",
                    builder.getAttr<LLVM::LinkageAttr>(LLVM::Linkage::Internal));
@@ -93,7 +99,8 @@ FailureOr<func::FuncOp> spiral::linkKernel(SymbolTable &host, ModuleOp code,
   IntegerAttr line = builder.getI64IntegerAttr(ol::cacheLineBytes);
   bool isOnHeap = kernel.scratchBytes > sigma::maxStackBytes;
   if (isOnHeap)
-    arrays.push_back(memref::AllocOp::create(builder, scratch, line));
+    arrays.push_back(
+        ol::ownDeallocation(memref::AllocOp::create(builder, scratch, line)));
   else if (kernel.scratchBytes != 0)
     arrays.push_back(memref::AllocaOp::create(builder, scratch, line));
   LLVM::CallOp::create(builder, body,
@@ -101,7 +108,7 @@ FailureOr<func::FuncOp> spiral::linkKernel(SymbolTable &host, ModuleOp code,
                          return buildOrigin(builder, array);
                        }));
   if (isOnHeap)
-    memref::DeallocOp::create(builder, arrays.back());
+    ol::ownDeallocation(memref::DeallocOp::create(builder, arrays.back()));
   func::ReturnOp::create(builder);
   return wrapper;
 }

@@ -12,11 +12,11 @@
 namespace spiral {
 
 /// Moves the symbols of `code`, a kernel in the LLVM dialect, to `host`, under
-/// free names. Returns a new private function that calls the kernel on memrefs
-/// of these `types`, and supplies its scratch.
+/// free names. Returns a new private function, named much like `name`, that
+/// calls the kernel on memrefs of these `types`, and supplies its scratch.
 FailureOr<func::FuncOp> linkKernel(SymbolTable &host, ModuleOp code,
                                    const KernelInterface &kernel,
-                                   TypeRange types);
+                                   TypeRange types, StringRef name);
 
 } // namespace spiral
 

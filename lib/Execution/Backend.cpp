@@ -165,6 +165,9 @@ Backend::translate(ModuleOp module, const KernelInterface &kernel,
     if (function.isDeclaration())
       continue;
     function.setDoesNotThrow();
+    // Otherwise LLVM 22 joins narrow stores, and with AVX-512 may do so
+    // wrongly.
+    function.addFnAttr(llvm::Attribute::NoImplicitFloat);
     if (!machine->getTargetCPU().empty())
       function.addFnAttr("target-cpu", machine->getTargetCPU());
     if (!machine->getTargetFeatureString().empty())

@@ -118,6 +118,25 @@ void spiral::registerDialects(DialectRegistry &registry) {
   registerUpstreamInterfaces(registry);
 }
 
+/// Registers a pipeline without options, that has passes on modules.
+static void registerModulePipeline(StringRef name, StringRef summary,
+                                   void (*build)(OpPassManager &)) {
+  registerPassPipeline(
+      name, summary,
+      [=](OpPassManager &pm, StringRef options,
+          function_ref<LogicalResult(const Twine &)> emitError) {
+        if (!options.trim().empty())
+          return emitError(name + " has no options");
+        if (pm.getOpName().value_or(ModuleOp::getOperationName()) !=
+            ModuleOp::getOperationName())
+          return emitError(name + " runs on builtin.module, not on " +
+                           *pm.getOpName());
+        build(pm);
+        return success();
+      },
+      [](auto) {});
+}
+
 void spiral::registerPasses() {
   ol::registerOLPasses();
   sigma::registerSigmaPasses();
@@ -126,13 +145,13 @@ void spiral::registerPasses() {
   PassPipelineRegistration<>(
       "spiral-to-sigma", "Lower formulas to merged sums",
       [](OpPassManager &pm) { buildToSigmaPipeline(pm, {}); });
-  PassPipelineRegistration<>(
+  registerModulePipeline(
       "spiral-to-icode", "Lower formulas to loops of straight-line code",
       [](OpPassManager &pm) { buildToICodePipeline(pm, {}); });
-  PassPipelineRegistration<>(
-      "spiral-to-llvm", "Lower formulas, at any stage, to the LLVM dialect",
-      [](OpPassManager &pm) {
-        buildToICodePipeline(pm, {});
-        buildICodeToLLVMPipeline(pm, {});
-      });
+  registerModulePipeline("spiral-to-llvm",
+                         "Lower formulas, at any stage, to the LLVM dialect",
+                         [](OpPassManager &pm) {
+                           buildToICodePipeline(pm, {});
+                           buildICodeToLLVMPipeline(pm, {});
+                         });
 }

@@ -12,16 +12,20 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 
 Array = NDArray[Any]
-Path = str | os.PathLike[str]
+Path = str | bytes | os.PathLike[str]
 
 
 class CompileError(ValueError):
     """A specification or an option was refused. The message is the compiler's."""
 
 
+def _squeeze(shape: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(extent for extent in shape if extent != 1)
+
+
 @dataclass(frozen=True)
 class ArrayType:
-    """What a kernel takes or returns. It also takes the same elements as a flat vector."""
+    """What a kernel takes or returns. Dimensions of one do not count, and flat will do."""
 
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
@@ -29,7 +33,10 @@ class ArrayType:
     def check(self, array: Array, role: str) -> None:
         if array.dtype != self.dtype:
             raise TypeError(f"{role} must have dtype {self.dtype}, but has {array.dtype}")
-        if array.shape != self.shape and array.shape != (math.prod(self.shape),):
+        if array.shape != self.shape and _squeeze(array.shape) not in (
+            _squeeze(self.shape),
+            (math.prod(self.shape),),
+        ):
             raise ValueError(f"{role} must have shape {self.shape}, but has {array.shape}")
 
 
@@ -53,7 +60,10 @@ class Kernel:
 
     def __init__(self, specification: str, options: Iterable[str] = ()) -> None:
         """Takes the options of spiralCompile. `compile` spells them as keywords."""
-        self._handle = _native.compile(specification.encode(), tuple(map(os.fsencode, options)))
+        self._options = tuple(options)
+        self._handle = _native.compile(
+            specification.encode(), tuple(map(os.fsencode, self._options))
+        )
         if isinstance(self._handle, str):
             raise CompileError(self._handle)
         modulus, was_cached, arrays = _native.describe(self._handle)
@@ -70,15 +80,30 @@ class Kernel:
     def __repr__(self) -> str:
         return f"<spiral.Kernel {self.specification!r}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kernel, (self.specification, self._options)
+
+    def _shape_for(self, given: tuple[int, ...]) -> tuple[int, ...]:
+        """That of the output: flat if the input is, and with the same dimensions of one."""
+        source, target = self.inputs[0].shape, self.output.shape
+        if given == source:
+            return target
+        if _squeeze(given) != _squeeze(source):
+            return (math.prod(target),)
+        if len(_squeeze(source)) != len(_squeeze(target)):
+            return target
+        extents = iter(_squeeze(target))
+        return tuple(1 if extent == 1 else next(extents) for extent in given)
+
     def __call__(self, *inputs: ArrayLike, out: Array | None = None) -> Array:
         """Returns `out`, or else a new array, which is flat if the first input was flattened."""
         if len(inputs) != len(self.inputs):
             raise TypeError(f"expected {len(self.inputs)} input arrays, but got {len(inputs)}")
+        if out is not None and not isinstance(out, np.ndarray):
+            raise TypeError("out must be a NumPy array")
         arrays = [self._prepare(x, kind, out) for x, kind in zip(inputs, self.inputs, strict=True)]
         if out is None:
-            shape = self.output.shape
-            if arrays[0].shape != self.inputs[0].shape:
-                shape = (math.prod(shape),)
+            shape = self._shape_for(arrays[0].shape)
             out = (np.zeros if self._has_gaps else allocate)(shape, self.output.dtype)
         else:
             self.output.check(out, "out")
@@ -119,12 +144,15 @@ def compile(
         ("metric", metric),
         ("wisdom", wisdom),
         ("cache-dir", cache_dir),
-        *(("rules", path) for path in ([rules] if isinstance(rules, str | os.PathLike) else rules)),
+        *(
+            ("rules", path)
+            for path in ([rules] if isinstance(rules, str | bytes | os.PathLike) else rules)
+        ),
     ]
     return Kernel(
         specification,
         (
-            f"--{name}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
+            f"--{name}={os.fsdecode(value) if isinstance(value, bytes | os.PathLike) else value}"
             for name, value in flags
             if value is not None
         ),

@@ -33,3 +33,11 @@ func.func @left_alone(%x: !d, %y: !h) -> (!d, !h) {
   %c, %d = tosa.fft2d %y, %y {inverse = false} : (!h, !h) -> (!h, !h)
   return %a, %c : !d, !h
 }
+
+// CHECK-LABEL: @vague_results
+// CHECK:       ol.apply {{.*}} -> (tensor<1x4x5xf32>, tensor<1x4x5xf32>)
+// CHECK-NEXT:  tensor.cast
+func.func @vague_results(%x: tensor<1x4x8xf32>) -> tensor<?x?x?xf32> {
+  %a, %b = tosa.rfft2d %x : (tensor<1x4x8xf32>) -> (tensor<?x?x?xf32>, tensor<?x?x?xf32>)
+  return %a : tensor<?x?x?xf32>
+}

@@ -5,6 +5,8 @@
 // CHECK: error: {{.*}}-1
 // CHECK: error: unknown processor 'z80'
 // CHECK: error: {{.*}}missing
+// RUN: echo | not spiral-opt --pass-pipeline='builtin.module(func.func(spiral-to-llvm))' 2>&1 \
+// RUN:   | grep 'spiral-to-llvm runs on builtin.module, not on func.func'
 
 func.func @tensors(%x: tensor<2xf64>) -> tensor<2xf64> {
   %f = ol.butterfly : !ol.op<f64, 2 -> 2>

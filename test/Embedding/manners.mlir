@@ -17,15 +17,15 @@
 // RUN: %{stock} %root/examples/dft8.mlir --pass-pipeline='builtin.module(expand-ol,vectorize{8},spiral-to-llvm)' \
 // RUN:   | %mlir-run | grep '(28,0), *(-4,9.65685), *(-4,4), *(-4,1.65685), *(-4,0)'
 
-// CHECK:      func.func private @spiral_kernel()
+// CHECK:      func.func private @spiral_kernel_host()
 // CHECK:      func.func @host
 // CHECK-NEXT:   arith.constant 1
 // CHECK-NEXT:   arith.constant 1
 // CHECK-NEXT:   arith.addi {{.*}} loc("unused")
-// CHECK-NEXT:   call @[[FIRST:spiral_kernel_[0-9]+]](%arg1, %arg0) {{.*}} loc("apply")
+// CHECK-NEXT:   call @[[FIRST:spiral_kernel_host_[0-9]+]](%arg1, %arg0) {{.*}} loc("apply")
 // CHECK-NEXT:   call @[[FIRST]](%arg0, %arg1) {{.*}} loc("again")
 // CHECK-NOT:    call @[[FIRST]](
-// CHECK-NEXT:   call @spiral_kernel_{{[0-9]+}}(%arg1, %arg0)
+// CHECK-NEXT:   call @spiral_kernel_host_{{[0-9]+}}(%arg1, %arg0)
 // CHECK:      llvm.func internal @spiral_code
 // CHECK:        llvm.fadd {{.*}} loc("apply")
 // CHECK:      func.func private @[[FIRST]]({{.*}}llvm.linkage = #llvm.linkage<internal>
@@ -34,7 +34,7 @@
 // STAGES:        %[[A:.*]] = arith.constant 1 : i32
 // STAGES-NEXT:   %[[B:.*]] = arith.constant 1 : i32
 // STAGES-NEXT:   arith.addi %[[A]], %[[B]]
-func.func private @spiral_kernel()
+func.func private @spiral_kernel_host()
 
 func.func @host(%x: memref<64xcomplex<f64>>, %y: memref<64xcomplex<f64>>) {
   %a = arith.constant 1 : i32

@@ -338,3 +338,14 @@ def test_split_kernels_agree_with_interleaved_ones(specification, type, flags, e
     )
     error = np.linalg.norm(np.subtract(outputs, parts(expected)))
     assert error <= 20 * np.finfo(x.dtype).eps * np.linalg.norm(expected)
+
+
+# LLVM 22 with AVX-512 has crashed on the first two, and miscompiled the last.
+@pytest.mark.parametrize("n", [19, 41, 97])
+def test_primes_survive_the_optimiser_of_the_host(route, n):
+    t = f"memref<{n}xcomplex<f32>>"
+    body = dft(n).replace("f64", "f32") + f"ol.apply %f(%a0) into %a1 : ({t}) -> {t}"
+    widest = [flag.replace("--vectorize=8", "--vectorize=16") for flag in route]
+    x, y = (signal(n).astype(np.complex64) for _ in range(2))
+    call(build(function("f", [t, t], body), widest), "f", x, y)
+    np.testing.assert_allclose(y, np.fft.fft(x), atol=1e-4)

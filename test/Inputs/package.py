@@ -1,6 +1,7 @@
 """The Python package, against NumPy and against SciPy without it."""
 
 import gc
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -40,6 +41,12 @@ def test_shapes_follow_the_formula():
         kernel = spiral.compile(specification)
         close(kernel(*operands), expected)
         close(kernel(*(a.ravel() for a in operands)), expected.ravel())
+
+
+def test_a_batch_of_one_survives_pickling():
+    x = signal(1, 8).real
+    kernel = pickle.loads(pickle.dumps(spiral.compile("Tensor(I(1), PRDFT(8))", vectorize=2)))
+    close(kernel(x), np.fft.rfft(x))
 
 
 def test_wrong_arrays_are_refused():

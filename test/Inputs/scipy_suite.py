@@ -22,9 +22,13 @@ class Backend:
         return result
 
 
-# Unlike set_backend, this reaches the threads that tests start.
+# Unlike set_backend, this reaches the threads and processes that tests start.
 scipy.fft.set_global_backend(Backend)
 scipy.fft.register_backend("scipy")
-status = pytest.main(["-q", "-p", "no:cacheprovider", "--pyargs", "scipy.fft.tests", *sys.argv[1:]])
-print(f"The backend served {Backend.served} calls, and handed back {Backend.returned}")
-sys.exit(status or Backend.served == 0)
+
+if __name__ == "__main__":
+    status = pytest.main(
+        ["-q", "-p", "no:cacheprovider", "--pyargs", "scipy.fft.tests", *sys.argv[1:]]
+    )
+    print(f"The backend served {Backend.served} calls, and handed back {Backend.returned}")
+    sys.exit(status or Backend.served == 0)

@@ -285,6 +285,26 @@ static void branchOnGuards(StoreOp op) {
                      .thenYield());
 }
 
+/// Lets the address of `scratch` escape. LLVM 22's SROA makes invalid code of a
+/// vector that is stored in pieces and loaded whole.
+static void keepInMemory(memref::AllocaOp scratch) {
+  if (llvm::none_of(scratch->getUsers(), [](Operation *user) {
+        auto load = dyn_cast<LoadOp>(user);
+        return load && isa<VectorType>(load.getType());
+      }))
+    return;
+  ImplicitLocOpBuilder builder(scratch.getLoc(), scratch->getNextNode());
+  Value address = arith::IndexCastOp::create(
+      builder, builder.getI64Type(),
+      memref::ExtractAlignedPointerAsIndexOp::create(builder, scratch)
+          .getResult());
+  LLVM::InlineAsmOp::create(
+      builder, TypeRange(), address,
+      LLVM::InlineAsmOp::Properties{.asm_string = builder.getStringAttr(""),
+                                    .constraints = builder.getStringAttr("r"),
+                                    .has_side_effects = builder.getUnitAttr()});
+}
+
 void spiral::populateICodeToVectorPatterns(RewritePatternSet &patterns) {
   patterns.add(lowerConstant)
       .add(rename<AddOp, arith::AddFOp>)
@@ -310,6 +330,7 @@ struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
   void runOnOperation() override {
     lowerTablesToGlobals(getOperation());
     getOperation().walk(lowerExchange);
+    getOperation().walk(keepInMemory);
     llvm::for_each(findStreams(getOperation()), branchOnAlignment);
     if (branches) {
       SmallVector<StoreOp> stores;

@@ -144,8 +144,6 @@ Memory::getGuards(const Access &access, Address start, int64_t width) {
 // Runs of consecutive addresses
 //===----------------------------------------------------------------------===//
 
-
-
 Memory::Tiling Memory::tile(ArrayRef<Lanes> vectors, int64_t widest) const {
   std::map<Address, unsigned> users;
   for (auto [number, lanes] : llvm::enumerate(vectors))
@@ -324,6 +322,31 @@ void Memory::store(Value array, const Access &access, ArrayRef<Value> values) {
     for (auto [address, slot] : slots)
       storeRun(array, access, address,
                ExtractOp::create(builder, values[slot.vector], slot.lane));
+    return;
+  }
+
+  // Runs that are pieces of the vectors as they are need no routing. LLVM 22
+  // may also get pieces wrong that come from both a vector and a permutation of
+  // it.
+  auto isPiece = [&, length = width](Address run) {
+    Slot first = slots.at(run);
+    return first.lane % length == 0 &&
+           llvm::all_of(llvm::seq(length), [&](int64_t l) {
+             return slots.at(run + l).vector == first.vector &&
+                    slots.at(run + l).lane == first.lane + l;
+           });
+  };
+  if (llvm::all_of(groups, [&](ArrayRef<Address> runs) {
+        return llvm::all_of(runs, isPiece);
+      })) {
+    for (ArrayRef<Address> runs : groups)
+      for (Address run : runs) {
+        auto [vector, first] = slots.at(run);
+        storeRun(array, access, run,
+                 builder.createOrFold<ShuffleOp>(
+                     values[vector], values[vector],
+                     llvm::to_vector(llvm::seq(first, first + width))));
+      }
     return;
   }
 

@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/Rules/Formula.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Tosa/IR/TosaOps.h"
 #include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
@@ -26,15 +27,13 @@ static ArrayRef<int64_t> getSizes(Operation *op) {
 
 /// Why `op` has no formula, if it has none.
 static std::optional<StringRef> findObstacle(Operation *op) {
-  for (TypeRange arrays :
-       {TypeRange(op->getOperands()), TypeRange(op->getResults())})
-    for (Type type : arrays) {
-      auto array = dyn_cast<RankedTensorType>(type);
-      if (!array || ShapedType::isDynamicShape(array.getShape().drop_front()))
-        return "its height and width are not static";
-      if (!isa<Float32Type, Float64Type>(array.getElementType()))
-        return "its elements are neither f32 nor f64";
-    }
+  for (Type type : op->getOperandTypes()) {
+    auto array = dyn_cast<RankedTensorType>(type);
+    if (!array || ShapedType::isDynamicShape(array.getShape().drop_front()))
+      return "its height and width are not static";
+    if (!isa<Float32Type, Float64Type>(array.getElementType()))
+      return "its elements are neither f32 nor f64";
+  }
   if (!llvm::product_of(getSizes(op), Size()).isValid())
     return "it has more than 2^39 points";
   return std::nullopt;
@@ -48,11 +47,22 @@ replaceBy(Operation *op, PatternRewriter &rewriter,
   Type complex = ComplexType::get(getElementTypeOrSelf(op->getOperand(0)));
   Value formula =
       transform(getSizes(op)).build({rewriter, op->getLoc(), complex});
-  rewriter.replaceOpWithNewOp<ApplyOp>(
-      op, op->getResultTypes(), formula, op->getOperands(), ValueRange(),
-      /*inPlace=*/false,
-      /*batch=*/rewriter.getI64IntegerAttr(1),
+  // The results may be declared with less of their shape.
+  auto input = cast<RankedTensorType>(op->getOperand(0).getType());
+  Type part = input.clone({input.getDimSize(0), input.getDimSize(1),
+                           rowsOf(formula) / input.getDimSize(1)});
+  auto apply = ApplyOp::create(
+      rewriter, op->getLoc(), {part, part}, formula, op->getOperands(),
+      ValueRange(),
+      /*inPlace=*/false, /*batch=*/rewriter.getI64IntegerAttr(1),
       /*splitIn=*/op->getNumOperands() == 2, /*splitOut=*/true);
+  SmallVector<Value> results;
+  for (auto [result, type] :
+       llvm::zip_equal(apply.getResults(), op->getResultTypes()))
+    results.push_back(type == part ? Value(result)
+                                   : mlir::tensor::CastOp::create(
+                                         rewriter, op->getLoc(), type, result));
+  rewriter.replaceOp(op, results);
   return success();
 }
 

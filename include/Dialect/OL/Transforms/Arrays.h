@@ -23,6 +23,14 @@ ApplyOp peelBlocks(ApplyOp apply);
 /// split vector, both arrays get one layout.
 LogicalResult makeArraysStatic(ApplyOp apply);
 
+/// Marks an allocation or its deallocation as none of upstream's business.
+template <typename Op>
+Op ownDeallocation(Op op) {
+  op->setAttr("bufferization.manual_deallocation",
+              UnitAttr::get(op.getContext()));
+  return op;
+}
+
 } // namespace spiral::ol
 
 #endif // SPIRAL_DIALECT_OL_TRANSFORMS_ARRAYS_H

@@ -146,7 +146,7 @@ def FreeResults : Pass<"ol-free-results"> {
   let summary = "Free the results of ol.apply that do not escape";
   let description = [{
     After bufferization, deallocates each new buffer that `ol.apply` writes if
-    it is only loaded, stored, copied or applied to, within its own block.
+    it and its views are only read and written, within its own block.
   }];
   let dependentDialects = ["::mlir::memref::MemRefDialect"];
 }

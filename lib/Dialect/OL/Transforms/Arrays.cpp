@@ -130,11 +130,11 @@ static void makeContiguous(OpOperand &use, bool isWritten, Operation *nest) {
   MemRefType type = memrefOf(array);
   MLIRContext *context = type.getContext();
   ImplicitLocOpBuilder builder(nest->getLoc(), nest);
-  Value copy = memref::AllocOp::create(
+  Value copy = ownDeallocation(memref::AllocOp::create(
       builder, MemRefType::get(type.getShape(), type.getElementType()),
-      builder.getI64IntegerAttr(cacheLineBytes));
+      builder.getI64IntegerAttr(cacheLineBytes)));
   builder.setInsertionPointAfter(nest);
-  memref::DeallocOp::create(builder, copy);
+  ownDeallocation(memref::DeallocOp::create(builder, copy));
 
   SmallVector<int64_t> strides = computeStrides(type.getShape());
   auto contiguous = MemRefType::get(

@@ -8,7 +8,11 @@
 #include "Dialect/OL/Transforms/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace spiral::ol {
 #define GEN_PASS_DEF_FREERESULTS
@@ -80,27 +84,42 @@ struct ApplyModel
 
 struct FreeResultsPass : ol::impl::FreeResultsBase<FreeResultsPass> {
   void runOnOperation() override {
-    getOperation()->walk([](ApplyOp apply) {
+    BufferViewFlowAnalysis views(getOperation());
+    SetVector<memref::AllocOp> results;
+    getOperation()->walk([&](ApplyOp apply) {
       for (Value output : apply.getOutputs())
         if (auto alloc = output.getDefiningOp<memref::AllocOp>())
-          freeIfLocal(alloc);
+          results.insert(alloc);
     });
+    for (memref::AllocOp alloc : results)
+      freeIfLocal(alloc, views);
   }
 
-  static void freeIfLocal(memref::AllocOp alloc) {
+  /// Whether the owner of `use` at most reads, writes or views the array.
+  static bool onlyBorrows(OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (auto store = dyn_cast<memref::StoreOp>(user))
+      return store.getValue() != use.get();
+    return isa<ApplyOp, linalg::LinalgOp, memref::CopyOp, memref::DimOp,
+               memref::LoadOp, memref::CastOp, memref::CollapseShapeOp,
+               memref::ExpandShapeOp, memref::SubViewOp, scf::ForOp,
+               scf::YieldOp, vector::TransferReadOp, vector::TransferWriteOp>(
+        user);
+  }
+
+  static void freeIfLocal(memref::AllocOp alloc,
+                          const BufferViewFlowAnalysis &views) {
     Block *block = alloc->getBlock();
     Operation *lastUser = alloc;
-    for (Operation *user : alloc->getUsers()) {
-      Operation *ancestor = block->findAncestorOpInBlock(*user);
-      auto store = dyn_cast<memref::StoreOp>(user);
-      if (!ancestor || ancestor->hasTrait<OpTrait::IsTerminator>() ||
-          (store ? store.getValue() == alloc
-                 : !isa<ApplyOp, memref::LoadOp, memref::CopyOp, memref::DimOp>(
-                       user)))
-        return;
-      if (lastUser->isBeforeInBlock(ancestor))
-        lastUser = ancestor;
-    }
+    for (Value view : views.resolve(alloc))
+      for (OpOperand &use : view.getUses()) {
+        Operation *ancestor = block->findAncestorOpInBlock(*use.getOwner());
+        if (!ancestor || ancestor->hasTrait<OpTrait::IsTerminator>() ||
+            !onlyBorrows(use))
+          return;
+        if (lastUser->isBeforeInBlock(ancestor))
+          lastUser = ancestor;
+      }
     OpBuilder builder(block, std::next(lastUser->getIterator()));
     memref::DeallocOp::create(builder, alloc.getLoc(), alloc);
   }
