@@ -85,38 +85,38 @@ Job *planShifts(int n, void *out, void *in) {
 }
 
 /// Shifts one batch along `axis`, whose elements are `stride` apart.
-static void shift(Job *job, int axis, fftw_complex *from, fftw_complex *to,
-                  int stride) {
-  int n = job->n;
+static void shift(Job *job, long axis, fftw_complex *from, fftw_complex *to,
+                  long stride) {
+  long n = job->n;
   fftw_complex *restrict spectrum = job->work[1];
   fftw_execute_dft(job->plans[2 * axis], from, spectrum);
-  for (int f = 0; f < n * n && stride == 1; ++f)
+  for (long f = 0; f < n * n && stride == 1; ++f)
     multiply(spectrum + f * n, job->factors, n);
-  for (int f = 0; f < n && stride > 1; ++f) {
+  for (long f = 0; f < n && stride > 1; ++f) {
     fftw_complex factor = job->factors[f];
-    for (int i = 0; i < stride; ++i)
+    for (long i = 0; i < stride; ++i)
       spectrum[f * stride + i] *= factor;
   }
   fftw_execute_dft(job->plans[2 * axis + 1], spectrum, to);
 }
 
 void upsampleByShifts(Job *job) {
-  int n = job->n, plane = n * n, cube = plane * n;
+  long n = job->n, plane = n * n, cube = plane * n;
   fftw_complex *cubes[8] = {job->in};
-  for (int c = 1; c < 8; ++c)
+  for (long c = 1; c < 8; ++c)
     cubes[c] = job->work[0] + (size_t)c * cube;
-  for (int z = 0; z < n; ++z)
+  for (long z = 0; z < n; ++z)
     shift(job, 0, cubes[0] + z * plane, cubes[1] + z * plane, n);
-  for (int c = 0; c < 2; ++c)
+  for (long c = 0; c < 2; ++c)
     shift(job, 1, cubes[c], cubes[2 + c], plane);
-  for (int c = 0; c < 4; ++c)
+  for (long c = 0; c < 4; ++c)
     shift(job, 2, cubes[c], cubes[4 + c], 1);
 
   fftw_complex *restrict out = job->out;
-  for (int z = 0; z < 2 * n; ++z)
-    for (int y = 0; y < 2 * n; ++y) {
-      int c = z % 2 * 2 + y % 2, row = z / 2 * plane + y / 2 * n;
-      for (int x = 0; x < n; ++x) {
+  for (long z = 0; z < 2 * n; ++z)
+    for (long y = 0; y < 2 * n; ++y) {
+      long c = z % 2 * 2 + y % 2, row = z / 2 * plane + y / 2 * n;
+      for (long x = 0; x < n; ++x) {
         *out++ = cubes[c][row + x];
         *out++ = cubes[4 + c][row + x];
       }
@@ -137,15 +137,15 @@ Job *planPadding(int n, void *out, void *in) {
 }
 
 void upsampleByPadding(Job *job) {
-  int n = job->n, m = 2 * n;
+  long n = job->n, m = 2 * n;
   fftw_execute(job->plans[0]);
   const fftw_complex *from = job->work[0];
   double gain = 1.0 / n / n / n;
-  for (int z = 0; z < n; ++z)
-    for (int y = 0; y < n; ++y) {
+  for (long z = 0; z < n; ++z)
+    for (long y = 0; y < n; ++y) {
       fftw_complex *row =
           job->work[1] + ((z + (2 * z > n) * n) * m + y + (2 * y > n) * n) * m;
-      for (int x = 0; x < n; ++x)
+      for (long x = 0; x < n; ++x)
         row[x + (2 * x > n) * n] = *from++ * gain;
     }
   fftw_execute(job->plans[1]);

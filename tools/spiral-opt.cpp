@@ -19,12 +19,10 @@
 
 using namespace spiral;
 
-static llvm::cl::list<std::string>
-    ruleFiles("rules",
-              llvm::cl::desc("Load transforms and rules from this file"));
-
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  static llvm::cl::list<std::string> ruleFiles(
+      "rules", llvm::cl::desc("Load transforms and rules from this file"));
   DialectRegistry registry;
   registerEverything(registry);
   registerAllPasses();

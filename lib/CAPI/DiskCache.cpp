@@ -72,10 +72,12 @@ void DiskCache::evict() const {
         entry.path().stem().string().size() == digest("").size())
       byUse.emplace(entry.last_write_time(code), entry);
   uintmax_t bytes = 0;
-  for (const auto &[time, entry] : byUse)
-    if (uintmax_t size = entry.file_size(code);
-        !code && (bytes += size) > maxBytes)
+  for (const auto &[time, entry] : byUse) {
+    uintmax_t size = entry.file_size(code);
+    bytes += code ? 0 : size;
+    if (bytes > maxBytes)
       fs::remove(entry, code);
+  }
 }
 
 void DiskCache::store(const std::string &identity,

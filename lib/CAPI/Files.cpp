@@ -35,9 +35,7 @@ void capi::writeFile(const fs::path &path, std::string_view contents) {
       getrlimit(RLIMIT_FSIZE, &limit) == 0 && contents.size() > limit.rlim_cur)
     throw std::system_error(EFBIG, std::generic_category(),
                             "cannot write " + path.string());
-  if (!std::ofstream(path, std::ios::binary)
-           .write(contents.data(), std::ssize(contents))
-           .flush())
+  if (!(std::ofstream(path, std::ios::binary) << contents << std::flush))
     throwLastError("cannot write " + path.string());
 }
 

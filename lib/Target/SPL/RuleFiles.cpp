@@ -256,7 +256,8 @@ Loader::forSamples(const Node &head,
             ->getOpOperand(0));
     if (failed(counts))
       return failure();
-    if ((counted += *counts) == enough || (counted > 0 && rowsOf(left) > 64))
+    counted += *counts;
+    if (counted == enough || (counted > 0 && rowsOf(left) > 64))
       break;
   }
   return success();
