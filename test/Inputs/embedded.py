@@ -349,3 +349,25 @@ def test_primes_survive_the_optimiser_of_the_host(route, n):
     x, y = (signal(n).astype(np.complex64) for _ in range(2))
     call(build(function("f", [t, t], body), widest), "f", x, y)
     np.testing.assert_allclose(y, np.fft.fft(x), atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("formula", "type", "source", "target", "definition"),
+    [
+        ("mddft [4, 6]", f"{C}, 24 -> 24", f"6x{C}", f"6x{C}", np.fft.fft2),
+        ("mddft [4, 6] root 1", f"{C}, 24 -> 24", f"6x{C}", f"6x{C}", np.fft.ifft2),
+        ("prdft [4, 6]", f"f64, 24 -> 16 : {C}", "6xf64", f"4x{C}", np.fft.rfft2),
+        ("iprdft [4, 6]", f"{C}, 16 -> 24 : f64", f"4x{C}", "6xf64", np.fft.irfft2),
+    ],
+)
+def test_the_manuals_table_for_stablehlo(route, formula, type, source, target, definition):
+    gain = "1/24" if definition.__name__.startswith("i") else "1"
+    body = f"""%f = ol.{formula} : !ol.op<{type}>
+      %s = ol.scale {gain}, %f : !ol.op<{type}>
+      %y0 = ol.apply %s(%x0) : (tensor<?x4x{source}>) -> tensor<?x4x{target}>"""
+    x = signal(19, 4, int(source[0]))
+    x = x if C in source else x.real.copy()
+    expected = definition(x)
+    y = np.empty(expected.shape, expected.dtype)
+    call(build(on_tensors("f", [f"?x4x{source}"], [f"?x4x{target}"], body), route), "f", x, y)
+    np.testing.assert_allclose(y, expected, atol=1e-13)
