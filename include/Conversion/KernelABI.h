@@ -47,6 +47,10 @@ struct KernelInterface {
 
     int64_t realBytes() const { return real.getIntOrFloatBitWidth() / 8; }
     int64_t reals() const { return elements * (isComplex ? 2 : 1); }
+    /// From the pointer to the end of the last element.
+    int64_t spannedBytes() const {
+      return (layout.upperBound() + 1) * (isComplex ? 2 : 1) * realBytes();
+    }
   };
 
   explicit KernelInterface(func::FuncOp kernel);

@@ -58,6 +58,19 @@ def ICodeToOpenMP : Pass<"icode-to-openmp"> {
                            "::mlir::scf::SCFDialect"];
 }
 
+def ICodeToGPU : Pass<"icode-to-gpu", "::mlir::ModuleOp"> {
+  let summary = "Lower the grids of icode to the gpu dialect";
+  let description = [{
+    Each `icode.grid` becomes a `gpu.launch_func` of a kernel with dynamic shared
+    memory, in which barriers part the stages. A thread's iterations of a shared loop
+    are unrolled, and guards become branches. The arithmetic stays icode. A vector in
+    a kernel is loaded and stored whole, at a multiple of its length.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::gpu::GPUDialect",
+                           "::mlir::LLVM::LLVMDialect", "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect", "::mlir::ub::UBDialect"];
+}
+
 def SigmaToICode : Pass<"sigma-to-icode"> {
   let summary = "Lower sigma statements to loops of straight-line code";
   let description = [{

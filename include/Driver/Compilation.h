@@ -25,7 +25,9 @@ struct CompileOptions {
   std::optional<int64_t> lanes;
   /// The most threads.
   std::optional<int64_t> threads;
-  /// The size of the pieces of long vectors; by default a typical cache's.
+  /// The size of the pieces of long vectors; by default a typical cache's, or
+  /// the
+  /// shared memory of a GPU.
   std::optional<int64_t> cacheBytes;
   /// The parameters of an mpi tag, unless there are no ranks.
   int64_t ranks = 0, rankColumns = 1;
@@ -63,6 +65,10 @@ enum class Artifact : uint8_t {
   Assembly,
   Object,
   SharedLibrary,
+  /// PTX or OpenCL C.
+  DeviceCode,
+  /// The C of a program that runs and times a kernel on a GPU.
+  Runner,
 };
 
 /// One kernel, lowered as far as icode. Every failure has had its diagnostic.
@@ -107,11 +113,16 @@ private:
   Compilation(OwningOpRef<ModuleOp> expanded, OwningOpRef<ModuleOp> lowered,
               StringRef name, const Backend &backend);
   FailureOr<std::string> generateCode(Artifact artifact);
+  FailureOr<std::string> getForDevice(Artifact artifact);
+  FailureOr<ol::Signal> call(ArrayRef<ol::Signal> inputs);
+  /// The kernel in the gpu dialect, in a module that `owner` gets.
+  FailureOr<func::FuncOp> lowerToGPU(OwningOpRef<ModuleOp> &owner) const;
 
   OwningOpRef<ModuleOp> expanded, lowered;
   func::FuncOp kernel;
   KernelInterface interface;
   const Backend *backend;
+  PipelineOptions pipeline;
   std::string object;
   /// The dimensions of each array, if the formula gives it any.
   SmallVector<SmallVector<int64_t>> shapes;

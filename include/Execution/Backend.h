@@ -8,6 +8,7 @@
 #define SPIRAL_EXECUTION_BACKEND_H
 
 #include "Conversion/KernelABI.h"
+#include "Execution/Device.h"
 
 #include "llvm/Support/CodeGen.h"
 #include "llvm/Support/Error.h"
@@ -23,11 +24,15 @@ namespace spiral {
 /// Generates code for one processor.
 class Backend {
 public:
-  /// `target` is "host" or an LLVM triple. An empty `cpu` means this machine's
-  /// for the host, and the baseline otherwise.
+  /// `target` is "host", an LLVM triple, or one of a `Device`. An empty `cpu`
+  /// means this machine's for the host, and the baseline otherwise.
   static llvm::Expected<Backend> create(StringRef target, StringRef cpu);
   Backend(Backend &&) noexcept;
   ~Backend();
+
+  /// The GPU, or null. With one, `translate`, `emit` and `link` are for its
+  /// host.
+  const Device *getDevice() const { return device ? &*device : nullptr; }
 
   /// The width of the widest SIMD registers, or 0 if none are known.
   unsigned getVectorBits() const;
@@ -56,6 +61,7 @@ private:
   explicit Backend(std::unique_ptr<llvm::TargetMachine> machine);
 
   std::unique_ptr<llvm::TargetMachine> machine;
+  std::optional<Device> device;
 };
 
 } // namespace spiral

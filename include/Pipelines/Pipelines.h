@@ -26,6 +26,11 @@ struct PipelineOptions {
   /// Whether public functions get the C interface of a kernel, in place of
   /// upstream's memref descriptors.
   bool asKernel = false;
+  /// For a GPU, the most shared memory and threads of a block.
+  struct BlockLimits {
+    int64_t sharedBytes, threads;
+  };
+  std::optional<BlockLimits> gpu;
 };
 
 /// Expands formulas, and lowers them to merged sums.
@@ -36,10 +41,13 @@ void buildToICodePipeline(OpPassManager &pm, const PipelineOptions &options);
 void buildICodeToLLVMPipeline(OpPassManager &pm,
                               const PipelineOptions &options);
 
+/// Lowers the grids of icode to kernels of the gpu dialect.
+void buildICodeToGPUPipeline(OpPassManager &pm);
+
 /// Registers the three dialects, and the interfaces that the pipelines need of
 /// them and of the upstream dialects that they lower to.
 void registerDialects(DialectRegistry &registry);
-/// Registers the passes, and `--spiral-to-sigma`, `-icode` and `-llvm`.
+/// Registers the passes, and `--spiral-to-sigma`, `-icode`, `-gpu` and `-llvm`.
 void registerPasses();
 
 } // namespace spiral

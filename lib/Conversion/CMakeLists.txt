@@ -26,6 +26,11 @@ spiral_add_library(SpiralICodeToOpenMP
   ICodeToOpenMP/ICodeToOpenMP.cpp
   LINK SpiralICode)
 
+spiral_add_library(SpiralICodeToGPU
+  ICodeToGPU/ICodeToGPU.cpp
+  ICodeToGPU/Stages.cpp
+  LINK SpiralICode)
+
 spiral_add_library(SpiralOLToRanks
   OLToRanks/OLToRanks.cpp
   LINK SpiralICode SpiralKernelABI SpiralOLRules SpiralSigma)

@@ -12,6 +12,8 @@ spiral_add_library(SpiralDriver
   Derivation.cpp
   Explanation.cpp
   KernelEvaluator.cpp
+  Offloading.cpp
+  RemoteTuning.cpp
   Shapes.cpp
   Translations.cpp
   Tuning.cpp

@@ -67,10 +67,11 @@ static Error parseOutput(const Arg *flag, CommandLine &line) {
                       .CaseLower(".mlir", Artifact::Formula)
                       .CaseLower(".ll", Artifact::LLVMIR)
                       .CaseLower(".s", Artifact::Assembly)
+                      .CasesLower({".ptx", ".cl"}, Artifact::DeviceCode)
                       .Default(std::nullopt);
   if (!artifact)
-    return invalid(
-        flag, "expected a file that ends in .so, .o, .c, .mlir, .ll or .s");
+    return invalid(flag, "expected a file that ends in .so, .o, .c, .mlir, "
+                         ".ll, .s, .ptx or .cl");
   line.artifact = *artifact;
   return Error::success();
 }
@@ -145,6 +146,12 @@ static Error parseTuning(const Arg *flag, CommandLine &line) {
     return parseMetric(flag, value, tuning.rivalMetric);
   case OPT_command:
     return parseText(flag, line.command);
+  case OPT_export_to:
+    return parseText(flag, line.exportFolder);
+  case OPT_import_from:
+    return parseText(flag, line.importFolder);
+  case OPT_candidates:
+    return parseCount(flag, 10000, line.candidates);
   case OPT_log:
     return parseText(flag, line.log);
   case OPT_report:
@@ -181,6 +188,42 @@ static Error chooseMetrics(const InputArgList &list, bool tunes,
         "--pareto needs two different metrics, but both are " + metric);
   if (tunes && line.tuning.uses(search::commandMetric) == line.command.empty())
     return createStringError("--command and the metric 'command' go together");
+  return Error::success();
+}
+
+/// Settles the target, which the output may imply, and checks what depends on
+/// it.
+static Error chooseTarget(const InputArgList &list, bool tunes,
+                          CommandLine &line) {
+  if (line.artifact == Artifact::DeviceCode) {
+    StringRef extension = llvm::sys::path::extension(line.output);
+    StringRef needed = extension.equals_insensitive(".ptx") ? "cuda" : "opencl";
+    if (list.hasArg(OPT_target) && !needed.equals_insensitive(line.target))
+      return createStringError("a " + extension + " needs --target=" + needed);
+    line.target = needed;
+  }
+  std::optional<GPUDriver> driver = Device::findDriver(line.target);
+  if (driver == GPUDriver::OpenCL &&
+      llvm::is_contained({Artifact::LLVMIR, Artifact::Assembly}, line.artifact))
+    return createStringError("OpenCL has no .ll or .s; write a .cl instead");
+  if (const Arg *flag =
+          list.getLastArg(OPT_export_to, OPT_import_from, OPT_candidates);
+      flag && !driver)
+    return createStringError(flag->getSpelling().rtrim('=') +
+                             " needs --target=cuda, rocm or opencl");
+  if (!driver || !tunes)
+    return Error::success();
+  if (const Arg *flag =
+          list.getLastArg(OPT_search, OPT_seed, OPT_timeout, OPT_command,
+                          OPT_pareto, OPT_pareto_with, OPT_log, OPT_report))
+    return createStringError(flag->getSpelling().rtrim('=') +
+                             " does not apply to a GPU, whose candidates are "
+                             "chosen before any is timed");
+  if (line.tuning.metric != search::timeMetric)
+    return createStringError("a GPU is tuned for time only");
+  if (list.hasArg(OPT_export_to) && list.hasArg(OPT_import_from, OPT_output))
+    return createStringError(
+        "--export chooses no kernel yet, and so excludes --import and -o");
   return Error::success();
 }
 
@@ -301,6 +344,8 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
     return createStringError("--wisdom holds rule trees and settings, and so "
                              "excludes --rule-tree and --settings");
   if (Error error = chooseMetrics(list, tunes, line))
+    return error;
+  if (Error error = chooseTarget(list, tunes, line))
     return error;
   return line;
 }

@@ -43,6 +43,9 @@ struct CommandLine {
 
   search::TuningOptions tuning;
   std::string command;
+  /// For a GPU: the folders of `--export` and `--import`, or empty.
+  std::string exportFolder, importFolder;
+  std::optional<int64_t> candidates;
 };
 
 } // namespace spiral

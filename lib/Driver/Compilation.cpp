@@ -15,14 +15,18 @@
 #include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
+#include "Reporting.h"
 #include "Shapes.h"
 #include "Target/C/Export.h"
 
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/GPU/GPUToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/OpenMP/OpenMPToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/ROCDL/ROCDLToLLVMIRTranslation.h"
 #include "llvm/IR/Module.h"
 
 using namespace spiral;
@@ -34,15 +38,10 @@ void spiral::registerEverything(DialectRegistry &registry) {
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   registerOpenMPDialectTranslation(registry);
+  registerGPUDialectTranslation(registry);
+  registerNVVMDialectTranslation(registry);
+  registerROCDLDialectTranslation(registry);
   registerDialects(registry);
-}
-
-/// Turns an error without a place into a diagnostic at `op`.
-template <typename T>
-static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
-  if (!result)
-    return emitError(op->getLoc(), llvm::toString(result.takeError()));
-  return std::move(*result);
 }
 
 //===----------------------------------------------------------------------===//
@@ -53,13 +52,10 @@ static FailureOr<T> report(Operation *op, llvm::Expected<T> result) {
 static OwningOpRef<ModuleOp>
 lower(ModuleOp expanded,
       void (*buildPipeline)(OpPassManager &, const PipelineOptions &),
-      const Backend &backend) {
+      const PipelineOptions &options) {
   OwningOpRef<ModuleOp> lowered = expanded.clone();
   PassManager pm(expanded.getContext());
-  buildPipeline(pm, {.metric = getStoredMetric(expanded),
-                     .hasFMA = backend.hasFMA(),
-                     .vectorBits = backend.getVectorBits(),
-                     .asKernel = true});
+  buildPipeline(pm, options);
   return failed(pm.run(*lowered)) ? nullptr : std::move(lowered);
 }
 
@@ -71,15 +67,26 @@ FailureOr<Compilation> Compilation::create(OwningOpRef<ModuleOp> module,
   // Before rules rearrange the formula.
   auto shapes = findShapes(*module);
   FailureOr<func::FuncOp> kernel = prepareKernel(*module, options);
-  if (failed(kernel) || failed(derive(*module, *kernel, options, backend)))
+  if (failed(kernel) ||
+      (backend.getDevice() &&
+       failed(checkForDevice(*kernel, options, *backend.getDevice()))) ||
+      failed(derive(*module, *kernel, options, backend)))
     return failure();
 
-  OwningOpRef<ModuleOp> lowered = lower(*module, buildToICodePipeline, backend);
+  PipelineOptions pipeline{.metric = getStoredMetric(*module),
+                           .hasFMA = backend.hasFMA(),
+                           .vectorBits = backend.getVectorBits(),
+                           .asKernel = true};
+  if (const Device *device = backend.getDevice())
+    pipeline.gpu = {getSharedBytes(options, *device), device->threads};
+  OwningOpRef<ModuleOp> lowered =
+      lower(*module, buildToICodePipeline, pipeline);
   if (!lowered)
     return failure();
   Compilation result(std::move(module), std::move(lowered), kernel->getName(),
                      backend);
   result.shapes = std::move(shapes);
+  result.pipeline = pipeline;
   return result;
 }
 
@@ -128,6 +135,8 @@ FailureOr<std::string> Compilation::getCode() {
 }
 
 FailureOr<std::string> Compilation::get(Artifact artifact) {
+  if (backend->getDevice() && artifact != Artifact::Formula)
+    return getForDevice(artifact);
   std::string text;
   llvm::raw_string_ostream os(text);
   switch (artifact) {
@@ -145,6 +154,9 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
       return failure();
     return text;
   }
+  case Artifact::DeviceCode:
+  case Artifact::Runner:
+    return kernel.emitError("this kernel is for no GPU");
   case Artifact::Header:
     exportHeader(interface, os);
     return text;
@@ -168,6 +180,24 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
 //===----------------------------------------------------------------------===//
 // Reports
 //===----------------------------------------------------------------------===//
+
+static llvm::json::Array describeLaunches(func::FuncOp kernel) {
+  llvm::json::Array launches;
+  for (auto grid : kernel.getOps<icode::GridOp>()) {
+    auto stages = llvm::to_vector(grid.getOps<icode::ParallelOp>());
+    int64_t bytes = 0;
+    for (auto shared : grid.getOps<memref::AllocaOp>())
+      bytes += llvm::alignTo(shared.getType().getNumElements() *
+                                 shared.getType().getElementTypeBitWidth() / 8,
+                             16);
+    launches.push_back(
+        llvm::json::Object{{"blocks", grid.getCount()},
+                           {"threads", stages.front().getCount()},
+                           {"stages", stages.size()},
+                           {"shared_bytes", bytes}});
+  }
+  return launches;
+}
 
 FailureOr<llvm::json::Object> Compilation::getStatistics() {
   FailureOr<icode::Statistics> counts = icode::Statistics::count(kernel);
@@ -195,6 +225,8 @@ FailureOr<llvm::json::Object> Compilation::getStatistics() {
       {"rule_tree", printRuleTrees(*expanded)}};
   if (interface.modulus)
     statistics["modulus"] = interface.modulus;
+  if (backend->getDevice())
+    statistics["launches"] = describeLaunches(kernel);
   if (interface.ranks) {
     statistics["messages"] = counts->messages;
     statistics["bytes_sent"] = counts->bytesSent;
@@ -226,6 +258,23 @@ LogicalResult Compilation::checkRunnable(StringRef purpose) {
   return success();
 }
 
+FailureOr<Signal> Compilation::call(ArrayRef<Signal> inputs) {
+  const Device *device = backend->getDevice();
+  FailureOr<std::string> code = device ? get(Artifact::C) : getCode();
+  if (failed(code))
+    return failure();
+  if (device) {
+    OwningOpRef<ModuleOp> owner;
+    return report(kernel, callOnDevice({*lowerToGPU(owner), device->driver},
+                                       *code, inputs));
+  }
+  FailureOr<LoadedKernel> loaded =
+      report(kernel, LoadedKernel::load(*code, interface));
+  if (failed(loaded))
+    return failure();
+  return loaded->call(inputs);
+}
+
 FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
   Value formula = getDefinition();
   if (!formula)
@@ -235,18 +284,13 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
   if (failed(checkRunnable("verify")))
     return failure();
 
-  FailureOr<std::string> code = getCode();
-  if (failed(code))
-    return failure();
-  FailureOr<LoadedKernel> loaded =
-      report(kernel, LoadedKernel::load(*code, interface));
-  if (failed(loaded))
-    return failure();
   Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
   fitToLayouts(inputs, kernel);
-  Signal actual = loaded->call(inputs);
+  FailureOr<Signal> actual = call(inputs);
+  if (failed(actual))
+    return failure();
   double error =
-      relativeError(actual, evaluateReference(formula, std::move(inputs)));
+      relativeError(*actual, evaluateReference(formula, std::move(inputs)));
   return Accuracy{error / epsilonOf(typeOf(formula).getRealType()),
                   errorBound(formula)};
 }
@@ -269,8 +313,8 @@ FailureOr<std::string> Compilation::compareExactly(ModuleOp specification) {
   // One process then does the work of all ranks.
   exact->walk(
       [](func::FuncOp function) { function->removeAttr(OLDialect::mpiName); });
-  OwningOpRef<ModuleOp> sums = lower(*exact, buildToSigmaPipeline, *backend);
-  OwningOpRef<ModuleOp> code = lower(*exact, buildToICodePipeline, *backend);
+  OwningOpRef<ModuleOp> sums = lower(*exact, buildToSigmaPipeline, pipeline);
+  OwningOpRef<ModuleOp> code = lower(*exact, buildToICodePipeline, pipeline);
   if (!sums || !code)
     return failure();
 

@@ -241,9 +241,14 @@ LogicalResult Program::compile(OwningOpRef<ModuleOp> module,
       return failure();
   }
   if (tunes) {
-    FailureOr<Tuned> tuned = tune(*module, line, backend);
+    FailureOr<Tuned> tuned =
+        (backend.getDevice() ? tuneRemotely : tune)(*module, line, backend);
     if (failed(tuned))
       return failure();
+    if (!line.exportFolder.empty()) {
+      llvm::outs() << tuned->summary;
+      return success();
+    }
     line.options.choices = std::move(tuned->choices);
     verdict = std::move(tuned->summary);
   }

@@ -101,6 +101,40 @@ Request spiral::getRequest(const CompileOptions &options,
           options.threads.value_or(1), options.cacheBytes};
 }
 
+LogicalResult spiral::checkForDevice(func::FuncOp kernel,
+                                     const CompileOptions &options,
+                                     const Device &device) {
+  Location nowhere = UnknownLoc::get(kernel.getContext());
+  if (options.lanes.value_or(1) > 1 || options.threads.value_or(1) > 1 ||
+      options.ranks)
+    return emitError(nowhere,
+                     "--vectorize, --threads and --mpi do not apply to a GPU");
+  // What an OpenCL device has is not known.
+  constexpr int64_t mostOfAny = 1 << 20;
+  if (int64_t most =
+          device.driver == GPUDriver::OpenCL ? mostOfAny : device.sharedBytes;
+      getSharedBytes(options, device) > most)
+    return emitError(nowhere,
+                     "--cache is the shared memory of a block, of which ")
+           << device.describe() << " has at most " << most << " bytes";
+  if (!getSoleApplication(kernel) || kernel->hasAttr(OLDialect::mpiName))
+    return kernel.emitError("only a function that applies one formula to its "
+                            "arguments can run on a GPU");
+  return success();
+}
+
+/// Tags a formula, unless it has been stored as derived for a GPU.
+static void offload(OpOperand &root, int64_t sharedBytes, bool isFinal) {
+  if (isFinal && containsOp(root.get(), [](Operation *op) {
+        auto derived = dyn_cast<DerivedOp>(op);
+        return derived && (findTag<GpuAttr>(derived.getTagsAttr()) ||
+                           findTag<BlockAttr>(derived.getTagsAttr()));
+      }))
+    return;
+  forgetExpansions(root);
+  tagForGPU(root, sharedBytes);
+}
+
 /// Follows the choices of a search, or of wisdom.
 static FailureOr<Replay> followChoices(func::FuncOp kernel,
                                        const CompileOptions &options,
@@ -136,6 +170,29 @@ static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
   return pinRuleTrees(getTransforms(getApplications(module)), *trees, nowhere);
 }
 
+/// Tags the formulas that are not `tuned`. With `fitsCache`, that includes a
+/// typical cache.
+static void tagForCPU(ModuleOp module, const Replay &tuned,
+                      const CompileOptions &options,
+                      std::optional<int64_t> lanes, bool fitsCache) {
+  if (lanes || options.threads || options.cacheBytes) {
+    for (OpOperand *root : getRoots(module))
+      forgetExpansions(*root, /*keepsTags=*/true);
+    eraseUnusedFormulas(module);
+  }
+  for (OpOperand *root : getRoots(module)) {
+    if (tuned.roots.contains(root))
+      continue;
+    if (options.threads)
+      tagWithThreads(*root,
+                     limitThreads(*options.threads, getLocalBytes(*root)));
+    if (options.cacheBytes || fitsCache)
+      tagWithCache(*root, options.cacheBytes.value_or(defaultCacheBytes));
+    if (lanes)
+      tagWithLanes(*root, *lanes);
+  }
+}
+
 LogicalResult spiral::derive(ModuleOp module, func::FuncOp kernel,
                              const CompileOptions &options,
                              const Backend &backend) {
@@ -149,32 +206,19 @@ LogicalResult spiral::derive(ModuleOp module, func::FuncOp kernel,
   if (!tuned->metric.empty())
     metric = tuned->metric == "flops" ? ChosenBy::Flops : ChosenBy::Time;
 
-  std::optional<int64_t> lanes =
-      options.lanes || metric == ChosenBy::Flops ? options.lanes : widest;
-  std::optional<int64_t> cacheBytes = options.cacheBytes;
-  if (!cacheBytes && !isFinal && metric != ChosenBy::Flops)
-    cacheBytes = defaultCacheBytes;
-  auto untuned = [&] {
-    return llvm::filter_to_vector(getRoots(module), [&](OpOperand *root) {
-      return !tuned->roots.contains(root);
-    });
-  };
-  if (lanes || options.threads || options.cacheBytes) {
-    for (OpOperand *root : getRoots(module))
-      forgetExpansions(*root, /*keepsTags=*/true);
+  if (const Device *device = backend.getDevice()) {
+    if (tuned->roots.empty())
+      offload(getSoleApplication(kernel).getFormulaMutable(),
+              getSharedBytes(options, *device), isFinal && !options.cacheBytes);
     eraseUnusedFormulas(module);
+  } else {
+    std::optional<int64_t> lanes =
+        options.lanes || metric == ChosenBy::Flops ? options.lanes : widest;
+    tagForCPU(module, *tuned, options, lanes,
+              /*fitsCache=*/!isFinal && metric != ChosenBy::Flops);
+    if (lanes && tuned->metric.empty() && hasICode(kernel))
+      allowLanes(kernel, *lanes);
   }
-  for (OpOperand *root : untuned()) {
-    if (options.threads)
-      tagWithThreads(*root,
-                     limitThreads(*options.threads, getLocalBytes(*root)));
-    if (cacheBytes)
-      tagWithCache(*root, *cacheBytes);
-    if (lanes)
-      tagWithLanes(*root, *lanes);
-  }
-  if (lanes && tuned->metric.empty() && hasICode(kernel))
-    allowLanes(kernel, *lanes);
   if (!options.choices && failed(followFlags(module, kernel, options)))
     return failure();
 

@@ -20,6 +20,15 @@ ol::ChosenBy getStoredMetric(ModuleOp module);
 ol::Request getRequest(const CompileOptions &options, const Backend &backend,
                        StringRef metric);
 
+inline int64_t getSharedBytes(const CompileOptions &options,
+                              const Device &device) {
+  return options.cacheBytes.value_or(device.sharedBytes);
+}
+
+/// Reports what of `kernel` or of `options` does not suit a GPU.
+LogicalResult checkForDevice(func::FuncOp kernel, const CompileOptions &options,
+                             const Device &device);
+
 /// Derives every formula of the prepared `module`, and marks it as final.
 LogicalResult derive(ModuleOp module, func::FuncOp kernel,
                      const CompileOptions &options, const Backend &backend);

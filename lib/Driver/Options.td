@@ -17,7 +17,7 @@ multiclass Value<string flag, string variable, string help> {
 
 def output : JoinedOrSeparate<["-"], "o">, MetaVarName<"FILE">,
   HelpText<"Write a .so, .o or .c, each with a .h beside it, or a .mlir, .ll "
-           "or .s (default: C on standard output)">;
+           "or .s; for a GPU also a .ptx or .cl (default: C on standard output)">;
 defm type : Value<"type", "f64|f32|mod:P",
   "Real numbers of this precision, or residues of a prime (default: f64)">;
 defm name : Value<"name", "NAME",
@@ -27,16 +27,17 @@ defm vectorize : Value<"vectorize", "LANES",
 defm threads : Value<"threads", "COUNT",
   "The most OpenMP threads; a small kernel takes fewer (default: 1)">;
 defm cache : Value<"cache", "BYTES",
-  "Work on long vectors in pieces of this size (default: 524288)">;
+  "Work on long vectors in pieces of this size (default: 524288); on a GPU, the "
+  "shared memory of a block">;
 defm mpi : Value<"mpi", "RANKS|ROWSxCOLUMNS",
   "Distribute over so many MPI ranks, or in pencils over such a grid">;
 def transposed : Flag<["--"], "transposed">,
   HelpText<"With --mpi, leave the output in columns, which saves an exchange">;
 def transposed_with : Joined<["--"], "transposed=">, MetaVarName<"out|in">,
   HelpText<"The same, or take the input so">;
-defm target : Value<"target", "host|TRIPLE",
+defm target : Value<"target", "host|cuda|rocm|opencl|TRIPLE",
   "The machine to generate for (default: host)">;
-defm cpu : Value<"cpu", "CPU", "The processor, as LLVM names it">;
+defm cpu : Value<"cpu", "CPU", "The processor or GPU, as LLVM names it">;
 defm metric : Value<"metric", "METRIC",
   "What to minimise: time (the default) or flops; when tuning or reading "
   "wisdom, also accuracy, size or command">;
@@ -75,7 +76,11 @@ def pareto : Flag<["--"], "pareto">,
   HelpText<"List the trade-offs between the metric and size, or else time">;
 def pareto_with : Joined<["--"], "pareto=">, MetaVarName<"[METRIC,]METRIC">,
   HelpText<"The same, between these">;
-defm log : Value<"log", "FILE", "Write every candidate as JSON">;
+defm export_to : Value<"export", "FOLDER",
+    "Write candidates for a GPU, and a script that times them on another machine">;
+  defm import_from : Value<"import", "FOLDER", "Choose by the timings in such a folder">;
+  defm candidates : Value<"candidates", "COUNT", "The most candidates for a GPU (default: 64)">;
+  defm log : Value<"log", "FILE", "Write every candidate as JSON">;
 defm report : Value<"report", "FILE", "Write a page of HTML about the search">;
 }
 

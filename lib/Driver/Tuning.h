@@ -21,6 +21,12 @@ struct Tuned {
 FailureOr<Tuned> tune(ModuleOp module, const CommandLine &line,
                       const Backend &backend);
 
+/// The same for a GPU, through a folder of candidates that any machine with a C
+/// compiler can time. With `--export` it stops after writing that, and with
+/// `--import` it begins by reading it.
+FailureOr<Tuned> tuneRemotely(ModuleOp input, const CommandLine &line,
+                              const Backend &backend);
+
 } // namespace spiral
 
 #endif // SPIRAL_LIB_DRIVER_TUNING_H

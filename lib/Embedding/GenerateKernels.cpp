@@ -128,6 +128,9 @@ struct GenerateKernelsPass
     llvm::Expected<Backend> backend = Backend::create(target, cpu);
     if (!backend)
       return emitError() << llvm::toString(backend.takeError());
+    if (backend->getDevice())
+      return emitError() << "this pass makes kernels for a CPU; for " << target
+                         << ", use --spiral-to-gpu";
     if (failed(checkFormulas(module)))
       return failure();
 

@@ -7,6 +7,7 @@
 #include "Execution/Backend.h"
 
 #include "EntryPoints.h"
+#include "Optimization.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -17,7 +18,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Passes/PassBuilder.h"
+
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -50,6 +51,15 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
     return true;
   }();
 
+  if (std::optional<GPUDriver> driver = Device::findDriver(target)) {
+    Expected<Backend> host = create("host", "");
+    if (host)
+      if (llvm::Error error =
+              Device::create(*driver, cpu).moveInto(host->device))
+        return error;
+    return host;
+  }
+
   bool isHost = target == "host";
   llvm::Triple triple(isHost ? llvm::sys::getProcessTriple()
                              : llvm::Triple::normalize(target));
@@ -59,7 +69,7 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
   if (!description || !triple.isArch64Bit() || triple.isGPU() || triple.isBPF())
     return createStringError(
         "unknown target '" + target +
-        "'; expected 'host' or the LLVM triple of a 64-bit "
+        "'; expected host, cuda, rocm, opencl or the LLVM triple of a 64-bit "
         "processor, such as aarch64-linux-gnu");
   if (isHost && (cpu.empty() || cpu == "native")) {
     cpu = llvm::sys::getHostCPUName();
@@ -84,6 +94,8 @@ Expected<Backend> Backend::create(StringRef target, StringRef cpu) {
 }
 
 unsigned Backend::getVectorBits() const {
+  if (device)
+    return 0;
   const llvm::Triple &triple = machine->getTargetTriple();
   if (!triple.isX86())
     return triple.isAArch64() ? 128 : 0;
@@ -105,6 +117,8 @@ bool Backend::isHostSystem() const {
 }
 
 std::string Backend::describe() const {
+  if (device)
+    return device->describe();
   const llvm::Triple &triple = machine->getTargetTriple();
   StringRef cpu = machine->getTargetCPU();
   return (isHostSystem() ? "" : triple.str() + " ") +
@@ -130,25 +144,9 @@ bool Backend::runsOnHost() const {
 /// address arithmetic, and then instruction selection and register allocation.
 static llvm::Error optimize(llvm::Module &module,
                             llvm::TargetMachine &machine) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager components;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  llvm::ModulePassManager passes;
-  constexpr StringLiteral pipeline =
-      "function(instsimplify,early-cse,simplifycfg,loop(loop-rotate),"
-      "simplifycfg),globaldce";
-  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
-    return error;
-  passes.run(module, modules);
-  return llvm::Error::success();
+  return runPasses(module, machine,
+                   "function(instsimplify,early-cse,simplifycfg,loop(loop-"
+                   "rotate),simplifycfg),globaldce");
 }
 
 Expected<std::unique_ptr<llvm::Module>>

@@ -22,6 +22,20 @@ using namespace spiral;
 using namespace spiral::icode;
 
 namespace {
+/// The threads of a stage, or the blocks of a grid.
+struct Team {
+  bool isRace(const long double &real, bool isStore);
+
+  /// The member that runs.
+  std::optional<int64_t> member;
+  /// Those that have touched a real.
+  struct Users {
+    static constexpr int64_t none = -1, several = -2;
+    int64_t writer = none, reader = none;
+  };
+  DenseMap<const long double *, Users> users;
+};
+
 class Interpreter {
 public:
   explicit Interpreter(Field &field) : field(field) {}
@@ -43,16 +57,14 @@ private:
                             function_ref<void(int64_t, long double &)> visit);
   void allocate(Value array);
 
-  bool isRace(const long double &real, bool isStore);
+  LogicalResult runGrid(GridOp grid);
+  LogicalResult runStage(ParallelOp stage);
+  LogicalResult runShare(ShareOp share);
 
   Field &field;
-  /// Within a stage: the thread that runs, and those that have touched a real.
-  struct Users {
-    static constexpr int64_t none = -1, several = -2;
-    int64_t writer = none, reader = none;
-  };
-  std::optional<int64_t> thread;
-  DenseMap<const long double *, Users> users;
+  Team threads, blocks;
+  /// In a buffered stage, the stores that are yet to take effect.
+  std::optional<SmallVector<std::function<LogicalResult()>, 0>> waiting;
   DenseMap<Value, Lanes> values;
   DenseMap<Value, int64_t> indices;
   std::deque<std::vector<long double>> memory;
@@ -68,18 +80,20 @@ void Interpreter::allocate(Value array) {
 }
 
 /// Notes an access, and tells whether the result depends on the order of
-/// threads.
-bool Interpreter::isRace(const long double &real, bool isStore) {
+/// members.
+bool Team::isRace(const long double &real, bool isStore) {
+  if (!member)
+    return false;
   auto &[writer, reader] = users[&real];
   auto isOther = [&](int64_t user) {
-    return user != Users::none && user != *thread;
+    return user != Users::none && user != *member;
   };
   if (isOther(writer) || (isStore && isOther(reader)))
     return true;
   if (isStore)
-    writer = *thread;
+    writer = *member;
   else
-    reader = isOther(reader) ? Users::several : *thread;
+    reader = isOther(reader) ? Users::several : *member;
   return false;
 }
 
@@ -98,8 +112,28 @@ Interpreter::forEachLane(Access op,
     if (address < 0 || address >= std::ssize(array))
       return op.emitOpError("touches real ")
              << address << " of an array of " << array.size();
-    if (thread && isRace(array[address], isa<StoreOp>(*op)))
-      return op.emitOpError("races with another thread for real ") << address;
+    auto touch = [this, op, address,
+                  &real = array[address]]() mutable -> LogicalResult {
+      for (Team *team : {&threads, &blocks})
+        if (team->isRace(real, isa<StoreOp>(*op)))
+          return op.emitOpError("races with another ")
+                 << (team == &threads ? "thread" : "block") << " for real "
+                 << address;
+      return success();
+    };
+    if (waiting && isa<StoreOp>(*op)) {
+      long double value = 0;
+      visit(lane, value);
+      waiting->emplace_back(
+          [=, this, member = threads.member, &real = array[address]]() mutable {
+            llvm::SaveAndRestore resume(threads.member, member);
+            real = value;
+            return touch();
+          });
+      continue;
+    }
+    if (failed(touch()))
+      return failure();
     visit(lane, array[address]);
   }
   return success();
@@ -191,6 +225,39 @@ LogicalResult Interpreter::runLoop(Block &body, int64_t begin, int64_t end,
   return success();
 }
 
+LogicalResult Interpreter::runGrid(GridOp grid) {
+  blocks.users.clear();
+  return success(llvm::all_of(llvm::seq(grid.getCount()), [&](int64_t b) {
+    llvm::SaveAndRestore enter(blocks.member, std::optional(b));
+    for (Value shared : grid.getOps<memref::AllocaOp>())
+      allocate(shared);
+    return succeeded(runLoop(*grid.getBody(), b, b + 1));
+  }));
+}
+
+LogicalResult Interpreter::runStage(ParallelOp stage) {
+  threads.users.clear();
+  if (stage.getBuffered())
+    waiting.emplace();
+  bool hasRun = llvm::all_of(llvm::seq(stage.getCount()), [&](int64_t t) {
+    llvm::SaveAndRestore enter(threads.member, std::optional(t));
+    return succeeded(runLoop(*stage.getBody(), t, t + 1));
+  });
+  threads.users.clear();
+  auto stores = std::exchange(waiting, std::nullopt);
+  return success(hasRun && (!stores || llvm::all_of(*stores, [](auto &store) {
+                   return succeeded(store());
+                 })));
+}
+
+LogicalResult Interpreter::runShare(ShareOp share) {
+  int64_t p = share.getParentOp().getCount(), count = share.getCount();
+  if (blocks.member)
+    return runLoop(*share.getBody(), *threads.member, count, p);
+  int64_t begin = count * *threads.member + share.getRounding(p);
+  return runLoop(*share.getBody(), begin / p, (begin + count) / p);
+}
+
 LogicalResult Interpreter::run(Operation *op) {
   Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
   if (auto loop = dyn_cast<scf::ForOp>(op);
@@ -198,18 +265,12 @@ LogicalResult Interpreter::run(Operation *op) {
     return runLoop(*loop.getBody(), indices.at(loop.getLowerBound()),
                    indices.at(loop.getUpperBound()),
                    indices.at(loop.getStep()));
-  if (auto stage = dyn_cast<ParallelOp>(op)) {
-    users.clear();
-    return success(llvm::all_of(llvm::seq(stage.getCount()), [&](int64_t t) {
-      llvm::SaveAndRestore enter(thread, std::optional(t));
-      return succeeded(runLoop(*stage.getBody(), t, t + 1));
-    }));
-  }
-  if (auto share = dyn_cast<ShareOp>(op)) {
-    int64_t p = share.getParentOp().getCount(), count = share.getCount();
-    int64_t begin = count * *thread + share.getRounding(p);
-    return runLoop(*share.getBody(), begin / p, (begin + count) / p);
-  }
+  if (auto grid = dyn_cast<GridOp>(op))
+    return runGrid(grid);
+  if (auto stage = dyn_cast<ParallelOp>(op))
+    return runStage(stage);
+  if (auto share = dyn_cast<ShareOp>(op))
+    return runShare(share);
   if (auto store = dyn_cast<StoreOp>(op))
     return forEachLane(store, [&](int64_t lane, long double &real) {
       real = values.at(store.getValue())[lane];

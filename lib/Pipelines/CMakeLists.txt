@@ -1,6 +1,6 @@
 spiral_add_library(SpiralPipelines
   Pipelines.cpp
   UpstreamInterfaces.cpp
-  LINK SpiralICodeToOpenMP SpiralICodeToVector SpiralKernelABI SpiralOLToRanks
+  LINK SpiralICodeToGPU SpiralICodeToOpenMP SpiralICodeToVector SpiralKernelABI SpiralOLToRanks
     SpiralOLToSigma SpiralOLTransforms
     SpiralSigmaToICode SpiralSigmaTransforms SpiralTosaToOL)

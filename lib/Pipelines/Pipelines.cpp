@@ -35,8 +35,12 @@ void spiral::buildToSigmaPipeline(OpPassManager &pm,
   pm.addPass(sigma::createMergeLoops());
   // After merging, when it is known which entries each loop reads.
   // With narrow vectors a product costs more than a load from level 2.
-  pm.addPass(sigma::createSplitTables(
-      {.vectorEntries = options.vectorBits < 512 ? 8192 : 2048}));
+  sigma::SplitTablesOptions tables{.vectorEntries =
+                                       options.vectorBits < 512 ? 8192 : 2048};
+  // A GPU's tables share their cache with the data.
+  if (options.gpu)
+    tables.scalarEntries = 4096;
+  pm.addPass(sigma::createSplitTables(tables));
 }
 
 static void addBufferization(OpPassManager &pm,
@@ -59,10 +63,34 @@ static void addBufferization(OpPassManager &pm,
   pm.addPass(ol::createFreeResults());
 }
 
+static void addGrids(OpPassManager &pm, const PipelineOptions &options) {
+  pm.addPass(sigma::createAssignBlocks(
+      {options.gpu->sharedBytes, options.gpu->threads}));
+  pm.addPass(createSigmaToICode());
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(icode::createSimplify());
+  pm.addPass(icode::createFormFMA(
+      {.keepFlops = options.metric == ol::ChosenBy::Flops}));
+  // After the arithmetic, which has shown which loads are needed.
+  pm.addPass(icode::createJoinAccesses());
+  if (options.asKernel)
+    pm.addPass(createKernelScratch());
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+}
+
+void spiral::buildICodeToGPUPipeline(OpPassManager &pm) {
+  pm.addPass(createICodeToGPU());
+  pm.addPass(createCSEPass());
+}
+
 void spiral::buildToICodePipeline(OpPassManager &pm,
                                   const PipelineOptions &options) {
   buildToSigmaPipeline(pm, options);
   addBufferization(pm, options);
+  if (options.gpu)
+    return addGrids(pm, options);
   // Before the formulas become loops too.
   pm.addPass(icode::createVectorizeLoops());
   // Pairs of lanes turn additions into multiply-adds.
@@ -118,23 +146,49 @@ void spiral::registerDialects(DialectRegistry &registry) {
   registerUpstreamInterfaces(registry);
 }
 
-/// Registers a pipeline without options, that has passes on modules.
+/// Registers a pipeline that has passes on modules.
+template <typename Options = EmptyPipelineOptions, typename Build>
 static void registerModulePipeline(StringRef name, StringRef summary,
-                                   void (*build)(OpPassManager &)) {
+                                   Build build) {
   registerPassPipeline(
       name, summary,
       [=](OpPassManager &pm, StringRef options,
           function_ref<LogicalResult(const Twine &)> emitError) {
-        if (!options.trim().empty())
+        if (std::is_same_v<Options, EmptyPipelineOptions> &&
+            !options.trim().empty())
           return emitError(name + " has no options");
+        Options parsed;
+        if (failed(parsed.parseFromString(options.trim())))
+          return emitError("invalid options for " + name);
         if (pm.getOpName().value_or(ModuleOp::getOperationName()) !=
             ModuleOp::getOperationName())
           return emitError(name + " runs on builtin.module, not on " +
                            *pm.getOpName());
-        build(pm);
+        build(pm, parsed);
         return success();
       },
-      [](auto) {});
+      [](auto describe) { describe(Options()); });
+}
+
+namespace {
+struct GPUPipelineOptions : PassPipelineOptions<GPUPipelineOptions> {
+  Option<int64_t> sharedBytes{
+      *this, "shared-bytes",
+      llvm::cl::desc("The most shared memory of a block"),
+      llvm::cl::init(48 << 10)};
+  Option<int64_t> threads{*this, "threads",
+                          llvm::cl::desc("The most threads of a block"),
+                          llvm::cl::init(1024)};
+};
+} // namespace
+
+static void buildToGPUPipeline(OpPassManager &pm,
+                               const GPUPipelineOptions &options) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(ol::createFuseTransforms());
+  pm.addPass(ol::createOffload({.sharedBytes = options.sharedBytes}));
+  buildToICodePipeline(pm, {.gpu = {{options.sharedBytes, options.threads}}});
+  buildICodeToGPUPipeline(pm);
 }
 
 void spiral::registerPasses() {
@@ -147,10 +201,14 @@ void spiral::registerPasses() {
       [](OpPassManager &pm) { buildToSigmaPipeline(pm, {}); });
   registerModulePipeline(
       "spiral-to-icode", "Lower formulas to loops of straight-line code",
-      [](OpPassManager &pm) { buildToICodePipeline(pm, {}); });
+      [](OpPassManager &pm, const auto &) { buildToICodePipeline(pm, {}); });
+  registerModulePipeline<GPUPipelineOptions>(
+      "spiral-to-gpu",
+      "Lower formulas to launches and kernels of the gpu dialect",
+      buildToGPUPipeline);
   registerModulePipeline("spiral-to-llvm",
                          "Lower formulas, at any stage, to the LLVM dialect",
-                         [](OpPassManager &pm) {
+                         [](OpPassManager &pm, const auto &) {
                            buildToICodePipeline(pm, {});
                            buildICodeToLLVMPipeline(pm, {});
                          });

@@ -1,8 +1,12 @@
 spiral_add_library(SpiralTargetC
   C/Communication.cpp
+  C/Drivers.cpp
   C/Export.cpp
   C/Interface.cpp
+  C/Launcher.cpp
+  C/OpenCL.cpp
   C/Residues.cpp
+  C/Runner.cpp
   LINK SpiralKernelABI)
 
 spiral_add_library(SpiralTargetSPL

@@ -10,6 +10,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -35,7 +36,7 @@ namespace {
 /// The globals of one module, one for all tables that are equal.
 class Globals {
 public:
-  explicit Globals(ModuleOp module) : symbols(module), rewriter(module) {}
+  explicit Globals(Operation *module) : symbols(module), rewriter(module) {}
 
   void lower(TableOp op);
   void lower(LookupOp op);
@@ -76,10 +77,15 @@ Value Globals::getConstant(Operation *op,
   memref::GlobalOp &global = constants[getContentsKey(op)];
   if (!global) {
     DenseElementsAttr contents = evaluate();
-    global = declare(
-        op->getLoc(),
-        MemRefType::get(contents.getNumElements(), contents.getElementType()),
-        contents, /*isConstant=*/true);
+    Attribute space;
+    if (isa<gpu::GPUModuleOp>(symbols.getOp()))
+      space =
+          rewriter.getAttr<gpu::AddressSpaceAttr>(gpu::AddressSpace::Global);
+    global =
+        declare(op->getLoc(),
+                MemRefType::get(contents.getNumElements(),
+                                contents.getElementType(), AffineMap(), space),
+                contents, /*isConstant=*/true);
   }
   return refer(op, global);
 }
@@ -165,7 +171,7 @@ void spiral::lowerTablesToGlobals(ModuleOp module) {
   });
   DenseMap<Operation *, std::unique_ptr<Globals>> globals;
   for (Operation *op : tables) {
-    auto parent = op->getParentOfType<ModuleOp>();
+    Operation *parent = op->getParentWithTrait<OpTrait::SymbolTable>();
     std::unique_ptr<Globals> &own = globals[parent];
     if (!own)
       own = std::make_unique<Globals>(parent);

@@ -15,6 +15,7 @@
 #include "mlir/Conversion/LLVMCommon/Pattern.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -86,13 +87,25 @@ static LogicalResult lowerExtract(ExtractOp op, PatternRewriter &rewriter) {
 // Memory
 //===----------------------------------------------------------------------===//
 
+static bool isOnGPU(Operation *op) {
+  return op->getParentOfType<gpu::GPUFuncOp>();
+}
+
+static int64_t getBytes(VectorType type) {
+  return type.getNumElements() * type.getElementTypeBitWidth() / 8;
+}
+
 template <typename Access>
 static Value buildIndex(Access op, OpBuilder &builder) {
   Value offset =
       arith::ConstantIndexOp::create(builder, op.getLoc(), op.getOffset());
   if (!op.getBase())
     return offset;
-  return builder.createOrFold<arith::AddIOp>(op.getLoc(), op.getBase(), offset);
+  // An offset can then leave a 32-bit index for the 64-bit address.
+  return builder.createOrFold<arith::AddIOp>(
+      op.getLoc(), op.getBase(), offset,
+      isOnGPU(op) ? arith::IntegerOverflowFlags::nsw
+                  : arith::IntegerOverflowFlags::none);
 }
 
 template <typename Access>
@@ -136,7 +149,9 @@ static LogicalResult lowerLoad(LoadOp op, PatternRewriter &rewriter) {
     return success();
   }
   if (type)
-    rewriter.replaceOpWithNewOp<vector::LoadOp>(op, type, op.getArray(), index);
+    rewriter.replaceOpWithNewOp<vector::LoadOp>(
+        op, type, op.getArray(), index, /*nontemporal=*/false,
+        llvm::MaybeAlign(isOnGPU(op) ? getBytes(type) : 0));
   else
     rewriter.replaceOpWithNewOp<memref::LoadOp>(op, op.getArray(), index);
   return success();
@@ -154,10 +169,8 @@ static LogicalResult lowerStore(StoreOp op, PatternRewriter &rewriter) {
   else if (auto type = dyn_cast<VectorType>(value.getType()))
     rewriter.replaceOpWithNewOp<vector::StoreOp>(
         op, value, op.getArray(), index, op.getStream(),
-        llvm::MaybeAlign(op.getStream()
-                             ? std::min(type.getNumElements() *
-                                            type.getElementTypeBitWidth() / 8,
-                                        ol::cacheLineBytes)
+        llvm::MaybeAlign(op.getStream() || isOnGPU(op)
+                             ? std::min(getBytes(type), ol::cacheLineBytes)
                              : 0));
   else
     rewriter.replaceOpWithNewOp<memref::StoreOp>(op, op.getValue(),

@@ -157,7 +157,8 @@ ol::ApplyOp spiral::getSoleApplication(func::FuncOp function) {
 
 KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
   kernel.walk([&](icode::ParallelOp stage) {
-    threads = std::max(threads, stage.getCount());
+    if (!isa<icode::GridOp>(stage->getParentOp()))
+      threads = std::max(threads, stage.getCount());
   });
   kernel.walk([&](omp::ParallelOp region) {
     Value count = region.getNumThreads();
@@ -293,7 +294,9 @@ static LogicalResult gatherScratch(func::FuncOp kernel) {
   SmallVector<Slot> slots;
   int64_t bytes = 0;
   WalkResult result = kernel.walk([&](Operation *op) -> WalkResult {
-    if (!isa<memref::AllocOp, memref::AllocaOp>(op))
+    // In a grid, that is shared memory.
+    if (!isa<memref::AllocOp, memref::AllocaOp>(op) ||
+        isa<icode::GridOp>(op->getParentOp()))
       return WalkResult::advance();
     // There it is not known how many threads need one.
     if (op->getParentOfType<omp::ParallelOp>())

@@ -63,8 +63,8 @@ Value IndexBuilder::buildIndex(const Index &index) {
   });
   SmallVector<Variable> domain = tangled.variables();
   if (int64_t entries = countPoints(domain);
-      !domain.empty() && entries <= std::min(maxTabulated, tableBudget) &&
-      isNarrow(tangled)) {
+      !servesThreads && !domain.empty() &&
+      entries <= std::min(maxTabulated, tableBudget) && isNarrow(tangled)) {
     tableBudget -= entries;
     tangled = tangled - tangled.lowerBound();
     summands.push_back(
@@ -108,6 +108,8 @@ Index IndexBuilder::tabulate(const Index &function, ArrayRef<Variable> inner) {
   llvm::append_range(domain, llvm::make_filter_range(inner, [&](Variable v) {
                        return llvm::is_contained(used, v);
                      }));
+  if (servesThreads)
+    std::ranges::stable_partition(domain, isInner);
   if (domain.empty() || countPoints(domain) > IndexTable::maxPrime ||
       !isNarrow(irregular))
     return function;

@@ -35,6 +35,10 @@ public:
   /// an equal one that reads a single table in the order of access.
   Index tabulate(const Index &function, ArrayRef<Variable> inner);
 
+  /// On a GPU a division is cheaper than a load, and the entries of one
+  /// position are read by neighbouring threads at once.
+  bool servesThreads = false;
+
 private:
   /// Beyond this many entries, dividing is cheaper than a table of indices.
   static constexpr int64_t maxTabulated = 1 << 14;

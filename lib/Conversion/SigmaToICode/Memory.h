@@ -42,6 +42,10 @@ public:
   /// Whether to stream the stores that can be.
   bool streams = false;
 
+  /// Has tables suit a GPU, where neighbouring iterations run side by side.
+  void serveThreads() { indices.servesThreads = true; }
+  bool servesThreads() const { return indices.servesThreads; }
+
   Variable getLane() const { return lane; }
   /// The lanes of a vector, of which the last may be unused.
   int64_t getWidth() const {

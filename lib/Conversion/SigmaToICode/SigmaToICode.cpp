@@ -32,6 +32,7 @@ static SmallVector<Value> getSteps(Value formula) {
 }
 
 namespace {
+
 /// Lowers loops in two steps. First each serial loop gets an `scf.for` around
 /// it, and each run its code in front of it; then the old ops dissolve.
 class Lowering {
@@ -67,9 +68,13 @@ LogicalResult Lowering::wrapLoop(LoopOp loop) {
     return moveInto(
         scf::ForOp::create(builder, zero, count, constant(1)).getBody());
   }
-  case Mapping::Thread:
-    return moveInto(
-        icode::ParallelOp::create(builder, loop.getCount()).getBody());
+  case Mapping::Block:
+    return moveInto(icode::GridOp::create(builder, loop.getCount()).getBody());
+  case Mapping::Thread: {
+    auto stage = icode::ParallelOp::create(builder, loop.getCount());
+    stage.setBuffered(loop.getBuffered() && isOnGPU(loop));
+    return moveInto(stage.getBody());
+  }
   case Mapping::Share:
     return moveInto(icode::ShareOp::create(builder, loop.getCount()).getBody());
   case Mapping::Rank: {
@@ -176,6 +181,8 @@ LogicalResult Lowering::emitRun(RunOp run) {
   builder.setInsertionPointToEnd(&code);
   Memory memory(builder, scope, loops, lane, isPaired);
   memory.streams = run.getStream();
+  if (isOnGPU(run))
+    memory.serveThreads();
   Memory pairedTables(builder, scope, loops, {lane.id, memory.getWidth()});
   Type vector = icode::withLanes(type.getRealType(), memory.getWidth());
   icode::Arithmetic arithmetic(builder, run.getLoc(), vector);

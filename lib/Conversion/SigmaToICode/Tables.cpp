@@ -12,11 +12,12 @@ using namespace spiral::ol;
 namespace {
 /// The axes of a stored table. Each digit of a loop variable that the entries
 /// depend on is one, outer loops first; then comes the position in the kernel,
-/// and the lane is last. So the code reads the table from start to end.
+/// and the lane is last. So the code reads the table from start to end. On a
+/// GPU the position comes first, so that a warp reads consecutive entries.
 class Axes {
 public:
   /// The first `skipped` of the kernel's `size` positions are not stored.
-  Axes(const Table &table, Variable lane, int64_t size, int64_t skipped);
+  Axes(const Table &table, const Memory &memory, int64_t size, int64_t skipped);
 
   /// `index` as a function of the axes.
   Index toAxes(const Index &index) const;
@@ -32,14 +33,17 @@ private:
   }
 
   Variable lane;
+  bool isPositionFirst;
   int64_t skipped;
   SmallVector<Digit> digits;
   std::optional<Variable> position;
 };
 } // namespace
 
-Axes::Axes(const Table &table, Variable lane, int64_t size, int64_t skipped)
-    : lane(lane), skipped(skipped) {
+Axes::Axes(const Table &table, const Memory &memory, int64_t size,
+           int64_t skipped)
+    : lane(memory.getLane()), isPositionFirst(memory.servesThreads()),
+      skipped(skipped) {
   for (const Index &index : table.indices) {
     for (const auto &[digit, stride] : index.terms()) {
       if (isOf(digit, positionId))
@@ -59,8 +63,10 @@ Axes::Axes(const Table &table, Variable lane, int64_t size, int64_t skipped)
   });
   for (const Digit &digit : digits)
     extents.push_back(digit.extent);
+  isPositionFirst &= position.has_value();
   if (position)
-    extents.push_back(size - skipped);
+    extents.insert(isPositionFirst ? extents.begin() : extents.end(),
+                   size - skipped);
 }
 
 Index Axes::toAxes(const Index &index) const {
@@ -72,22 +78,23 @@ Index Axes::toAxes(const Index &index) const {
   for (const auto &[digit, stride] : index.terms()) {
     Index value;
     if (isOf(digit, positionId))
-      value =
-          Index(digit).substitute(positionId, axis(digits.size()) + skipped);
+      value = Index(digit).substitute(
+          positionId, axis(isPositionFirst ? 0 : digits.size()) + skipped);
     else if (isOf(digit, lane.id))
       value = Index(digit).substitute(lane.id, positionIn(lanes));
     else
-      value = axis(llvm::find(digits, digit) - digits.begin());
+      value =
+          axis(llvm::find(digits, digit) - digits.begin() + isPositionFirst);
     result = result + value * stride;
   }
   return result;
 }
 
 Index Axes::getAddress(int64_t parts) const {
-  Index row;
+  Index row = isPositionFirst ? Index(*position) - skipped : 0;
   for (const Digit &digit : digits)
     row = row * digit.extent + digit;
-  if (position)
+  if (position && !isPositionFirst)
     row = row * extents.back() + *position - skipped;
   return row * (parts * lanes) + Index(lane) % lanes;
 }
@@ -108,7 +115,7 @@ Elements spiral::loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
   // A transform and its inverse share their tables.
   bool isConjugate = table.isPowers() && table.root > 0 && !prime;
   if (skipped < size) {
-    Axes axes(table, memory.getLane(), size, skipped);
+    Axes axes(table, memory, size, skipped);
     parts = table.isReal() && !prime ? 1 : 2;
     lanes = axes.lanes;
     address = axes.getAddress(parts);

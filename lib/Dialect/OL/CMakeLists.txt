@@ -26,6 +26,7 @@ spiral_add_library(SpiralOLRules
   Rules/DFTRules.cpp
   Rules/FilterRules.cpp
   Rules/Formula.cpp
+  Rules/GPURules.cpp
   Rules/Identities.cpp
   Rules/PrimeRules.cpp
   Rules/RankRules.cpp

@@ -8,6 +8,7 @@
 
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Interface.h"
+#include "Printer.h"
 #include "Residues.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -15,7 +16,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Support/IndentedOstream.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,54 +44,7 @@ static std::string getLiteral(long double value, Type real) {
   return real.isF32() ? text + "f" : text;
 }
 
-namespace {
-/// Prints one statement for each arithmetic op, load and store. Constants,
-/// arrays and index arithmetic appear in place, where they are used.
-class Printer {
-public:
-  explicit Printer(func::FuncOp kernel) : kernel(kernel), interface(kernel) {}
-  LogicalResult print(raw_ostream &output);
-
-private:
-  LogicalResult printBlock(Block &block);
-  LogicalResult printOp(Operation *op);
-  LogicalResult printLoop(scf::ForOp loop);
-  LogicalResult printLoop(Block &loop, Value begin, Value end, Value step);
-  LogicalResult printOnce(OnceOp once);
-  LogicalResult printThreads(Operation *op);
-  bool printStatement(Operation *op);
-  void printStream(StoreOp store);
-  void printExchange(ExchangeOp exchange);
-  std::string getExpression(Operation *op);
-  std::string getIndexExpression(Operation *op);
-  std::string declareTable(Operation *op);
-  std::string getType(Type type);
-  std::string getOperand(Value value, bool asVector = true);
-  std::string getLoad(LoadOp load);
-  std::string getResidue(ModularOpInterface op);
-  void printStore(StoreOp store);
-  void printCopy(Value source, Value target);
-  template <typename Access>
-  std::string getElement(Access op, int64_t lane);
-  template <typename Access>
-  std::string getCondition(Access op, int64_t lane);
-  template <typename Access>
-  std::string getAccess(Access op, StringRef qualifier);
-
-  func::FuncOp kernel;
-  KernelInterface interface;
-  /// Typedefs, tables and the body are collected apart, in one walk.
-  std::string typedefs, tables, body;
-  llvm::raw_string_ostream bodyStream{body};
-  raw_indented_ostream os{bodyStream};
-  DenseSet<Type> declaredTypes, streamedTypes, modularTypes;
-  DenseMap<Attribute, std::string> tableNames;
-  DenseMap<Value, std::string> names;
-  unsigned temporaries = 0, depth = 0;
-};
-} // namespace
-
-std::string Printer::getType(Type type) {
+std::string CPrinter::getType(Type type) {
   if (type.isIndex())
     return "long";
   Type real = getElementTypeOrSelf(type);
@@ -108,7 +61,7 @@ std::string Printer::getType(Type type) {
 }
 
 /// A constant may stay scalar if the other operand is a vector.
-std::string Printer::getOperand(Value value, bool asVector) {
+std::string CPrinter::getOperand(Value value, bool asVector) {
   auto constant = value.getDefiningOp<ConstantOp>();
   if (!constant)
     return names.at(value);
@@ -120,22 +73,27 @@ std::string Printer::getOperand(Value value, bool asVector) {
   return literal.front() == '-' ? "(" + literal + ")" : literal;
 }
 
-template <typename Access>
-std::string Printer::getElement(Access op, int64_t lane) {
-  int64_t offset = op.getOffset() + lane;
-  std::string index = std::to_string(offset);
-  if (op.getBase())
-    index = offset == 0 ? names.at(op.getBase())
-                        : formatv("{0} {1} {2}", names.at(op.getBase()),
-                                  offset < 0 ? '-' : '+', std::abs(offset));
-  // A kernel that works in place may store to its input, which is `const`.
-  StringRef array = names.at(op.getArray());
-  return formatv("{0}[{1}]", isa<StoreOp>(op) && array == "in" ? "out" : array,
-                 index);
+std::string CPrinter::getElement(Value array, Value base, int64_t offset) {
+  if (!base)
+    return formatv("{0}[{1}]", names.at(array), offset);
+  if (offset == 0)
+    return formatv("{0}[{1}]", names.at(array), names.at(base));
+  return formatv("{0}[{1} {2} {3}]", names.at(array), names.at(base),
+                 offset < 0 ? '-' : '+', std::abs(offset));
 }
 
 template <typename Access>
-std::string Printer::getAccess(Access op, StringRef qualifier) {
+std::string CPrinter::getElement(Access op, int64_t lane) {
+  std::string element =
+      getElement(op.getArray(), op.getBase(), op.getOffset() + lane);
+  // A kernel that works in place may store to its input, which is `const`.
+  return isa<StoreOp>(op) && element.starts_with("in[")
+             ? element.replace(0, 2, "out")
+             : element;
+}
+
+template <typename Access>
+std::string CPrinter::getAccess(Access op, StringRef qualifier) {
   Type type = op.getValue().getType();
   if (!isa<VectorType>(type))
     return getElement(op, 0);
@@ -145,7 +103,7 @@ std::string Printer::getAccess(Access op, StringRef qualifier) {
 
 /// When the guards let a lane touch memory, or nothing if they always do.
 template <typename Access>
-std::string Printer::getCondition(Access op, int64_t lane) {
+std::string CPrinter::getCondition(Access op, int64_t lane) {
   SmallVector<std::string> tests;
   for (auto [n, guard] : llvm::enumerate(op.getGuards()))
     if (int64_t least = getThresholds(op, n)[lane]; least != INT64_MIN)
@@ -154,7 +112,7 @@ std::string Printer::getCondition(Access op, int64_t lane) {
 }
 
 // The vector extensions have no masks, so those go lane by lane.
-std::string Printer::getLoad(LoadOp load) {
+std::string CPrinter::getLoad(LoadOp load) {
   if (!load.getMask() && load.getGuards().empty())
     return getAccess(load, "const ");
   SmallVector<std::string> lanes(lanesOf(load.getType()), "0");
@@ -167,7 +125,7 @@ std::string Printer::getLoad(LoadOp load) {
                                          : lanes.front();
 }
 
-std::string Printer::getResidue(ModularOpInterface op) {
+std::string CPrinter::getResidue(ModularOpInterface op) {
   Type type = op->getResult(0).getType();
   std::string name = isa<VectorType>(type)
                          ? getType(type)
@@ -182,7 +140,7 @@ std::string Printer::getResidue(ModularOpInterface op) {
 }
 
 /// The vector extensions have no such store, so only x86 gets one.
-void Printer::printStream(StoreOp store) {
+void CPrinter::printStream(StoreOp store) {
   auto vector = cast<VectorType>(store.getValue().getType());
   std::string type = getType(vector);
   int64_t bits = vector.getNumElements() * vector.getElementTypeBitWidth();
@@ -210,7 +168,7 @@ static inline void {0}_stream(const void *array, {0} *at, const {0} *value) {{
                 getOperand(store.getValue()));
 }
 
-void Printer::printExchange(ExchangeOp exchange) {
+void CPrinter::printExchange(ExchangeOp exchange) {
   os << formatv("{0}_exchange(job, {1}, {2}, {3}, {4}, {5}, {6}, {7});\n",
                 interface.name, names.at(exchange.getTarget()),
                 names.at(exchange.getSource()), exchange.getGroup(),
@@ -218,7 +176,7 @@ void Printer::printExchange(ExchangeOp exchange) {
                 exchange.getReceive());
 }
 
-void Printer::printStore(StoreOp store) {
+void CPrinter::printStore(StoreOp store) {
   if (store.getStream() && !store.getValue().getDefiningOp<ConstantOp>())
     return printStream(store);
   std::string value = getOperand(store.getValue());
@@ -236,7 +194,7 @@ void Printer::printStore(StoreOp store) {
   }
 }
 
-void Printer::printCopy(Value source, Value target) {
+void CPrinter::printCopy(Value source, Value target) {
   auto array = cast<MemRefType>(source.getType());
   os << formatv("__builtin_memmove({0}, {1}, {2} * sizeof *{0});\n",
                 names.at(target), names.at(source),
@@ -244,7 +202,7 @@ void Printer::printCopy(Value source, Value target) {
                     (isa<ComplexType>(array.getElementType()) ? 2 : 1));
 }
 
-std::string Printer::declareTable(Operation *op) {
+std::string CPrinter::declareTable(Operation *op) {
   auto [known, isNew] = tableNames.try_emplace(
       getContentsKey(op),
       formatv("{0}_table{1}", interface.name, tableNames.size()));
@@ -262,9 +220,8 @@ std::string Printer::declareTable(Operation *op) {
     for (uint32_t entry : cast<LookupOp>(op).evaluate())
       entries.push_back(std::to_string(entry));
   }
-  tables +=
-      formatv("static const {0} {1}[{2}] __attribute__((aligned(64))) = {{",
-              type, known->second, entries.size());
+  tables += formatv("{3} {0} {1}[{2}] __attribute__((aligned(64))) = {{", type,
+                    known->second, entries.size(), getTableQualifiers());
   constexpr size_t lineWidth = 80;
   size_t column = lineWidth;
   for (const std::string &entry : entries) {
@@ -280,7 +237,7 @@ std::string Printer::declareTable(Operation *op) {
 }
 
 /// The C for an op whose result is an index or an array, or nothing.
-std::string Printer::getIndexExpression(Operation *op) {
+std::string CPrinter::getIndexExpression(Operation *op) {
   auto operand = [&](unsigned n) {
     const std::string &text = names.at(op->getOperand(n));
     return StringRef(text).contains(' ') ? "(" + text + ")" : text;
@@ -299,8 +256,8 @@ std::string Printer::getIndexExpression(Operation *op) {
       .Case([&](arith::DivUIOp) { return product(" / "); })
       .Case([&](arith::RemUIOp) { return product(" % "); })
       .Case([&](LookupOp lookup) -> std::string {
-        return formatv("(long){0}[{1}]", declareTable(op),
-                       names.at(lookup.getRank()));
+        return formatv("({0}){1}[{2}]", getType(lookup.getType()),
+                       declareTable(op), names.at(lookup.getRank()));
       })
       .Case([](RankOp) { return "job->rank"; })
       .Case([&](TableOp) { return declareTable(op); })
@@ -309,7 +266,7 @@ std::string Printer::getIndexExpression(Operation *op) {
 }
 
 /// The C for an op whose result is a real or a vector, or nothing.
-std::string Printer::getExpression(Operation *op) {
+std::string CPrinter::getExpression(Operation *op) {
   auto infix = [&](StringRef sign) {
     bool bothConstant = op->getOperand(1).getDefiningOp<ConstantOp>();
     return getOperand(op->getOperand(0), bothConstant) + sign.str() +
@@ -349,7 +306,7 @@ std::string Printer::getExpression(Operation *op) {
       .Default(std::string());
 }
 
-LogicalResult Printer::printLoop(scf::ForOp loop) {
+LogicalResult CPrinter::printLoop(scf::ForOp loop) {
   if (loop.getNumResults() != 0 || !loop.getInductionVar().getType().isIndex())
     return loop.emitOpError(
         "can be printed as C only over an index, and without "
@@ -358,8 +315,8 @@ LogicalResult Printer::printLoop(scf::ForOp loop) {
                    loop.getStep());
 }
 
-LogicalResult Printer::printLoop(Block &loop, Value begin, Value end,
-                                 Value step) {
+LogicalResult CPrinter::printLoop(Block &loop, Value begin, Value end,
+                                  Value step) {
   std::string variable = formatv("j{0}", depth++);
   os << formatv("for (long {0} = {1}; {0} < {2}; {0} += {3}) {{\n", variable,
                 names.at(begin), names.at(end), names.at(step));
@@ -372,7 +329,7 @@ LogicalResult Printer::printLoop(Block &loop, Value begin, Value end,
 
 /// Prints the ops of the omp dialect in the forms that `--icode-to-openmp`
 /// makes.
-LogicalResult Printer::printThreads(Operation *op) {
+LogicalResult CPrinter::printThreads(Operation *op) {
   if (isa<omp::TerminatorOp, omp::YieldOp>(op))
     return success();
   auto region = dyn_cast<omp::ParallelOp>(op);
@@ -397,7 +354,7 @@ LogicalResult Printer::printThreads(Operation *op) {
                    loop.getLoopUpperBounds()[0], loop.getLoopSteps()[0]);
 }
 
-LogicalResult Printer::printOnce(OnceOp once) {
+LogicalResult CPrinter::printOnce(OnceOp once) {
   Type real = once.getType().getElementType();
   int64_t reals = once.getType().getNumElements();
   if (auto complex = dyn_cast<ComplexType>(real))
@@ -422,7 +379,7 @@ LogicalResult Printer::printOnce(OnceOp once) {
 }
 
 /// Prints `op` if it is an icode op without a result or a body.
-bool Printer::printStatement(Operation *op) {
+bool CPrinter::printStatement(Operation *op) {
   if (auto store = dyn_cast<StoreOp>(op))
     printStore(store);
   else if (auto exchange = dyn_cast<ExchangeOp>(op);
@@ -442,13 +399,15 @@ bool Printer::printStatement(Operation *op) {
   return true;
 }
 
-LogicalResult Printer::printOp(Operation *op) {
-  auto define = [&](const Twine &type, StringRef prefix, const Twine &text) {
-    std::string name = formatv("{0}{1}", prefix, temporaries++);
-    os << type << name << " = " << text << ";\n";
-    names[op->getResult(0)] = name;
-    return success();
-  };
+LogicalResult CPrinter::define(Value value, const Twine &type, StringRef prefix,
+                               const Twine &text) {
+  std::string name = formatv("{0}{1}", prefix, temporaries++);
+  os << type << name << " = " << text << ";\n";
+  names[value] = name;
+  return success();
+}
+
+LogicalResult CPrinter::printOp(Operation *op) {
   if (auto loop = dyn_cast<scf::ForOp>(op))
     return printLoop(loop);
   if (auto once = dyn_cast<OnceOp>(op))
@@ -469,24 +428,26 @@ LogicalResult Printer::printOp(Operation *op) {
     auto complex = dyn_cast<ComplexType>(element);
     std::string pointer =
         getType(complex ? complex.getElementType() : element) + " *";
-    return define(pointer, "buffer",
+    return define(view, pointer, "buffer",
                   "(" + pointer + ")((char *)" + names.at(view.getSource()) +
                       " + " + names.at(view.getByteShift()) + ")");
   }
   if (std::string text = getExpression(op); !text.empty())
-    return define(getType(op->getResult(0).getType()) + " ", "t", text);
+    return define(op->getResult(0), getType(op->getResult(0).getType()) + " ",
+                  "t", text);
 
   std::string text = getIndexExpression(op);
   if (text.empty())
     return op->emitOpError("cannot be printed as C");
   if (op->getNumOperands() != 0 && op->getResult(0).getType().isIndex() &&
       !op->hasOneUse())
-    return define("long ", "k", text);
+    return define(op->getResult(0), getType(op->getResult(0).getType()) + " ",
+                  "k", text);
   names[op->getResult(0)] = text;
   return success();
 }
 
-LogicalResult Printer::printBlock(Block &block) {
+LogicalResult CPrinter::printBlock(Block &block) {
   os.indent();
   for (Operation &op : block)
     if (failed(printOp(&op)))
@@ -495,7 +456,7 @@ LogicalResult Printer::printBlock(Block &block) {
   return success();
 }
 
-LogicalResult Printer::print(raw_ostream &output) {
+LogicalResult CPrinter::print(raw_ostream &output) {
   if (!kernel.getBody().hasOneBlock())
     return kernel.emitOpError("has branches, which cannot be printed as C");
   os << (interface.ranks ? "static " : "") << getBodySignature(interface)
@@ -519,5 +480,5 @@ LogicalResult Printer::print(raw_ostream &output) {
 }
 
 LogicalResult spiral::exportC(func::FuncOp kernel, raw_ostream &os) {
-  return Printer(kernel).print(os);
+  return CPrinter(kernel).print(os);
 }

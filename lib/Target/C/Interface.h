@@ -23,6 +23,15 @@ std::string getCSignature(const KernelInterface &kernel, bool withScratch);
 /// That of the function in the IR.
 std::string getBodySignature(const KernelInterface &kernel);
 
+/// Prints the comment at the top of a file, with the lines of `note`.
+void printDescription(const KernelInterface &kernel, raw_ostream &os,
+                      StringRef note = "");
+
+/// Prints the rest of a header, which begins with `prelude`.
+void printDeclarations(const KernelInterface &kernel, StringRef prelude,
+                       StringRef signature, StringRef signatureWithScratch,
+                       raw_ostream &os);
+
 /// Prints the comment and the includes at the top of the C file.
 void printPreamble(const KernelInterface &kernel, raw_ostream &os);
 

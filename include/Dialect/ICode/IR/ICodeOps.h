@@ -78,6 +78,10 @@ inline bool isTable(Value array) {
   return isa_and_present<TableOp, OnceOp>(array.getDefiningOp());
 }
 
+/// Whether `block` is straight-line code that loads only tables after its first
+/// store.
+bool loadsFirst(Block &block);
+
 /// The mask for the lanes [begin, end) of `type`, or null if those are all.
 inline DenseI64ArrayAttr getMaskAttr(Type type, int64_t begin, int64_t end) {
   if (end - begin == lanesOf(type))

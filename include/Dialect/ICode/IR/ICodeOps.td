@@ -371,10 +371,10 @@ def ICode_LookupOp : ICode_Op<"lookup", [Pure]> {
 // Threads and ranks
 //===----------------------------------------------------------------------===//
 
-class ICode_LoopOp<string mnemonic, list<Trait> traits = []>
+class ICode_LoopOp<string mnemonic, list<Trait> traits = [], dag extra = (ins)>
     : ICode_Op<mnemonic, traits # [SingleBlock, NoTerminator,
                                    RecursiveMemoryEffects]> {
-  let arguments = (ins OL_Int:$count);
+  let arguments = !con((ins OL_Int:$count), extra);
   let regions = (region SizedRegion<1>:$region);
   let builders = [OpBuilder<(ins "int64_t":$count), [{
     $_state.getOrAddProperties<Properties>().count =
@@ -390,11 +390,34 @@ class ICode_LoopOp<string mnemonic, list<Trait> traits = []>
   let hasVerifier = 1;
 }
 
-def ICode_ParallelOp : ICode_LoopOp<"parallel"> {
+def ICode_GridOp : ICode_LoopOp<"grid"> {
+  let summary = "a launch of thread blocks on a GPU";
+  let description = [{
+    Runs its body for each of `count` blocks, in any order or at once, and waits
+    for all. The body holds `icode.parallel` stages, all of the block's number of
+    threads, and pure ops. A `memref.alloca` in it is shared memory. An iteration
+    of an `icode.share` in it stores no real twice.
+
+    ```mlir
+    icode.grid %b < 1000 {
+      icode.parallel %t < 32 {
+        icode.share %j < 1 {
+          %v = icode.load %x[%b] : memref<1000xf32>, f32
+          icode.store %v, %y[%b] : memref<1000xf32>, f32
+        }
+      }
+    }
+    ```
+  }];
+}
+
+def ICode_ParallelOp : ICode_LoopOp<"parallel", [], (ins UnitAttr:$buffered)> {
+  let assemblyFormat = "(`buffered` $buffered^)? custom<Loop>($count, $region) attr-dict";
   let summary = "a stage that runs on several threads";
   let description = [{
-    Runs its body for each of `count` threads, in any order or at once, and
-    waits for all.
+    Runs its body for each of `count` threads, in any order or at once, and waits
+    for all. If it is `buffered`, which it may be in an `icode.grid`, no store
+    takes effect until all threads have done all their loads.
 
     ```mlir
     icode.parallel %t < 2 {
@@ -411,7 +434,8 @@ def ICode_ShareOp : ICode_LoopOp<"share", [HasParent<"ParallelOp">]> {
   let summary = "a loop of which each thread runs a consecutive part";
   let description = [{
     Thread t of p begins at ⌊count·t/p⌋. With fewer iterations than threads that
-    is rounded up, so that they go to threads whose other shares are short.
+    is rounded up, so that they go to threads whose other shares are short. In an
+    `icode.grid`, iteration j goes to thread j mod p.
   }];
   let extraClassDeclaration = [{
     ::mlir::Value getVariable() { return getBody()->getArgument(0); }

@@ -48,6 +48,15 @@ def SplitMasks : Pass<"icode-split-masks"> {
   let dependentDialects = ["::spiral::icode::ICodeDialect"];
 }
 
+def JoinAccesses : Pass<"icode-join-accesses"> {
+  let summary = "Join a GPU thread's neighbouring loads, and its stores";
+  let description = [{
+    In an `icode.grid`, scalar accesses become vectors of up to 16 bytes wherever
+    their address is provably a multiple of that length.
+  }];
+  let dependentDialects = ["::spiral::icode::ICodeDialect"];
+}
+
 def Scalarize : Pass<"icode-scalarize"> {
   let summary = "Keep values in registers between a store and a load";
   let description = [{

@@ -212,6 +212,35 @@ def OL_MpiAttr : OL_Attr<"Mpi", "mpi", [OL_TagAttrInterface]> {
   let genVerifyDecl = 1;
 }
 
+def OL_GpuAttr : OL_Attr<"Gpu", "gpu", [OL_TagAttrInterface]> {
+  let summary = "the tag gpu(c, μ)";
+  let description = [{
+    Asks for few launches of thread blocks, each of which finishes up to c bytes
+    in shared memory, and moves at least μ consecutive elements at a time.
+
+    ```mlir
+    #ol.gpu<49152, 8>
+    ```
+  }];
+  let parameters = (ins "int64_t":$bytes, "int64_t":$run);
+  let assemblyFormat = "`<` $bytes `,` $run `>`";
+  let extraClassDeclaration = [{
+    unsigned getDepth() const { return 20; }
+  }];
+  let genVerifyDecl = 1;
+}
+
+def OL_BlockAttr : OL_Attr<"Block", "block", [OL_TagAttrInterface]> {
+  let summary = "the tag block";
+  let description = [{
+    Asks for code within one thread block: few passes over shared memory, of
+    kernels that fit the registers of a thread.
+  }];
+  let extraClassDeclaration = [{
+    unsigned getDepth() const { return 30; }
+  }];
+}
+
 def OL_SmpAttr : OL_Attr<"Smp", "smp", [OL_TagAttrInterface]> {
   let summary = "the tag smp(p, μ)";
   let description = [{
@@ -318,7 +347,25 @@ def OL_SettingsAttr : OL_Attr<"Settings", "settings"> {
       OptionalParameter<"std::optional<int64_t>",
           "of `--sigma-stream`">:$prefetched_bytes,
       OptionalParameter<"std::optional<int64_t>",
-          "of `--sigma-stream`">:$streamed_bytes);
+          "of `--sigma-stream`">:$streamed_bytes,
+    OptionalParameter<"std::optional<int64_t>",
+      "how much data a thread block takes, if its transforms are short">:$block_bytes,
+    OptionalParameter<"std::optional<int64_t>",
+      "the most threads of a block, up to 1024">:$block_threads,
+    OptionalParameter<"std::optional<bool>",
+      "whether blocks copy their data to and from shared memory wherever they can, or "
+      "nowhere">:$staged);
+  let builders = [
+    AttrBuilder<(ins "std::optional<int64_t>":$loop_ops, "std::optional<int64_t>":$function_ops,
+                     "std::optional<int64_t>":$vector_entries, "int64_t":$unroll,
+                     "bool":$interleaved, "bool":$split, "bool":$buffered, "bool":$fused,
+                     "bool":$scheduled, "std::optional<int64_t>":$prefetched_bytes,
+                     "std::optional<int64_t>":$streamed_bytes), [{
+      return $_get($_ctxt, loop_ops, function_ops, vector_entries, unroll, interleaved, split,
+                   buffered, fused, scheduled, prefetched_bytes, streamed_bytes, std::nullopt,
+                   std::nullopt, std::nullopt);
+    }]>
+  ];
   let assemblyFormat = "`<` struct(params) `>`";
   let extraClassDeclaration = [{
     /// Those of the nearest op that has any, from `op` outwards.

@@ -78,7 +78,8 @@ def OL_BufferedOp : OL_WrapperOp<"buffered", "buffered", "$width `,`"> {
   let description = [{
     Only its first pass reads the input, and only its last writes the output.
     In A ⊗ I(m) it finishes a strip of `width` columns before it begins the
-    next, so the buffer holds one strip.
+    next, so the buffer holds one strip. On a GPU the stage is one launch,
+    and the buffer is shared memory.
 
     ```mlir
     %b = ol.buffered 16, %f : !ol.op<complex<f64>, 1024 -> 1024>

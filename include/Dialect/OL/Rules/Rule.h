@@ -33,6 +33,10 @@ struct Situation {
   /// Whether the choice will be measured, and so may be one that the cost
   /// model cannot judge.
   bool isSearching = false;
+  /// Whether it runs on a GPU, and the bytes of its gpu tag if it is too large
+  /// for one thread block.
+  bool onGPU = false;
+  int64_t blockBytes = 0;
 
   friend auto operator<=>(Situation, Situation) = default;
 };
@@ -151,6 +155,16 @@ struct RuleSet {
 std::pair<const Rule *, Value> applyFirstRule(OpBuilder &builder, Operation *op,
                                               ArrayRef<Rule> rules);
 
+/// No larger kernel fits the registers of a GPU's thread.
+constexpr int64_t largestGPURadix = 32;
+
+/// Whether a GPU may take a step of this radix: a kernel within a block, and
+/// anything between launches.
+inline bool isGPUStep(int64_t radix, Situation situation) {
+  return situation.onGPU && !situation.unrolled &&
+         (situation.blockBytes || radix <= largestGPURadix);
+}
+
 /// Shortlists that several families of rules share.
 bool anywhere(Operation *, const Choice &, Situation);
 bool inKernels(Operation *, const Choice &, Situation situation);
@@ -179,6 +193,7 @@ void addWaveletRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
 void addTransposition(RuleSet &rules);
 void addRankRules(RuleSet &rules);
+void addGPURules(RuleSet &rules);
 void addThreadRules(RuleSet &rules);
 void addCacheRules(RuleSet &rules);
 void addVectorRules(RuleSet &rules);

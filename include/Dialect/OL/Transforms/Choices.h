@@ -7,7 +7,8 @@
 // A candidate has three texts: `lanes`, which is empty to leave formulas as
 // vectorised as they are; `rule_tree`, for the non-terminals that remain once
 // that tag is pushed down; and `settings`, the contents of an `#ol.settings`.
-// It may also have `threads` and `cache`, the parameters of those tags.
+// It may also have `threads` and `cache`, the parameters of those tags, or for
+// a GPU `shared`, the bytes of a block's shared memory.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,6 +48,9 @@ public:
     cacheSizes.assign(caches);
   }
 
+  /// Makes this a space for a GPU, whose blocks have so many bytes.
+  void offerSharedMemory(ArrayRef<int64_t> bytes) { sharedSizes.assign(bytes); }
+
   search::Candidate operator()(search::Chooser &chooser);
 
   /// A copy of the function with the tags of `candidate` pushed down.
@@ -61,7 +65,7 @@ private:
   void chooseVectors(search::Candidate &candidate, search::Chooser &chooser);
 
   Operation *function;
-  SmallVector<int64_t> widths, threadCounts, cacheSizes;
+  SmallVector<int64_t> widths, threadCounts, cacheSizes, sharedSizes;
   std::string fixedTrees, fixedSettings;
   /// The most elements on a port of a formula.
   int64_t size = 0;

@@ -42,6 +42,7 @@ public:
     /// Whether its first pass keeps both parts of a number in one vector, and
     /// whether all passes do.
     bool pairs = true, isInterleaved = false;
+    bool onGPU = false;
     friend auto operator<=>(const Context &, const Context &) = default;
   };
 

@@ -96,6 +96,20 @@ def FitCache : Pass<"fit-cache"> {
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }
 
+def Offload : Pass<"offload"> {
+  let summary = "Fit formulas to the thread blocks of a GPU";
+  let description = [{
+    Tags each applied formula with `#ol.gpu`, and goes on as `--vectorize` does.
+    `--offload=65536` is short for `--offload=shared-bytes=65536`.
+  }];
+  let options = [
+    Option<"sharedBytes", "shared-bytes", "int64_t", "48 << 10",
+           "The most shared memory of a block">,
+    CheckRules
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
 def Distribute : Pass<"distribute"> {
   let summary = "Fit formulas to ranks that share no memory";
   let description = [{

@@ -38,6 +38,9 @@ inline int64_t limitThreads(int64_t threads, int64_t bytes,
 /// Tags an applied formula with `smp`.
 void tagWithThreads(OpOperand &root, int64_t threads);
 
+/// Tags an applied formula with `gpu`, for blocks with so much shared memory.
+void tagForGPU(OpOperand &root, int64_t sharedBytes);
+
 /// Tags an applied formula and its function with `tag`.
 void tagWithRanks(OpOperand &root, MpiAttr tag);
 

@@ -15,7 +15,8 @@ def Sigma_Mapping : I32EnumAttr<"Mapping", "what runs a loop's iterations", [
     I32EnumAttrCase<"Pair", 2, "pair">,
     I32EnumAttrCase<"Thread", 3, "thread">,
     I32EnumAttrCase<"Share", 4, "share">,
-    I32EnumAttrCase<"Rank", 5, "rank">]> {
+    I32EnumAttrCase<"Rank", 5, "rank">,
+    I32EnumAttrCase<"Block", 6, "block">]> {
   let cppNamespace = "::spiral::sigma";
 }
 

@@ -26,6 +26,9 @@ namespace spiral::sigma {
 ol::OperatorType getGatherType(ol::OperatorType consumer, Size from,
                                Size count);
 
+/// Whether `op` stands in a `block` loop.
+bool isOnGPU(Operation *op);
+
 /// Whether a `pair` loop can run `kernel`.
 bool canPair(Value kernel);
 

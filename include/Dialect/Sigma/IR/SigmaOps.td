@@ -157,8 +157,11 @@ def Sigma_LoopOp : Op<Sigma_Dialect, "loop", [SingleBlock, NoTerminator,
 
     The iterations of a `thread` loop run at the same time. Its body holds
     `share` loops, of whose iterations each thread runs a consecutive part. Each
-    process of a distributed kernel runs its own iteration of a `rank` loop. A
-    `buffered` loop comes from such a sum.
+    process of a distributed kernel runs its own iteration of a `rank` loop. A `block` loop is a launch on a GPU. Its body holds thread loops of one count,
+    and the allocations that are its shared memory.
+
+    A `buffered` serial loop comes from such a sum. In a `buffered` thread loop,
+    the loads of all threads precede all stores.
   }];
   let arguments = (ins OL_Int:$count, Sigma_MappingAttr:$mapping,
                        UnitAttr:$buffered);

@@ -59,6 +59,27 @@ def AssignBuffers : Pass<"sigma-assign-buffers"> {
                            "::spiral::sigma::SigmaDialect"];
 }
 
+def AssignBlocks : Pass<"sigma-assign-blocks"> {
+  let summary = "Map sums to the blocks, threads and shared memory of a GPU";
+  let description = [{
+    Takes the place of `--sigma-assign-buffers`, for whole arrays with static
+    strides. Each `buffered` sum that fits the shared memory becomes a `block`
+    loop, and so does each pass outside those. A block takes several terms if they
+    are short, or if they are neighbouring columns. Each kernel runs in one thread.
+
+    Threads are ordered so that a warp touches neighbouring addresses; where no order
+    does that, the block copies its data through shared memory. Each vector there gets
+    the order of digits and the padding with the fewest bank conflicts.
+  }];
+  let options = [
+    Option<"sharedBytes", "shared-bytes", "int64_t", "48 << 10",
+           "The most shared memory of a block">,
+    Option<"threads", "threads", "int64_t", "1024", "The most threads of a block">
+  ];
+  let dependentDialects = ["::spiral::icode::ICodeDialect", "::mlir::memref::MemRefDialect",
+                           "::spiral::sigma::SigmaDialect"];
+}
+
 def Stream : Pass<"sigma-stream"> {
   let summary = "Overlap the memory traffic of buffered loops with arithmetic";
   let description = [{

@@ -12,6 +12,7 @@
 #include "Support/Inlining.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
@@ -400,7 +401,38 @@ static LogicalResult verifyLoop(Loop op, int64_t most) {
   return success();
 }
 
+bool icode::loadsFirst(Block &block) {
+  bool hasStored = false;
+  return llvm::all_of(block, [&](Operation &op) {
+    hasStored |= isa<StoreOp>(op);
+    if (auto load = dyn_cast<LoadOp>(op))
+      return !hasStored || isTable(load.getArray());
+    return isa<StoreOp>(op) || (isPure(&op) && op.getNumRegions() == 0);
+  });
+}
+
+LogicalResult GridOp::verify() {
+  if (failed(verifyLoop(*this, Size::limit)))
+    return failure();
+  if ((*this)->getParentOfType<GridOp>() ||
+      (*this)->getParentOfType<ParallelOp>())
+    return emitOpError("cannot stand in another, or in a stage");
+  SmallVector<int64_t> threads;
+  for (Operation &op : *getBody())
+    if (auto stage = dyn_cast<ParallelOp>(op))
+      threads.push_back(stage.getCount());
+    else if (!isa<memref::AllocaOp>(op) && (!isPure(&op) || op.getNumRegions()))
+      return emitOpError(
+                 "may hold stages, shared memory and pure ops, but has ")
+             << op.getName();
+  if (threads.empty() || !llvm::all_equal(threads))
+    return emitOpError("needs stages that have one number of threads");
+  return success();
+}
+
 LogicalResult ParallelOp::verify() {
+  if (getBuffered() && !isa<GridOp>((*this)->getParentOp()))
+    return emitOpError("can be buffered only in an icode.grid");
   if ((*this)->getParentOfType<ParallelOp>())
     return emitOpError("cannot stand in another");
   return verifyLoop(*this, ol::SmpAttr::maxThreads);

@@ -70,6 +70,8 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
       runs *= share.getCount();
     else if (auto stage = op->getParentOfType<ParallelOp>())
       runs *= stage.getCount();
+    if (auto grid = op->getParentOfType<GridOp>())
+      runs *= grid.getCount();
     *issued += runs;
     int64_t count = runs * lanesOf(op->getOperand(0).getType());
     total.adds += isa<AddOp, SubOp, FmaOp, ModAddOp, ModSubOp>(op) ? count : 0;

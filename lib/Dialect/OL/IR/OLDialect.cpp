@@ -292,13 +292,13 @@ SettingsAttr SettingsAttr::lookup(Operation *op) {
              {}, {});
 }
 
-LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                                   std::optional<int64_t> loopOps,
-                                   std::optional<int64_t> functionOps,
-                                   std::optional<int64_t> vectorEntries,
-                                   int64_t unroll, bool interleaved, bool split,
-                                   bool, bool, bool, std::optional<int64_t>,
-                                   std::optional<int64_t>) {
+LogicalResult SettingsAttr::verify(
+    function_ref<InFlightDiagnostic()> emitError,
+    std::optional<int64_t> loopOps, std::optional<int64_t> functionOps,
+    std::optional<int64_t> vectorEntries, int64_t unroll, bool interleaved,
+    bool split, bool, bool, bool, std::optional<int64_t>,
+    std::optional<int64_t>, std::optional<int64_t> blockBytes,
+    std::optional<int64_t> blockThreads, std::optional<bool>) {
   if (interleaved && split)
     return emitError() << "interleaved and split exclude each other";
   auto check = [&](StringRef name, int64_t value,
@@ -312,5 +312,7 @@ LogicalResult SettingsAttr::verify(function_ref<InFlightDiagnostic()> emitError,
       succeeded(check("loop_ops", loopOps.value_or(1), 1 << 16)) &&
       succeeded(check("function_ops", functionOps.value_or(1), 1 << 16)) &&
       succeeded(check("vector_entries", vectorEntries.value_or(1), 1 << 20)) &&
+      succeeded(check("block_bytes", blockBytes.value_or(1), 1 << 20)) &&
+      succeeded(check("block_threads", blockThreads.value_or(1), 1024)) &&
       succeeded(check("unroll", unroll, 64)));
 }

@@ -37,6 +37,12 @@ LogicalResult CacheAttr::verify(EmitError emitError, int64_t bytes) {
   return verifyCount(emitError, "bytes", bytes, Size::limit);
 }
 
+LogicalResult GpuAttr::verify(EmitError emitError, int64_t bytes, int64_t run) {
+  return success(
+      succeeded(verifyCount(emitError, "bytes", bytes, Size::limit)) &&
+      succeeded(verifyCount(emitError, "elements in a run", run, 4096)));
+}
+
 LogicalResult SmpAttr::verify(EmitError emitError, int64_t threads,
                               int64_t line) {
   return success(

@@ -53,6 +53,13 @@ static Formula shortVectorDif(Size n, Size k, Size m, int64_t r) {
          tensor(unrolled(DFT(m, r)), I(k));
 }
 
+/// `fourStep` with a last step of one kernel. Applied again and again, each
+/// pass has its kernels side by side, and the output needs no sorting.
+static Formula stockham(Size n, Size m, Size k, int64_t r) {
+  return tensor(unrolled(DFT(k, r)), I(m)) * T(n, m, r) * L(n, k) *
+         tensor(DFT(m, r), I(k));
+}
+
 static Choices factorizations(DFTOp op) { return factorPairs(op.getSize()); }
 
 static Choices kernelFactorizations(DFTOp op) {
@@ -210,7 +217,8 @@ static int64_t chooseSwap(Operation *op, Situation situation) {
 
 /// Whether no rule is set aside for this situation.
 static bool isOrdinary(Operation *op, Situation situation) {
-  return situation.ranks == 1 && chooseSwap(op, situation) == 1;
+  return situation.ranks == 1 && !situation.onGPU &&
+         chooseSwap(op, situation) == 1;
 }
 
 static bool forLeastScratch(Operation *op, const Choice &factors,
@@ -225,7 +233,8 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
 /// Each slab is finished while it is in cache.
 static bool bySlabs(Operation *, const Choice &leading, Situation situation) {
   return situation.rankColumns == 1 &&
-         (leading[0] == 1 || (situation.isSearching && situation.ranks == 1));
+         (leading[0] == 1 || situation.blockBytes ||
+          (situation.isSearching && situation.ranks == 1));
 }
 
 static bool inSearch(Operation *op, const Choice &, Situation situation) {
@@ -236,6 +245,19 @@ static bool inSearch(Operation *op, const Choice &, Situation situation) {
 static bool inSearchOfLoops(Operation *op, const Choice &factors,
                             Situation situation) {
   return !situation.unrolled && inSearch(op, factors, situation);
+}
+
+static bool inBlocks(Operation *, const Choice &mk, Situation situation) {
+  return !situation.blockBytes && isGPUStep(mk[1], situation);
+}
+
+/// The first step has to be a single launch, as it stores transposed.
+static bool betweenLaunches(Operation *op, const Choice &km,
+                            Situation situation) {
+  if (!situation.blockBytes)
+    return inSearchOfLoops(op, km, situation);
+  int64_t element = cast<DFTOp>(op).getType().getInput().elementBytes();
+  return km[1] <= std::max(largestGPURadix, situation.blockBytes / element);
 }
 
 static bool inKernelsOrSearch(Operation *op, const Choice &factors,
@@ -284,7 +306,8 @@ void ol::addDFTRules(RuleSet &rules) {
       {"dit", factorizations, cooleyTukey<decimationInTime>, asScalarStep},
       {"dif", factorizations, cooleyTukey<decimationInFrequency>, inSearch},
       {"six_step", factorizations, cooleyTukey<sixStep>},
-      {"four_step", factorizations, cooleyTukey<fourStep>, inSearchOfLoops},
+      {"four_step", factorizations, cooleyTukey<fourStep>, betweenLaunches},
+      {"stockham", kernelFactorizations, cooleyTukey<stockham>, inBlocks},
       {"short_vector", kernelFactorizations, cooleyTukey<shortVector>,
        asVectorStep<false>},
       {"short_vector_dif", kernelFactorizations, cooleyTukey<shortVectorDif>,

@@ -113,6 +113,8 @@ static Formula bluestein(DFTOp op, const Choice &length) {
 /// its steps doubles the work and adds to the error.
 static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
   int64_t n = cast<DFTOp>(op).getSize();
+  if (situation.blockBytes)
+    return false;
   if (situation.isSearching)
     return n > 5 && (n < 1024 || primeFactors(n - 1).back() <= 127);
   return n > 13 && n < (1 << 17) &&

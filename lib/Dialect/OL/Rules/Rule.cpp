@@ -29,6 +29,7 @@ const RuleSet &RuleSet::builtin() {
     // From the outermost tag inwards.
     rules.tagRules.emplace_back("vec_replace", mergeWithInnerTags);
     addRankRules(rules);
+    addGPURules(rules);
     addThreadRules(rules);
     addCacheRules(rules);
     addVectorRules(rules);

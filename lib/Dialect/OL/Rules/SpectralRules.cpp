@@ -100,6 +100,8 @@ static bool asKernel(Operation *op, const Choice &, Situation situation) {
 }
 
 static bool asBlockStep(Operation *op, const Choice &km, Situation situation) {
+  if (situation.onGPU)
+    return isGPUStep(km[0], situation);
   return !situation.unrolled && isSmallRadix(km[0], situation) &&
          (situation.isSearching || !transposesFirst(op, situation));
 }

@@ -238,7 +238,7 @@ static bool inKernelsOrForTranspose(Operation *op, const Choice &,
 }
 
 static bool withSmallRadix(Operation *, const Choice &km, Situation situation) {
-  return km[0] <= 16 || situation.isSearching;
+  return km[0] <= 16 || situation.isSearching || isGPUStep(km[0], situation);
 }
 
 void ol::addTrigRules(RuleSet &rules) {

@@ -34,7 +34,7 @@ static StringRef lookup(const Candidate &candidate, const char *name) {
 
 static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
                          const Candidate &candidate, Location loc) {
-  int64_t width = 0, threads = 0, cache = 0;
+  int64_t width = 0, threads = 0, cache = 0, shared = 0;
   auto read = [&](const char *name, int64_t most,
                   int64_t &count) -> LogicalResult {
     StringRef text = lookup(candidate, name);
@@ -45,7 +45,8 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
                           << ", and not '" << text << "'";
   };
   if (failed(read("threads", SmpAttr::maxThreads, threads)) ||
-      failed(read("cache", Size::limit, cache)))
+      failed(read("cache", Size::limit, cache)) ||
+      failed(read("shared", Size::limit, shared)))
     return failure();
   StringRef lanes = lookup(candidate, "lanes");
   if (!lanes.empty() && (lanes.getAsInteger(10, width) || !isLaneCount(width)))
@@ -57,7 +58,9 @@ static LogicalResult fit(Operation *function, ArrayRef<OpOperand *> roots,
     allowLanes(function, width);
   }
   for (OpOperand *root : roots) {
-    forgetExpansions(*root, /*keepsTags=*/true);
+    forgetExpansions(*root, /*keepsTags=*/!shared);
+    if (shared)
+      tagForGPU(*root, shared);
     if (threads)
       tagWithThreads(*root, threads);
     if (cache)
@@ -72,7 +75,8 @@ LogicalResult ol::follow(Operation *function, ArrayRef<OpOperand *> roots,
                          const Candidate &candidate, Location loc) {
   for (StringRef name : llvm::make_first_range(candidate))
     if (!llvm::is_contained(
-            {"cache", "lanes", "rule_tree", "settings", "threads"}, name))
+            {"cache", "lanes", "rule_tree", "settings", "shared", "threads"},
+            name))
       return emitError(loc, "unknown choice '") << name << "'";
 
   MLIRContext *context = function->getContext();
@@ -119,7 +123,7 @@ FunctionSpace::FunctionSpace(Operation *function, ArrayRef<int64_t> widths,
 Operation *FunctionSpace::getFitted(const Candidate &candidate) {
   OwningOpRef<Operation *> &copy = copies[llvm::join_items(
       ' ', lookup(candidate, "threads"), lookup(candidate, "cache"),
-      lookup(candidate, "lanes"))];
+      lookup(candidate, "shared"), lookup(candidate, "lanes"))];
   if (!copy) {
     copy = function->clone();
     (void)fit(*copy, getApplications(*copy), candidate, function->getLoc());
@@ -151,6 +155,12 @@ std::string FunctionSpace::chooseSettings(bool isVector, bool isInterleaved,
     if (int64_t n = chooser.decide({name.str(), 1 + std::ssize(values)}))
       chosen.push_back((name + " = " + values[n - 1]).str());
   };
+  if (!sharedSizes.empty()) {
+    offer("block_bytes", {"32768", "8192", "65536"});
+    offer("staged", {"true", "false"});
+    offer("block_threads", {"256", "128", "64"});
+    return llvm::join(chosen, ", ");
+  }
   // A setting that cannot matter would only cost compilations.
   bool isCode = size == 0;
   if (isCode || size <= 1024)
@@ -222,7 +232,9 @@ Candidate FunctionSpace::operator()(Chooser &chooser) {
     });
   };
   choose("threads", threadCounts, [&] {
-    choose("cache", cacheSizes, [&] { chooseVectors(candidate, chooser); });
+    choose("cache", cacheSizes, [&] {
+      choose("shared", sharedSizes, [&] { chooseVectors(candidate, chooser); });
+    });
   });
   return candidate;
 }

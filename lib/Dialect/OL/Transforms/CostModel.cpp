@@ -179,7 +179,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         // The rows of a strip meet in the same sets of the cache in any pass.
         context.isFirst &= context.stride == 1;
         context.inPlace = false;
-        return price(op.getInputMutable(), context, trees);
+        return prices.launch() + price(op.getInputMutable(), context, trees);
       })
       .Case([&](TwiddleOp op) {
         return prices.diagonal(op.getTable(positionIn(op.getSize())), {0});
@@ -222,6 +222,9 @@ double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
   Operation *op = use.get().getDefiningOp();
   if (context.unrolled)
     tags = nullptr;
+  // A GPU's threads and layouts adapt to any stride.
+  if (context.onGPU || findTag<GpuAttr>(tags) || findTag<BlockAttr>(tags))
+    context = {.unrolled = context.unrolled, .pairs = false, .onGPU = true};
   context.isInterleaved |=
       findTag<VecAttr>(tags) &&
       context.stride * columnsOf(use.get()) <= maxInterleavedSpan;
@@ -248,7 +251,11 @@ CostModel::Problem CostModel::getProblem(Operation *op, ArrayAttr tags) {
 }
 
 static Situation getSituation(ArrayAttr tags, CostModel::Context context) {
-  Situation situation{.unrolled = context.unrolled, .inPlace = context.inPlace};
+  Situation situation{.unrolled = context.unrolled,
+                      .inPlace = context.inPlace,
+                      .onGPU = context.onGPU};
+  if (auto gpu = findTag<GpuAttr>(tags))
+    situation.blockBytes = gpu.getBytes();
   if (auto vec = findTag<VecAttr>(tags))
     situation.lanes = vec.getLanes();
   if (auto cache = findTag<CacheAttr>(tags))
@@ -377,7 +384,9 @@ const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
       : context.pairs       ? " on pairs"
                             : "",
       usual.threads > 1 ? " smp " + std::to_string(usual.threads) : "",
-      usual.cacheBytes ? " cache " + std::to_string(usual.cacheBytes) : "");
+      usual.cacheBytes ? " cache " + std::to_string(usual.cacheBytes)
+      : usual.onGPU    ? " gpu " + std::to_string(usual.blockBytes)
+                       : "");
   return ranking;
 }
 

@@ -64,11 +64,33 @@ double Prices::diagonal(const Table &table, SmallVector<int64_t> point) const {
   return sum;
 }
 
+// These two follow from an H100's rates: in the time that a byte takes to come
+// from device memory and to return, it issues 20 instructions, or passes the
+// byte 9 times through shared memory and back.
+double Prices::launch() const {
+  if (countsFlops || !context.onGPU)
+    return 0;
+  // The larger a block, the fewer overlap their loads with its arithmetic.
+  double bytes = size * parts * realBytes;
+  return bytes * (20 + bytes / 8192);
+}
+
+double Prices::threadKernel(double arithmetic, int64_t copies) const {
+  constexpr double addressing = 10;
+  double words = size * parts * realBytes / 4 * static_cast<double>(copies);
+  // From 32 registers of data, fewer threads fit; from 64, they may spill.
+  double crowding = 2 * std::log2(std::max(words / 32, 1.0)) +
+                    40 * std::log2(std::max(words / 64, 1.0));
+  return arithmetic + addressing + (8 + crowding) * words;
+}
+
 // The weights were fitted to timings of all good factorisations of 2^7 to 2^16
 // points, with vectors of 128, 256 and 512 bits.
 double Prices::kernel(double arithmetic, int64_t copies) const {
   if (countsFlops || context.unrolled)
     return arithmetic;
+  if (context.onGPU)
+    return threadKernel(arithmetic, copies);
   auto lanes = static_cast<double>(context.lanes);
   double vectors = size * parts * static_cast<double>(copies),
          lines = vectors * lanes * realBytes / lineBytes;

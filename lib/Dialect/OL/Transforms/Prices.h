@@ -36,7 +36,11 @@ public:
   /// A stage whose `work` is so many equal tasks for `threads`.
   double shared(double work, int64_t tasks, int64_t threads) const;
 
+  /// On a GPU, one trip of the vector through device memory.
+  double launch() const;
+
 private:
+  double threadKernel(double arithmetic, int64_t copies) const;
   double product(WideComplex factor) const;
 
   bool countsFlops;

@@ -179,7 +179,7 @@ FailureOr<Replay> ol::replayWisdom(Operation *function,
     served.metric = entry->key.metric;
     search::Candidate choices = entry->choices;
     if (entry->key.problem != key.problem)
-      for (const char *tag : {"threads", "cache", "lanes"})
+      for (const char *tag : {"threads", "cache", "shared", "lanes"})
         choices.erase(tag);
     return follow(function, roots, choices,
                   FileLineColLoc::get(function->getContext(), wisdom.path,

@@ -15,6 +15,7 @@
 namespace spiral::ol {
 #define GEN_PASS_DEF_DISTRIBUTE
 #define GEN_PASS_DEF_FITCACHE
+#define GEN_PASS_DEF_OFFLOAD
 #define GEN_PASS_DEF_PARALLELIZE
 #define GEN_PASS_DEF_VECTORIZE
 #include "Dialect/OL/Transforms/Passes.h.inc"
@@ -62,6 +63,17 @@ void ol::tagWithThreads(OpOperand &root, int64_t threads) {
     return;
   int64_t line = cacheLineBytes / typeOf(root.get()).getOutput().elementBytes();
   tag(root, SmpAttr::get(root.get().getContext(), threads, line));
+}
+
+void ol::tagForGPU(OpOperand &root, int64_t sharedBytes) {
+  if (!isa<ApplyOp>(root.getOwner()))
+    return;
+  // Layouts need some padding, and between passes the data are in registers.
+  constexpr int64_t mostInRegisters = 146 << 10;
+  int64_t bytes = std::min(sharedBytes - sharedBytes / 8, mostInRegisters);
+  tag(root, GpuAttr::get(root.get().getContext(), bytes,
+                         cacheLineBytes /
+                             typeOf(root.get()).getOutput().elementBytes()));
 }
 
 void ol::tagWithRanks(OpOperand &root, MpiAttr mpi) {
@@ -159,6 +171,15 @@ struct ParallelizePass
   void addTag(OpOperand &root) override {
     tagWithThreads(root, limitThreads(threads, getLocalBytes(root), grain));
   }
+};
+
+struct OffloadPass : TaggingPass<ol::impl::OffloadBase<OffloadPass>> {
+  using TaggingPass::TaggingPass;
+  StringRef getMainOption() const override { return "shared-bytes"; }
+  LogicalResult verify(EmitError emitError) override {
+    return GpuAttr::verify(emitError, sharedBytes, /*run=*/1);
+  }
+  void addTag(OpOperand &root) override { tagForGPU(root, sharedBytes); }
 };
 
 struct DistributePass : TaggingPass<ol::impl::DistributeBase<DistributePass>> {

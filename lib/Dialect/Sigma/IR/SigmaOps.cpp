@@ -60,6 +60,11 @@ int64_t sigma::getTwiddleOrder(Value kernel) {
   return order;
 }
 
+bool sigma::isOnGPU(Operation *op) {
+  auto loop = op->getParentOfType<LoopOp>();
+  return loop && (loop.getMapping() == Mapping::Block || isOnGPU(loop));
+}
+
 bool sigma::canPair(Value kernel) {
   auto needsParts = [](Operation *op) {
     OperatorType type = typeOf(op->getResult(0));
@@ -299,6 +304,8 @@ LogicalResult LoopOp::verify() {
         return isa<LoopOp, OperatorOpInterface>(op);
       }))
     return emitOpError("over threads needs a body of share loops");
+  if (getMapping() == Mapping::Block && (*this)->getParentOfType<LoopOp>())
+    return emitOpError("over blocks cannot stand in another");
   auto statements = llvm::make_filter_range(
       *getBody(), [](Operation &op) { return !isa<OperatorOpInterface>(op); });
   if (isOverLanes() &&

@@ -10,6 +10,7 @@
 #include "Dialect/OL/Transforms/Arrays.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 #include "Placement.h"
+#include "Statements.h"
 #include "StripMine.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -44,7 +45,6 @@ private:
   LogicalResult runOnCopies();
   Value allocate(MemRefType type, bool onStack);
   void allocateScratch();
-  Value cloneFormula(Value formula);
   void buildPass(const Placement::Pass &pass);
   Index getAddress(const Placement::Place &place);
   void buildStep(const Placement::Step &step);
@@ -83,11 +83,7 @@ Value StatementBuilder::allocate(MemRefType type, bool onStack) {
 SmallVector<Placement::Array> StatementBuilder::getArrays(ValueRange arrays,
                                                           bool isSplit) {
   auto all = llvm::map_to_vector(arrays, [&](Value array) -> Placement::Array {
-    // A table that is being filled starts from one number, repeated.
-    if (isa<icode::OnceOp>(apply->getParentOp()) &&
-        array.getDefiningOp<icode::TableOp>())
-      return {array, 0};
-    return {array, *getLayout(cast<MemRefType>(array.getType()))};
+    return getArray(apply, array);
   });
   if (isSplit)
     return {
@@ -97,7 +93,6 @@ SmallVector<Placement::Array> StatementBuilder::getArrays(ValueRange arrays,
 
 /// A stage that copies a vector, with the lanes and threads of `formula`.
 Value StatementBuilder::buildCopy(Port all, Value formula) {
-  Port one{all.element, 1};
   int64_t width = 1, threads = 1;
   walkFormula(formula, [&](Operation *op) {
     auto sum = dyn_cast<SumOp>(op);
@@ -106,20 +101,7 @@ Value StatementBuilder::buildCopy(Port all, Value formula) {
       width =
           llvm::PowerOf2Ceil(sum.getWidth() ? sum.getWidth() : sum.getCount());
   });
-  auto copy =
-      SumOp::create(builder, OperatorType::get(all, all), all.size.value(),
-                    width > 1 ? Mapping::Lane : Mapping::Serial,
-                    width > 1 ? width : 0, threads);
-  buildLoopBody(builder, copy, [&](Value j) {
-    IndexScope scope;
-    Move move{scope.variable(j)};
-    Value s =
-        ScatterOp::create(builder, OperatorType::get(one, all), move, scope);
-    Value g =
-        GatherOp::create(builder, OperatorType::get(all, one), move, scope);
-    return ComposeOp::create(builder, ValueRange{s, g});
-  });
-  return copy;
+  return sigma::buildCopy(builder, all, width, threads);
 }
 
 /// Scratch vectors that are never in use at the same time share an array.
@@ -167,22 +149,6 @@ void StatementBuilder::allocateScratch() {
   }
 }
 
-/// Copies `formula` to the insertion point, with the new loops' variables.
-Value StatementBuilder::cloneFormula(Value formula) {
-  Operation *op = formula.getDefiningOp();
-  if (op->getNumRegions() != 0) {
-    Operation *sum = builder.cloneWithoutRegions(*op);
-    buildLoopBody(builder, sum, [&](Value variable) {
-      mapping.map(op->getRegion(0).getArgument(0), variable);
-      return cloneFormula(getYielded(op));
-    });
-    return sum->getResult(0);
-  }
-  for (OpOperand &use : getSubformulas(op))
-    mapping.map(use.get(), cloneFormula(use.get()));
-  return builder.clone(*op, mapping)->getResult(0);
-}
-
 Index StatementBuilder::getAddress(const Placement::Place &place) {
   if (place.buffer->copies == 1)
     return place.address;
@@ -191,8 +157,9 @@ Index StatementBuilder::getAddress(const Placement::Place &place) {
 }
 
 void StatementBuilder::buildPass(const Placement::Pass &pass) {
-  auto factors = llvm::map_to_vector(
-      pass.kernel, [&](Value factor) { return cloneFormula(factor); });
+  auto factors = llvm::map_to_vector(pass.kernel, [&](Value factor) {
+    return cloneFormula(builder, factor, mapping);
+  });
   Value kernel =
       factors.empty()
           ? IdentityOp::create(builder, pass.type, pass.type.getRows().value())
@@ -361,28 +328,6 @@ LogicalResult StatementBuilder::run() {
   return success();
 }
 
-/// Replaces a table by an array, and an application that fills it once.
-static void fillOnce(ol::TableOp table) {
-  ImplicitLocOpBuilder builder(table.getLoc(), table);
-  MLIRContext *context = builder.getContext();
-  auto once = icode::OnceOp::create(builder, table.getType());
-  Block *body = builder.createBlock(&once.getRegion(), {}, table.getType(),
-                                    table.getLoc());
-
-  // One number, repeated.
-  Port input = typeOf(table.getFormula()).getInput();
-  auto one = icode::TableOp::create(
-      builder,
-      MemRefType::get(input.parts(), typeOf(table.getFormula()).getRealType()),
-      ConstantsAttr::get(context, std::vector<Constant>{1}), 1, 0,
-      IndicesAttr::get(context, {Index(0)}), ArrayRef<int64_t>(), 1,
-      typeOf(table.getFormula()).getModulus());
-  ApplyOp::create(builder, TypeRange(), table.getFormula(), Value(one),
-                  body->getArgument(0));
-  table.replaceAllUsesWith(Value(once));
-  table.erase();
-}
-
 namespace {
 struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
   using Base::Base;
@@ -390,10 +335,7 @@ struct AssignBuffersPass : sigma::impl::AssignBuffersBase<AssignBuffersPass> {
     Operation *scope = getOperation();
     if (failed(checkFormulas(scope)))
       return signalPassFailure();
-    scope->walk([](ol::TableOp table) {
-      if (table.isFilled())
-        fillOnce(table);
-    });
+    fillTablesOnce(scope);
     SmallVector<ApplyOp> applications;
     scope->walk([&](ApplyOp apply) { applications.push_back(apply); });
     for (ApplyOp apply : applications)

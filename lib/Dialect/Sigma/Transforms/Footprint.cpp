@@ -29,6 +29,29 @@ ArrayRef<Value> sigma::takeStage(ArrayRef<Value> &factors) {
   return stage;
 }
 
+Term Term::of(ArrayRef<Value> factors, IndexScope &scope) {
+  OperatorType first = typeOf(factors.back());
+  Port input = first.getInput(), output = typeOf(factors.front()).getOutput();
+  Term term{Move::identity(output), Move::identity(input)};
+  if (auto scatter = factors.front().getDefiningOp<ScatterOp>()) {
+    term.scatter = scatter.getMove(scope);
+    output = scatter.getType().getInput();
+    factors = factors.drop_front();
+  }
+  if (auto gather = factors.empty()
+                        ? nullptr
+                        : factors.back().getDefiningOp<GatherOp>()) {
+    term.gather = gather.getMove(scope);
+    input = gather.getType().getOutput();
+    factors = factors.drop_back();
+  }
+  term.kernel = factors;
+  term.type = OperatorType::get(
+      first.getContext(), SmallVector<Port>(first.getInputs().size(), input),
+      output);
+  return term;
+}
+
 static SmallVector<Value> termsOf(Value sum) {
   Operation *op = sum.getDefiningOp();
   if (isa<SumOp>(op))

@@ -24,6 +24,16 @@ inline bool isSum(Value formula) {
 /// one stage, and so is each run of factors between sums.
 ArrayRef<Value> takeStage(ArrayRef<Value> &factors);
 
+/// A stage that is no sum, as scatter · kernel · gather.
+struct Term {
+  static Term of(ArrayRef<Value> factors, ol::IndexScope &scope);
+
+  Move scatter, gather;
+  /// The factors of the kernel, of which there may be none, and its type.
+  ArrayRef<Value> kernel;
+  ol::OperatorType type;
+};
+
 /// The gather or scatter by which an innermost term meets the input or output
 /// of the formula around it.
 struct Touch {

@@ -6,6 +6,8 @@
 
 #include "Formats.h"
 
+#include <set>
+
 using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma;
@@ -102,6 +104,22 @@ bool sigma::breaksStores(Index format, Index plain, ArrayRef<Value> before,
     plain = plain.substitute(positionId, shifted);
   }
   return false;
+}
+
+SmallVector<int64_t> sigma::findRadices(Variable variable,
+                                        ArrayRef<Index> indices) {
+  std::set<int64_t> boundaries = {variable.extent};
+  for (const Index &index : indices)
+    for (const auto &[digit, stride] : index.terms())
+      if (digit.isPlain() && digit.variable == variable)
+        boundaries.insert({digit.divisor, digit.divisor * digit.extent});
+  SmallVector<int64_t> radices;
+  int64_t weight = 1;
+  for (int64_t boundary : boundaries)
+    if (boundary > weight && boundary % weight == 0 &&
+        variable.extent % boundary == 0)
+      radices.push_back(boundary / std::exchange(weight, boundary));
+  return radices;
 }
 
 bool sigma::hasLookup(const Index &index) {

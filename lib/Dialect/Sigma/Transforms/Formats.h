@@ -42,6 +42,10 @@ bool keepsPartsTogether(const Index &address);
 /// Whether the first lanes store far from each other, as in a transposition.
 bool separatesLanes(const Index &address, Variable lane);
 
+/// The extents of the digits that `indices` take from `variable`, the lowest
+/// first. Of two boundaries that do not divide, the lower counts.
+SmallVector<int64_t> findRadices(Variable variable, ArrayRef<Index> indices);
+
 /// Whether `index` has a table or a product.
 bool hasLookup(const Index &index);
 

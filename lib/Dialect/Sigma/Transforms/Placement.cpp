@@ -276,37 +276,23 @@ FailureOr<Placement::Plan> Placement::planPass(ArrayRef<Value> factors,
   Location loc = factors.front().getLoc();
   OperatorType type =
       typeOf(factors.back()).withOutputs(typeOf(factors.front()).getOutputs());
-  Port input = type.getInput(), result = type.getOutput();
-  Pass &pass = passes.emplace_back(Pass{.gather = Move::identity(input),
-                                        .scatter = Move::identity(result),
+  if (!type.isRepeatable())
+    return emitError(loc, "cannot store the results of an operator of type ")
+           << type;
+  Term term = Term::of(factors, scope);
+  Pass &pass = passes.emplace_back(Pass{.type = term.type,
+                                        .kernel = llvm::to_vector(term.kernel),
+                                        .gather = term.gather,
+                                        .scatter = term.scatter,
                                         .loops = loops});
   if (laneSum) {
     pass.lane = scope.variable(laneSum.getVariable());
     pass.isOneVector =
         !laneSum.getWidth() || laneSum.getCount() <= laneSum.getWidth();
   }
-  if (auto scatter = factors.front().getDefiningOp<ScatterOp>()) {
-    pass.scatter = scatter.getMove(scope);
-    result = scatter.getType().getInput();
-    factors = factors.drop_front();
-  }
-  if (auto gather = factors.empty()
-                        ? nullptr
-                        : factors.back().getDefiningOp<GatherOp>()) {
-    pass.gather = gather.getMove(scope);
-    input = gather.getType().getOutput();
-    factors = factors.drop_back();
-  }
-  if (!type.isRepeatable())
-    return emitError(loc, "cannot store the results of an operator of type ")
-           << type;
-  pass.type = OperatorType::get(
-      type.getContext(), SmallVector<Port>(type.getInputs().size(), input),
-      result);
-  pass.kernel.assign(factors.begin(), factors.end());
-
-  int64_t largest = std::max(input.size, result.size).value();
-  for (Value factor : factors)
+  int64_t largest =
+      std::max(pass.type.getColumns(), pass.type.getRows()).value();
+  for (Value factor : pass.kernel)
     largest = std::max(largest, rowsOf(factor));
   if (largest > UnrolledOp::maxSize)
     return emitError(loc, "an operator on ")

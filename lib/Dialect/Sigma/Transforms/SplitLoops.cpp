@@ -5,8 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/Sigma/Transforms/Passes.h"
-
-#include <set>
+#include "Formats.h"
 
 namespace spiral::sigma {
 #define GEN_PASS_DEF_SPLITLOOPS
@@ -17,30 +16,19 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma;
 
-/// The extents of the digits that indices take from the variable of `loop`,
-/// the lowest first. Of two boundaries that do not divide, the lower counts.
 static SmallVector<int64_t> findRadices(LoopOp loop) {
   IndexScope scope;
-  Variable variable = scope.variable(loop.getVariable());
-  std::set<int64_t> boundaries = {variable.extent};
+  SmallVector<Index> indices;
   for (Operation *user : loop.getVariable().getUsers())
-    for (const Index &index : scope.load(cast<IndexedOpInterface>(user)))
-      for (const auto &[digit, stride] : index.terms())
-        if (digit.isPlain() && digit.variable == variable)
-          boundaries.insert({digit.divisor, digit.divisor * digit.extent});
-
-  SmallVector<int64_t> radices;
-  int64_t weight = 1;
-  for (int64_t boundary : boundaries)
-    if (boundary > weight && boundary % weight == 0 &&
-        variable.extent % boundary == 0)
-      radices.push_back(boundary / std::exchange(weight, boundary));
-  return radices;
+    llvm::append_range(indices, scope.load(cast<IndexedOpInterface>(user)));
+  return sigma::findRadices(scope.variable(loop.getVariable()), indices);
 }
 
 static void splitLoop(LoopOp loop) {
   Mapping mapping = loop.getMapping();
-  if (mapping != Mapping::Serial && mapping != Mapping::Share)
+  // On a GPU, the order of a shared loop is that of the threads.
+  if ((mapping != Mapping::Serial && mapping != Mapping::Share) ||
+      isOnGPU(loop))
     return;
   SmallVector<int64_t> radices = findRadices(loop);
   // The shared loop keeps as many digits as balance the threads.
