@@ -123,9 +123,9 @@ def as_elements(reals, vector):
 
 
 class Kernel:
-    def __init__(self, formula, precision="f64", in_place=False, lanes=None):
+    def __init__(self, formula, precision="f64", in_place=False, lanes=None, flags=()):
         self.formula, self.real, self.in_place = formula, REALS[precision], in_place
-        arguments = command(formula.text, precision, in_place, lanes)
+        arguments = [*command(formula.text, precision, in_place, lanes), *flags]
         self.name = shlex.join(arguments)
         self.folder = tempfile.TemporaryDirectory()
         self.library = Path(self.folder.name) / "kernel.so"

@@ -134,11 +134,7 @@ static LogicalResult outline(GridOp grid, SymbolTable &kernels,
   Value thread = gpu::ThreadIdOp::create(builder, gpu::Dimension::x);
   body.getOperations().splice(body.end(), grid.getBody()->getOperations());
   gpu::ReturnOp::create(builder);
-  for (auto [passed, argument] :
-       llvm::zip_equal(operands, kernel.getArguments())) {
-    replaceAllUsesInRegionWith(passed, argument, kernel.getBody());
-    describeArgument(kernel, argument, passed);
-  }
+
   int64_t sharedBytes = assignSharedMemory(body);
   for (auto [n, stage] : llvm::enumerate(stages)) {
     builder.setInsertionPoint(stage);
@@ -146,6 +142,12 @@ static LogicalResult outline(GridOp grid, SymbolTable &kernels,
       gpu::BarrierOp::create(builder);
     if (failed(lowerStage(builder, stage, thread)))
       return failure();
+  }
+
+  for (auto [passed, argument] :
+       llvm::zip_equal(operands, kernel.getArguments())) {
+    replaceAllUsesInRegionWith(passed, argument, kernel.getBody());
+    describeArgument(kernel, argument, passed);
   }
 
   builder.setInsertionPoint(grid);
