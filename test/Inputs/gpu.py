@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 import numpy as np
-from cuda.driver import Cuda
+from cuda.driver import Cuda, CudaError
 from formulas import (
     DFT,
     IMDPRDFT,
@@ -144,7 +144,10 @@ def run_on_cuda(case, x, second, expected):
     inputs = [source] if second is None else [source, second]
     for misaligned in (False, True):
         target = np.empty(writes.max() + 1, kernel.real)
-        get_cuda().run(kernel.library, inputs, target, case.in_place, misaligned)
+        try:
+            get_cuda().run(kernel.library, inputs, target, case.in_place, misaligned)
+        except CudaError as error:
+            raise Failure(f"{kernel.name}: {error}") from None
         y = as_elements(target[writes], case.formula.target)
         kernel.error(y, expected, "misaligned" if misaligned else "aligned")
     return kernel

@@ -8,6 +8,7 @@ spiral_add_library(SpiralSigmaTransforms
   Transforms/Footprint.cpp
   Transforms/Formats.cpp
   Transforms/GPU/AssignBlocks.cpp
+  Transforms/GPU/Banks.cpp
   Transforms/GPU/Coalescing.cpp
   Transforms/GPU/Fission.cpp
   Transforms/GPU/Launch.cpp

@@ -24,9 +24,17 @@ using namespace spiral::ol;
 // What fits a block
 //===----------------------------------------------------------------------===//
 
-/// A large prime factor takes a convolution, of a little over twice the length.
+static bool isSmooth(int64_t n) {
+  return n == 1 || primeFactors(n).back() <= largestGPURadix;
+}
+
+/// A large prime factor takes a convolution of a little over twice the length,
+/// unless it is the only one and Rader's is easy.
 static double getPadding(int64_t n) {
-  return n > 1 && primeFactors(n).back() > 31 ? 2.25 : 1;
+  if (isSmooth(n))
+    return 1;
+  int64_t p = primeFactors(n).back();
+  return primeFactors(p - 1).back() <= 13 && isSmooth(n / p) ? 1 : 2.25;
 }
 
 /// A real transform of odd length runs as a complex one.
@@ -53,7 +61,8 @@ static double getWorkingSet(Value formula) {
     return static_cast<double>(std::max(rowsOf(a), columnsOf(a)));
   };
   auto most = [](ArrayRef<int64_t> sizes) {
-    return getPadding(llvm::product_of(sizes));
+    return std::ranges::max(
+        llvm::map_to_vector(sizes, [](int64_t n) { return getPadding(n); }));
   };
   auto own = static_cast<double>(bytesOf(formula));
   return TypeSwitch<Operation *, double>(formula.getDefiningOp())
@@ -63,7 +72,9 @@ static double getWorkingSet(Value formula) {
         return own * most(op.getSizes()) * (op.getSizes().back() % 2 + 1);
       })
       .Case([&](TrigOp op) { return own * getPadding(op); })
-      .Case([&](ConvOp op) { return 2 * own * getPadding(op.getSize()); })
+      .Case([&](ConvOp op) {
+        return 2 * own * (isSmooth(op.getSize()) ? 1 : 2.25);
+      })
       .Case([&](SpectralOp op) {
         return (op.getBoth() ? 2 : 1) * own * most(op.getSizes());
       })

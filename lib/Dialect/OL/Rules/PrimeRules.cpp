@@ -89,6 +89,9 @@ static Choices convolutionLengths(DFTOp op) {
 
 /// 2jk = j² + k² - (k - j)², so with the chirp c(t) = ω^(t²/2),
 ///   y[k] = c(k)·Σ c(j)·x[j] / c(k - j)
+/// If it is `fused`, the two transforms of the convolution share their middle
+/// pass.
+template <bool fused>
 static Formula bluestein(DFTOp op, const Choice &length) {
   int64_t n = op.getSize(), m = length[0], r = op.getRoot() % n;
   auto chirp = [=](int64_t root, auto distance) {
@@ -103,8 +106,11 @@ static Formula bluestein(DFTOp op, const Choice &length) {
   });
   return withTable(chirp(r, std::identity()), [=](Value c) {
     return withSpectrum(m, taps, [=](const Formula &spectrum) {
-      return resize(m, n) * diagonalOf(c) * DFT(m, 1) * spectrum * DFT(m) *
-             diagonalOf(c) * resize(n, m);
+      Formula convolution =
+          fused ? spectral(m, -1, /*both=*/false) * feed(spectrum)
+                : DFT(m, 1) * spectrum * DFT(m);
+      return resize(m, n) * diagonalOf(c) * convolution * diagonalOf(c) *
+             resize(n, m);
     });
   });
 }
@@ -121,9 +127,10 @@ static bool ifOneStep(Operation *op, const Choice &, Situation situation) {
          (situation.unrolled || primeFactors(n - 1).back() <= 31);
 }
 
+template <bool onGPU>
 static bool ifNearlyBinary(Operation *, const Choice &length,
                            Situation situation) {
-  return isNearlyBinary(length[0], situation);
+  return situation.onGPU == onGPU && isNearlyBinary(length[0], situation);
 }
 
 void ol::addPrimeRules(RuleSet &rules) {
@@ -131,7 +138,10 @@ void ol::addPrimeRules(RuleSet &rules) {
       {"prime", directPrime, anywhere},
       {"prime_matrix", primeMatrix, anywhere},
       {"rader", rader, ifOneStep},
-      {"bluestein", convolutionLengths, bluestein, ifNearlyBinary},
+      {"bluestein", convolutionLengths, bluestein<false>,
+       ifNearlyBinary<false>},
+      {"bluestein_fused", convolutionLengths, bluestein<true>,
+       ifNearlyBinary<true>},
   };
   // First, so that a tie goes to the rule that needs no `unroll`.
   rules.breakdowns.insert(rules.breakdowns.begin(), std::begin(primeRules),

@@ -72,7 +72,9 @@ double Prices::launch() const {
     return 0;
   // The larger a block, the fewer overlap their loads with its arithmetic.
   double bytes = size * parts * realBytes;
-  return bytes * (20 + bytes / 8192);
+  double columns = std::min(static_cast<double>(context.stride),
+                            lineBytes / (parts * realBytes));
+  return 20 * bytes * (1 + std::pow(bytes * columns / (160 << 10), 2));
 }
 
 double Prices::threadKernel(double arithmetic, int64_t copies) const {

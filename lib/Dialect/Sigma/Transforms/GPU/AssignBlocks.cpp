@@ -220,9 +220,7 @@ void LaunchBuilder::buildLaunch(Launch &launch) {
     for (const Access &store : accesses)
       if (!load.isStore && store.isStore && load.stage == store.stage &&
           homes[load.place->vector] == homes[store.place->vector] &&
-          (load.place->address != store.place->address ||
-           load.getPort() != store.getPort() ||
-           !load.getGuards().equals(store.getGuards())))
+          !load.coincides(store))
         launch.stages[load.stage].isBuffered = true;
 
   OpBuilder::InsertionGuard guard(builder);

@@ -80,6 +80,11 @@ redirect(ArrayRef<Access> accesses, Launch &launch,
                            widestAccess / launch.getRealBytes());
   for (const Index::Term &term : origin.terms())
     width = std::gcd(width, term.stride);
+  // No piece straddles two transforms, so that there can be padding between
+  // them.
+  if (const Access &first = accesses.front(); !first.pass->loops.empty())
+    width = std::gcd(
+        width, getStride(first.place->address, first.pass->loops.front()));
   Variable piece = launch.addVariable(length / width);
   Index offset = linearize({rows, piece, positionIn(width)});
   Place device{accesses.front().place->vector, false, origin + offset},

@@ -99,6 +99,17 @@ int64_t sigma::gpu::getStride(const Index &address, Variable variable) {
   return std::abs(at(1) - at(0));
 }
 
+SmallVector<Variable> sigma::gpu::findScrambling(const Index &address) {
+  SmallVector<Variable> variables;
+  for (const auto &[digit, stride] : address.terms())
+    if (!digit.isPlain())
+      llvm::append_range(variables, digit.table.empty()
+                                        ? findScrambling(*digit.nested)
+                                        : digit.nested->variables());
+  llvm::erase_if(variables, [](Variable v) { return v.id < firstLoopId; });
+  return variables;
+}
+
 int64_t sigma::gpu::pack(MutableArrayRef<Allocation> allocations,
                          int64_t alignment) {
   auto largestFirst = llvm::to_vector(llvm::make_pointer_range(allocations));

@@ -64,6 +64,13 @@ struct Access {
     return isStore ? pass->storeGuards : pass->loadGuards;
   }
 
+  /// Whether each thread touches the same reals here as by `other`, if both are
+  /// of one array.
+  bool coincides(const Access &other) const {
+    return pass == other.pass && place->address == other.place->address &&
+           getPort() == other.getPort() && getGuards() == other.getGuards();
+  }
+
   Pass *pass;
   Place *place;
   size_t stage;
@@ -108,6 +115,9 @@ struct Footprint {
 /// How far `address` moves when `variable` goes from 0 to 1.
 int64_t getStride(const Index &address, Variable variable);
 
+/// The loop variables that `address` looks up in a table.
+SmallVector<Variable> findScrambling(const Index &address);
+
 /// Memory that is in use from step `begin` to before step `end`.
 struct Allocation {
   int64_t reals = 0;
@@ -151,9 +161,21 @@ void stageAccesses(Launch &launch, std::optional<Variable> ragged,
 /// The reals in shared memory that are live at once.
 int64_t countLiveReals(Launch &launch);
 
-/// Lays out the shared vectors, with `padded` so as to avoid bank conflicts,
-/// and moves them into one array.
-void assignSharedMemory(Launch &launch, bool padded);
+/// A short term of a direct sum, such as the first element in Rader's
+/// algorithm, would keep its whole output alive while the long term runs. So
+/// its results wait in a vector of their own.
+void parkShortTerms(Launch &launch);
+
+/// Has passes store where they load, which spares a barrier and the registers
+/// for all their results. Returns whether any can.
+bool mergeSharedVectors(Launch &launch);
+
+/// Gives each shared vector the layout with the fewest bank conflicts, and
+/// returns the cycles that the block then spends on shared memory.
+double avoidConflicts(Launch &launch);
+
+/// Moves the shared vectors into one array.
+void assignSharedMemory(Launch &launch);
 
 } // namespace spiral::sigma::gpu
 

@@ -7,8 +7,6 @@
 #include "../Formats.h"
 #include "Launch.h"
 
-#include "Algebra/NumberTheory.h"
-
 using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::sigma::gpu;
@@ -51,10 +49,13 @@ static void joinLoops(Owner &owner, Launch &launch) {
   owner.loops = {joined};
 }
 
-/// A variable that an address does not depend on has no claim to run fast.
+/// A variable that an address does not depend on, or only through a table, has
+/// no claim to run fast.
 static int64_t getRank(const Index &address, Variable variable) {
   int64_t stride = getStride(address, variable);
-  return stride ? stride : INT64_MAX;
+  return stride && !llvm::is_contained(findScrambling(address), variable)
+             ? stride
+             : INT64_MAX;
 }
 
 void sigma::gpu::orderThreads(Pass &pass, Launch &launch) {
@@ -62,7 +63,8 @@ void sigma::gpu::orderThreads(Pass &pass, Launch &launch) {
   auto getLeader = [&] {
     const Place &input = pass.inputs.front();
     bool storesLead =
-        !pass.output.isShared || (input.isShared && hasLookup(input.address));
+        !pass.output.isShared ||
+        (input.isShared && !findScrambling(pass.output.address).empty());
     return storesLead ? pass.output.address : input.address;
   };
   splitLoops(pass, {pass.inputs.front().address, pass.output.address}, launch);
@@ -118,7 +120,9 @@ static int64_t choosePacking(const Launch &launch, int64_t stride,
   // others compute.
   constexpr int64_t usualBytes = 16 << 10;
   int64_t bytes = countStageBytes(launch);
-  int64_t count = limits.settings.getBlockBytes().value_or(usualBytes) / bytes;
+  // The nearest power of two, which fills warps and rows of banks.
+  int64_t count = llvm::bit_floor<uint64_t>(
+      limits.settings.getBlockBytes().value_or(usualBytes) * 7 / 5 / bytes);
   // Columns: half a cache line at the least, and a whole one if that is cheap.
   if (stride < 2 * cacheLineBytes)
     count = llvm::bit_floor<uint64_t>(std::max(
@@ -148,10 +152,10 @@ static std::optional<Ragged> packIterations(Launch &launch, int64_t count) {
   std::optional<Ragged> ragged;
   if (!launch.loops.empty() && count > 1) {
     Variable whole = launch.loops.pop_back_val();
-    SmallVector<int64_t> even = divisors(whole.extent);
-    if (int64_t near = *std::prev(llvm::upper_bound(even, count));
-        8 * near > 7 * count)
-      count = near;
+    // Of few blocks, a last one that is nearly empty would be a large part.
+    if (int64_t blocks = llvm::divideCeilSigned(whole.extent, count);
+        blocks <= 8)
+      count = llvm::divideCeilSigned(whole.extent, blocks);
     Variable inner = launch.addVariable(count),
              outer = launch.addVariable(
                  llvm::divideCeilSigned(whole.extent, count));
@@ -188,10 +192,22 @@ static std::optional<Ragged> packIterations(Launch &launch, int64_t count) {
 // Threads
 //===----------------------------------------------------------------------===//
 
-/// Weighs the threads that idle against the registers that each needs.
-static double getThreadCost(const Launch &launch, int64_t threads) {
-  int64_t wordsEach = launch.getRealBytes() / 4, kernel = 0, held = 0,
-          slots = 0;
+namespace {
+/// Factors of the time that a block takes.
+struct Usage {
+  double total() const { return slots * granularity * spilling; }
+
+  /// The work of all threads, those that idle included.
+  double slots;
+  /// For a share of each thread that is far from one kernel or 32 registers.
+  double granularity;
+  double spilling;
+};
+} // namespace
+
+static Usage getUsage(const Launch &launch, int64_t threads) {
+  int64_t wordsEach = launch.getRealBytes() / 4, kernel = 0, share = 0,
+          held = 0, slots = 0;
   for (const Stage &stage : launch.stages) {
     int64_t results = 0;
     for (const sigma::gpu::Pass &pass : stage.passes) {
@@ -203,18 +219,22 @@ static double getThreadCost(const Launch &launch, int64_t threads) {
       results += rounds * wordsEach * pass.type.getOutput().reals();
       slots += rounds * words;
     }
-    held = std::max(held, results);
+    share = std::max(share, results);
+    held = std::max(held, stage.isBuffered ? results : 0);
   }
   // Each quarter of a multiprocessor has its own warps and registers.
   int64_t available = std::min<int64_t>(
-      registerFile / llvm::alignTo(threads, 4 * warpSize), mostRegisters);
-  int64_t spilled = std::max<int64_t>(
-      std::max(held, kernel) + kernel / 2 + 16 - available, 0);
+      llvm::alignDown(registerFile / llvm::alignTo(threads, 4 * warpSize), 8),
+      mostRegisters);
+  int64_t spilled =
+      std::max<int64_t>(std::max(held + (held - kernel) / 2, kernel) +
+                            kernel / 2 + 16 - available,
+                        0);
   double distance =
-      std::log2(static_cast<double>(std::max(held, kernel)) /
+      std::log2(static_cast<double>(std::max(share, kernel)) /
                 static_cast<double>(std::max<int64_t>(kernel, 32)));
-  return static_cast<double>(slots * threads) * (1 + 0.3 * std::abs(distance)) *
-         (1 + 0.1 * static_cast<double>(spilled));
+  return {static_cast<double>(slots * threads), 1 + 0.3 * std::abs(distance),
+          spilled ? 1.5 + 0.02 * static_cast<double>(spilled) : 1};
 }
 
 static int64_t chooseThreads(const Launch &launch, const Limits &limits) {
@@ -223,20 +243,15 @@ static int64_t chooseThreads(const Launch &launch, const Limits &limits) {
                limits.settings.getBlockThreads().value_or(limits.threads));
   int64_t best = std::min(warpSize, most);
   for (int64_t threads = 2 * warpSize; threads <= most; threads += warpSize)
-    if (getThreadCost(launch, threads) < getThreadCost(launch, best))
+    if (getUsage(launch, threads).total() < getUsage(launch, best).total())
       best = threads;
   return best;
 }
 
-/// Finishes `launch` with `count` iterations in a block. If it is `lean`, it
-/// spends no shared memory on speed.
-static Launch mapWith(Launch launch, int64_t count, bool isLean,
-                      const Limits &limits) {
-  std::optional<Ragged> ragged = packIterations(launch, count);
-  if (std::optional<bool> staged = limits.settings.getStaged();
-      !isLean && staged != false)
-    stageAccesses(launch, ragged ? std::optional(ragged->loop) : std::nullopt,
-                  staged == true);
+/// Finishes `launch`, and returns about how many cycles its block then waits
+/// for shared memory, at barriers and for spilled registers.
+static double finish(Launch &launch, const std::optional<Ragged> &ragged,
+                     bool isLean, const Limits &limits) {
   for (Stage &stage : launch.stages)
     for (sigma::gpu::Pass &pass : stage.passes) {
       if (ragged) {
@@ -246,9 +261,40 @@ static Launch mapWith(Launch launch, int64_t count, bool isLean,
       orderThreads(pass, launch);
     }
   joinLoops(launch, launch);
-  assignSharedMemory(launch, /*padded=*/!isLean);
+  double cycles = isLean ? 0 : avoidConflicts(launch);
+  assignSharedMemory(launch);
   launch.threads = chooseThreads(launch, limits);
-  return launch;
+  // A barrier is taken to cost a sixteenth of an exchange.
+  int64_t barriers =
+      llvm::count_if(launch.stages, std::mem_fn(&Stage::isBuffered));
+  return (cycles +
+          static_cast<double>(barriers * countStageBytes(launch)) / 1024) *
+         getUsage(launch, launch.threads).spilling;
+}
+
+/// Maps `launch` with `count` iterations in a block. If it is `lean`, it spends
+/// no shared memory on speed.
+static std::optional<Launch> mapWith(Launch launch, int64_t count, bool isLean,
+                                     const Limits &limits) {
+  std::optional<Ragged> ragged = packIterations(launch, count);
+  if (std::optional<bool> staged = limits.settings.getStaged();
+      !isLean && staged != false)
+    stageAccesses(launch, ragged ? std::optional(ragged->loop) : std::nullopt,
+                  staged == true);
+  parkShortTerms(launch);
+  auto getCost = [&](Launch &own) {
+    double cost = finish(own, ragged, isLean, limits);
+    return own.sharedReals * own.getRealBytes() <= limits.sharedBytes
+               ? cost
+               : HUGE_VAL;
+  };
+  // One layout has to suit more passes than two.
+  Launch merged = launch;
+  double inPlace = mergeSharedVectors(merged) ? getCost(merged) : HUGE_VAL,
+         apart = getCost(launch);
+  if (std::min(inPlace, apart) == HUGE_VAL)
+    return std::nullopt;
+  return inPlace <= apart ? merged : launch;
 }
 
 std::optional<Launch> sigma::gpu::mapToThreads(const Launch &loops,
@@ -263,9 +309,8 @@ std::optional<Launch> sigma::gpu::mapToThreads(const Launch &loops,
   int64_t count = std::min(choosePacking(launch, stride, limits),
                            countPoints(launch.loops));
   for (; count > 0; count /= 2)
-    if (Launch mapped = mapWith(launch, count, /*isLean=*/false, limits);
-        mapped.sharedReals <= room)
+    if (std::optional<Launch> mapped =
+            mapWith(launch, count, /*isLean=*/false, limits))
       return mapped;
-  Launch lean = mapWith(launch, 1, /*isLean=*/true, limits);
-  return lean.sharedReals <= room ? std::optional(lean) : std::nullopt;
+  return mapWith(launch, 1, /*isLean=*/true, limits);
 }
