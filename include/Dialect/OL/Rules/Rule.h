@@ -158,6 +158,9 @@ std::pair<const Rule *, Value> applyFirstRule(OpBuilder &builder, Operation *op,
 /// No larger kernel fits the registers of a GPU's thread.
 constexpr int64_t largestGPURadix = 32;
 
+/// Whether n is a product of such radices.
+bool hasGPURadices(int64_t n);
+
 /// Whether a GPU may take a step of this radix: a kernel within a block, and
 /// anything between launches.
 inline bool isGPUStep(int64_t radix, Situation situation) {

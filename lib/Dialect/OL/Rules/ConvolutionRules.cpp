@@ -130,13 +130,23 @@ static bool ifShort(Operation *op, const Choice &, Situation situation) {
   return (situation.unrolled || situation.isSearching) && conv.getSize() <= 8;
 }
 
+/// On a GPU, padding takes fewer passes than three transforms of a prime
+/// length.
+static bool needsPadding(int64_t n, Situation situation) {
+  return situation.onGPU && !situation.unrolled && !hasGPURadices(n) &&
+         n < (1 << 29);
+}
+
 static bool asRealStep(Operation *, const Choice &km, Situation situation) {
-  return !situation.cacheBytes && isRealRadix(km[0], km[0] * km[1], situation);
+  return !situation.cacheBytes && !needsPadding(km[0] * km[1], situation) &&
+         isRealRadix(km[0], km[0] * km[1], situation);
 }
 
 /// On reals, each of its transforms has a pass that pairs up frequencies.
 static bool unlessRealStep(Operation *op, const Choice &, Situation situation) {
   auto conv = cast<ConvOp>(op);
+  if (needsPadding(conv.getSize(), situation))
+    return false;
   return situation.isSearching || conv.getSize() < 128 ||
          llvm::none_of(
              realFactorizations(conv),

@@ -24,17 +24,17 @@ using namespace spiral::ol;
 // What fits a block
 //===----------------------------------------------------------------------===//
 
-static bool isSmooth(int64_t n) {
+bool ol::hasGPURadices(int64_t n) {
   return n == 1 || primeFactors(n).back() <= largestGPURadix;
 }
 
 /// A large prime factor takes a convolution of a little over twice the length,
 /// unless it is the only one and Rader's is easy.
 static double getPadding(int64_t n) {
-  if (isSmooth(n))
+  if (hasGPURadices(n))
     return 1;
   int64_t p = primeFactors(n).back();
-  return primeFactors(p - 1).back() <= 13 && isSmooth(n / p) ? 1 : 2.25;
+  return primeFactors(p - 1).back() <= 13 && hasGPURadices(n / p) ? 1.25 : 2.25;
 }
 
 /// A real transform of odd length runs as a complex one.
@@ -73,7 +73,7 @@ static double getWorkingSet(Value formula) {
       })
       .Case([&](TrigOp op) { return own * getPadding(op); })
       .Case([&](ConvOp op) {
-        return 2 * own * (isSmooth(op.getSize()) ? 1 : 2.25);
+        return 2 * own * (hasGPURadices(op.getSize()) ? 1 : 2.25);
       })
       .Case([&](SpectralOp op) {
         return (op.getBoth() ? 2 : 1) * own * most(op.getSizes());
@@ -144,7 +144,7 @@ static std::optional<Formula> asBlock(Left left) {
   bool isKernel =
       left.is<UnrolledOp, MatrixOp>() ||
       std::max(rowsOf(left.input), columnsOf(left.input)) <= largestGPURadix;
-  if (left.is<TaggedOp>() ||
+  if (left.is<TaggedOp>() || !typeOf(left.input).isRepeatable() ||
       (!isKernel &&
        getWorkingSet(left.input) > static_cast<double>(left.tag.getBytes())))
     return std::nullopt;

@@ -219,7 +219,10 @@ static bool ifSmall(Operation *op, const Choice &, Situation) {
 }
 
 static bool asKernel(Operation *op, const Choice &, Situation situation) {
-  return !situation.unrolled && getLongerSide(op) <= 64;
+  // Any but a power of two may work on a longer vector inside.
+  int64_t side = getLongerSide(op);
+  return !situation.unrolled &&
+         side <= (!situation.onGPU || llvm::isPowerOf2_64(side) ? 64 : 16);
 }
 
 static bool unlessWalsh(Operation *op, const Choice &, Situation) {
