@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "lld-${llvm}, libomp-${llvm}-dev, libmlir-${llvm}-dev, llvm-${llvm}-dev, mlir-${llvm}-tools")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libopenmpi-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, gcc | c-compiler, libopenmpi-dev")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

@@ -9,6 +9,7 @@ spiral_add_executable(spiral-unittests
   Dialect/RewriteCheckerTest.cpp
   Dialect/RulesTest.cpp
   Execution/FilterTest.cpp
+  Execution/GPUTest.cpp
   Execution/KernelTest.cpp
   Execution/MachineTest.cpp
   RandomFormulas.cpp

@@ -147,7 +147,8 @@ static bool unlessRealStep(Operation *op, const Choice &, Situation situation) {
   auto conv = cast<ConvOp>(op);
   if (needsPadding(conv.getSize(), situation))
     return false;
-  return situation.isSearching || conv.getSize() < 128 ||
+  return situation.isSearching || situation.blockBytes ||
+         conv.getSize() < 128 ||
          llvm::none_of(
              realFactorizations(conv),
              [&](const Choice &km) {

@@ -219,10 +219,18 @@ static bool ifSmall(Operation *op, const Choice &, Situation) {
 }
 
 static bool asKernel(Operation *op, const Choice &, Situation situation) {
-  // Any but a power of two may work on a longer vector inside.
-  int64_t side = getLongerSide(op);
+  if (!situation.onGPU)
+    return !situation.unrolled && getLongerSide(op) <= 64;
+  // With any period but a power of two, it may work on a far longer vector
+  // inside.
+  auto transform = cast<TrigOp>(op);
+  std::optional<Sinusoid> wave =
+      Sinusoid::of(transform.getKind(), transform.getSize());
   return !situation.unrolled &&
-         side <= (!situation.onGPU || llvm::isPowerOf2_64(side) ? 64 : 16);
+         getLongerSide(op) <=
+             (llvm::isPowerOf2_64(wave ? wave->period : transform.getSize())
+                  ? 64
+                  : 16);
 }
 
 static bool unlessWalsh(Operation *op, const Choice &, Situation) {
