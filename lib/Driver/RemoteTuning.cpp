@@ -14,7 +14,6 @@
 #include "Dialect/OL/Transforms/Choices.h"
 #include "Execution/Programs.h"
 #include "Execution/Reference.h"
-
 #include "Search/Strategies.h"
 #include "Support/Files.h"
 #include "Tuning.h"
@@ -34,7 +33,7 @@ namespace json = llvm::json;
 
 constexpr int64_t folderVersion = 1;
 
-constexpr StringRef script = R"sh(#!/bin/sh
+constexpr const char *script = R"sh(#!/bin/sh
 # Times the candidates. It needs only a C compiler and the GPU's driver.
 cd "$(dirname "$0")" || exit 1
 rm -f first.bin timings.txt
@@ -146,7 +145,8 @@ Expected<size_t> RemoteTuner::write(StringRef folder) {
            std::ssize(names) >= line.candidates.value_or(64) ||
            (!names.empty() && line.tuning.clock.seconds() > line.tuning.budget);
   };
-  Landscape landscape{std::ref(space), addCandidate, isOver};
+  Landscape landscape{std::ref(space), addCandidate, isOver,
+                      std::mt19937_64(line.tuning.seed)};
   searchExhaustively(landscape);
 
   json::Value manifest = json::Object{{"version", folderVersion},
@@ -154,7 +154,7 @@ Expected<size_t> RemoteTuner::write(StringRef folder) {
                                       {"candidates", std::move(listed)}};
   add("candidates.json", formatv("{0:2}\n", manifest));
   add("runner.c", sample.get(Artifact::Runner).value_or(""));
-  add("run.sh", formatv(script.data(), llvm::join(names, " \\\n  ")));
+  add("run.sh", formatv(script, llvm::join(names, " \\\n  ")));
   if (Error error =
           fault.empty() ? files.commit(contents) : createStringError(fault))
     return error;

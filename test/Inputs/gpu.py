@@ -137,7 +137,9 @@ def get_cuda():
 
 
 def run_on_cuda(case, x, second, expected):
-    kernel = Kernel(case.formula, case.precision, case.in_place, flags=["--target=cuda", *case.flags])
+    kernel = Kernel(
+        case.formula, case.precision, case.in_place, flags=["--target=cuda", *case.flags]
+    )
     reads, writes = case.formula.source.offsets(), case.formula.target.offsets()
     source = np.full(reads.max() + 1, np.nan, kernel.real)
     source[reads] = x.view(kernel.real)
