@@ -2,6 +2,7 @@ spiral_add_library(SpiralTargetC
   C/Communication.cpp
   C/Drivers.cpp
   C/Export.cpp
+  C/IndexRange.cpp
   C/Interface.cpp
   C/Launcher.cpp
   C/OpenCL.cpp

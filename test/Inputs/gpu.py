@@ -100,6 +100,8 @@ def fixed_cases():
         Case(MDPRDFT([48, 50]), in_place=True, flags=small(8192)),
         Case(IMDPRDFT([6, 40, 18]), "f64", flags=()),
         Case(DFT(8209), flags=()),
+        # The squares of the chirp's positions exceed 32 bits.
+        Case(DFT(46349), launches=3),
     ]
 
 

@@ -8,6 +8,7 @@
 
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Drivers.h"
+#include "IndexRange.h"
 #include "Interface.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -51,6 +52,9 @@ GPUProgram::GPUProgram(func::FuncOp kernel, GPUDriver driver)
       auto view = array.getDefiningOp<icode::RealsOp>();
       launch.buffers.push_back(buffers.at(view ? view.getViewSource() : array));
     }
+  });
+  kernel->getParentOp()->walk([&](gpu::GPUFuncOp function) {
+    hasShortIndices &= boundIndices(function) <= INT32_MAX;
   });
 
   auto noteWidth = [&](Value array, Value value) {
