@@ -87,7 +87,7 @@ static int $_find(void *module, const char *name, unsigned shared,
 }
 )",
     withPointers,
-    R"(static int open_stream(void **stream) {
+    R"(static int $_open_stream(void **stream) {
   void *context;
   int device;
   (void)stream;
@@ -98,7 +98,7 @@ static int $_find(void *module, const char *name, unsigned shared,
   return 0;
 }
 
-static int copy(void *device, void *host, size_t bytes, int up, void *stream) {
+static int $_copy(void *device, void *host, size_t bytes, int up, void *stream) {
   (void)stream;
   CALL(up ? "cuMemcpyHtoD_v2" : "cuMemcpyDtoH_v2", (void *, void *, size_t),
        (up ? device : host, up ? host : device, bytes));
@@ -151,13 +151,13 @@ static int $_find(void *module, const char *name, unsigned shared,
 }
 )",
     withPointers,
-    R"(static int open_stream(void **stream) {
+    R"(static int $_open_stream(void **stream) {
   (void)stream;
   CALL("hipInit", (unsigned), (0));
   return 0;
 }
 
-static int copy(void *device, void *host, size_t bytes, int up, void *stream) {
+static int $_copy(void *device, void *host, size_t bytes, int up, void *stream) {
   (void)stream;
   CALL(up ? "hipMemcpyHtoD" : "hipMemcpyDtoH", (void *, void *, size_t),
        (up ? device : host, up ? host : device, bytes));
@@ -266,7 +266,7 @@ static int $_start(void *kernel, const struct $_launch *launch,
 }
 )",
     R"(/* On the first GPU, or else on the first device of any kind. */
-static int open_stream(void **stream) {
+static int $_open_stream(void **stream) {
   enum { most = 16, gpu = 4 };
   void *platforms[most], *device = 0, *context;
   void *(*create_context)(void *, unsigned, void **, void *, void *, int *);
@@ -276,9 +276,9 @@ static int open_stream(void **stream) {
   int status;
   CALL("clGetPlatformIDs", (unsigned, void **, unsigned *),
        (most, platforms, &count));
-  look_up(&list, "clGetDeviceIDs");
-  look_up(&create_context, "clCreateContext");
-  look_up(&create_queue, "clCreateCommandQueue");
+  $_look_up(&list, "clGetDeviceIDs");
+  $_look_up(&create_context, "clCreateContext");
+  $_look_up(&create_queue, "clCreateCommandQueue");
   for (int any = 0; any < 2; ++any)
     for (unsigned n = 0; n < count && n < most && !device; ++n)
       list(platforms[n], any ? 0xFFFFFFFF : gpu, 1, &device, 0);
@@ -288,7 +288,7 @@ static int open_stream(void **stream) {
   return status;
 }
 
-static int copy(void *device, void *host, size_t bytes, int up, void *stream) {
+static int $_copy(void *device, void *host, size_t bytes, int up, void *stream) {
   CALL(up ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
        (void *, void *, unsigned, size_t, size_t, void *, unsigned, void *, void *),
        (stream, device, 1, 0, bytes, host, 0, 0, 0));

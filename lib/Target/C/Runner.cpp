@@ -10,7 +10,7 @@
 using namespace spiral;
 
 constexpr StringRef helpers = R"(
-static void look_up(void *function, const char *name) {
+static void $_look_up(void *function, const char *name) {
   void *found = dlsym($_handle, name);
   if (!found) {
     fprintf(stderr, "the driver has no %s\n", name);
@@ -23,7 +23,7 @@ static void look_up(void *function, const char *name) {
 #define CALL(name, parameters, arguments)                                      \
   do {                                                                         \
     int(*function) parameters, own;                                            \
-    look_up(&function, name);                                                  \
+    $_look_up(&function, name);                                                  \
     if ((own = function arguments))                                            \
       return own;                                                              \
   } while (0)
@@ -31,28 +31,28 @@ static void look_up(void *function, const char *name) {
 )";
 
 constexpr StringRef program = R"(
-static void check(int status, const char *what) {
+static void $_check(int status, const char *what) {
   if (status) {
     fprintf(stderr, "cannot %s: status %d\n", what, status);
     exit(1);
   }
 }
 
-static double now(void) {
+static double $_now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 /* The least mean of five rounds, each of which takes 20 ms or more. */
-static double time_calls(void **buffers, void *stream) {
+static double $_time_calls(void **buffers, void *stream) {
   double least = HUGE_VAL;
   for (int round = 0, calls = 1; round < 5;) {
-    double start = now(), seconds;
+    double start = $_now(), seconds;
     for (int call = 0; call < calls; ++call)
-      check($_run(buffers, 0, stream), "launch the kernel");
-    check($_driver.wait(stream), "run the kernel");
-    if ((seconds = now() - start) < 0.02) {
+      $_check($_run(buffers, 0, stream), "launch the kernel");
+    $_check($_driver.wait(stream), "run the kernel");
+    if ((seconds = $_now() - start) < 0.02) {
       calls *= 2;
     } else {
       least = fmin(least, seconds / calls);
@@ -63,21 +63,21 @@ static double time_calls(void **buffers, void *stream) {
 }
 
 /* The relative distance of `out` from what is in `path`, or is now put there. */
-static double compare(const real *out, const char *path) {
+static double $_compare(const $_real *out, const char *path) {
   FILE *file = fopen(path, "rb");
   double distance = 0, norm = 0;
   if (!file) {
-    check(!(file = fopen(path, "wb")) || !fwrite(out, $_bytes[0], 1, file),
+    $_check(!(file = fopen(path, "wb")) || !fwrite(out, $_bytes[0], 1, file),
           "write the result");
   } else {
     for (size_t n = 0; n < $_bytes[0] / sizeof *out; ++n) {
-      real expected;
-      check(!fread(&expected, sizeof expected, 1, file), "read the first result");
+      $_real expected;
+      $_check(!fread(&expected, sizeof expected, 1, file), "read the first result");
       distance += ((double)out[n] - expected) * ((double)out[n] - expected);
       norm += (double)expected * expected;
     }
   }
-  check(fclose(file), "close the result");
+  $_check(fclose(file), "close the result");
   return distance == 0 ? 0 : sqrt(distance / norm);
 }
 
@@ -87,42 +87,42 @@ int main(int count, char **words) {
   void *stream = 0, *buffers[$_scratch + 1] = {0};
   struct $_place place = {0, 0};
   size_t longest = 0;
-  real *data;
+  $_real *data;
   if (!times && !file) {
     fputs("usage: runner apply FILE | runner time FILE\n", stderr);
     return 1;
   }
   $_open_driver();
-  check($_handle ? 0 : $_no_driver, "load the GPU's driver");
-  check(open_stream(&stream), "open a device");
-  check($_enter(stream, &place), "open a device");
+  $_check($_handle ? 0 : $_no_driver, "load the GPU's driver");
+  $_check($_open_stream(&stream), "open a device");
+  $_check($_enter(stream, &place), "open a device");
 
   for (int n = 0; n < $_scratch; ++n)
     longest = $_bytes[n] > longest ? $_bytes[n] : longest;
-  check(!(data = (real *)malloc(longest)), "allocate memory");
+  $_check(!(data = ($_real *)malloc(longest)), "allocate memory");
   for (int n = 0; n <= $_scratch; ++n) {
-    if (n == 1 && is_in_place)
+    if (n == 1 && $_is_in_place)
       buffers[1] = buffers[0];
     else if ($_bytes[n])
-      check($_allocate(place, n == 0 && is_in_place ? longest : $_bytes[n], &buffers[n]),
+      $_check($_allocate(place, n == 0 && $_is_in_place ? longest : $_bytes[n], &buffers[n]),
             "allocate device memory");
   }
   for (int n = 0; n < $_scratch; ++n) {
     for (size_t i = 0; times && i < $_bytes[n] / sizeof *data; ++i)
-      data[i] = (real)(drand48() - 0.5);
-    check(file && !fread(data, $_bytes[n], 1, file), "read the arrays");
-    check(copy(buffers[n], data, $_bytes[n], 1, stream), "copy to the device");
+      data[i] = ($_real)(drand48() - 0.5);
+    $_check(file && !fread(data, $_bytes[n], 1, file), "read the arrays");
+    $_check($_copy(buffers[n], data, $_bytes[n], 1, stream), "copy to the device");
   }
 
-  check($_run(buffers, 0, stream), "launch the kernel");
-  check($_driver.wait(stream), "run the kernel");
-  check(copy(buffers[0], data, $_bytes[0], 0, stream), "copy from the device");
+  $_check($_run(buffers, 0, stream), "launch the kernel");
+  $_check($_driver.wait(stream), "run the kernel");
+  $_check($_copy(buffers[0], data, $_bytes[0], 0, stream), "copy from the device");
   if (times) {
-    double distance = compare(data, words[2]);
-    printf("%.6e %.3e\n", time_calls(buffers, stream), distance);
+    double distance = $_compare(data, words[2]);
+    printf("%.6e %.3e\n", $_time_calls(buffers, stream), distance);
   } else {
     rewind(file);
-    check(!fwrite(data, $_bytes[0], 1, file) || fclose(file), "write the result");
+    $_check(!fwrite(data, $_bytes[0], 1, file) || fclose(file), "write the result");
   }
   free(data);
   return 0;
@@ -141,10 +141,10 @@ void spiral::exportRunner(const GPUProgram &launches, raw_ostream &os) {
 #include <stdio.h>
 #include <time.h>
 
-typedef {0} real;
-enum {{ is_in_place = {1} };
+typedef {1} {0}_real;
+enum {{ {0}_is_in_place = {2} };
 )",
-      getCType(kernel.arrays.front().real), int{kernel.isInPlace});
+      kernel.name, getCType(kernel.arrays.front().real), int{kernel.isInPlace});
   for (StringRef text :
        {helpers, DriverText::of(launches.driver).running, program})
     printNamed(text, kernel.name, os);

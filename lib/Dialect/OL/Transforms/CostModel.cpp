@@ -152,6 +152,8 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
         return sum;
       })
       .Case([&](UnrolledOp op) {
+        // The trees within a GPU's registers differ too little to be timed.
+        llvm::SaveAndRestore asked(chooser, context.onGPU ? nullptr : chooser);
         return prices.kernel(
             price(op.getInputMutable(), {.unrolled = true}, trees),
             containsOp(op, transformsBothInputs) ? 2 : 1);
@@ -365,6 +367,9 @@ const CostModel::Ranking &CostModel::rank(Operation *op, ArrayAttr tags,
     if (!tree)
       continue;
     double regret = std::max(cost / std::max(cheapest.cost, 1.0) - 1, 0.0);
+    // A GPU hides most of what is priced behind its device memory.
+    if (context.onGPU)
+      regret /= 4;
     // What the model seldom prices, it tends to flatter.
     if (!candidate.rule->isShortlisted(op, candidate.choice, usual))
       regret += 0.08;
