@@ -11,6 +11,7 @@
 #include "Target/SPL/RuleFiles.h"
 
 #include "mlir/InitAllPasses.h"
+#include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
@@ -18,6 +19,28 @@
 #include "llvm/Support/ToolOutputFile.h"
 
 using namespace spiral;
+
+namespace {
+/// Fails a pass that reports an error and goes on, as some of upstream's do.
+class FailOnError : public PassInstrumentation {
+public:
+  explicit FailOnError(MLIRContext *context)
+      : handler(context, [this](Diagnostic &diagnostic) {
+          if (diagnostic.getSeverity() == DiagnosticSeverity::Error)
+            sawError = true;
+          return failure();
+        }) {}
+
+  void runAfterPass(Pass *pass, Operation *) override {
+    if (sawError)
+      signalPassFailure(pass);
+  }
+
+private:
+  std::atomic<bool> sawError = false;
+  ScopedDiagnosticHandler handler;
+};
+} // namespace
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
@@ -38,6 +61,11 @@ int main(int argc, char **argv) {
   auto config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+
+  config.setPassPipelineSetupFn([given = config](PassManager &pm) {
+    pm.addInstrumentation(std::make_unique<FailOnError>(pm.getContext()));
+    return given.setupPassPipeline(pm);
+  });
 
   llvm::ExitOnError orExit("spiral-opt: error: ");
   auto source = orExit(readSource(input, /*limitsNesting=*/true));

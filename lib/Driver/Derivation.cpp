@@ -16,6 +16,7 @@
 #include "Dialect/OL/Transforms/RuleTrees.h"
 #include "Dialect/Sigma/IR/SigmaOps.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace spiral;
@@ -41,6 +42,10 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
     cleanUp.addPass(createFuseTransforms());
     cleanUp.addPass(createCanonicalizerPass());
   }
+  if (auto lowered = module.getOps<gpu::GPUModuleOp>(); !lowered.empty())
+    return (*lowered.begin())
+        .emitError("these kernels are already lowered for a GPU; compile the "
+                   "formula that they came from");
   module.getContext()->loadDialect<OLDialect>();
   FailureOr<func::FuncOp> kernel = selectKernel(module, options.name);
   if (failed(kernel) || failed(checkFormulas(module)) ||
@@ -117,9 +122,12 @@ LogicalResult spiral::checkForDevice(func::FuncOp kernel,
     return emitError(nowhere,
                      "--cache is the shared memory of a block, of which ")
            << device.describe() << " has at most " << most << " bytes";
-  if (!getSoleApplication(kernel) || kernel->hasAttr(OLDialect::mpiName))
+  if (kernel->hasAttr(OLDialect::mpiName))
+    return kernel.emitError("a distributed function cannot run on a GPU");
+  if (!getSoleApplication(kernel))
     return kernel.emitError("only a function that applies one formula to its "
-                            "arguments can run on a GPU");
+                            "arguments can run on a GPU; it has to take each "
+                            "of them once, and in their order");
   return success();
 }
 
