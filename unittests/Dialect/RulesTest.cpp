@@ -90,7 +90,9 @@ static SmallVector<Attribute> getTags(MLIRContext *context) {
           SmpAttr::get(context, 2, 2),
           MpiAttr::get(context, 2, 1, Transposed::In),
           MpiAttr::get(context, 3, 1, Transposed::None),
-          MpiAttr::get(context, 1, 1, Transposed::None)};
+          MpiAttr::get(context, 1, 1, Transposed::None),
+          GpuAttr::get(context, 512, 4),
+          BlockAttr::get(context)};
 }
 
 namespace {

@@ -89,14 +89,6 @@ static std::optional<Formula> bufferBlocks(Left left) {
   return tensor(I(m), buffered(a, 1));
 }
 
-/// cache(A ⊗ B) = cache((A ⊗ I)(I ⊗ B))
-static std::optional<Formula> splitTensor(Left left) {
-  auto product = left.as<TensorOp>();
-  if (!product || isIdentity(product.getLhs()) || isIdentity(product.getRhs()))
-    return std::nullopt;
-  return left.retag(rowsThenColumns(product.getLhs(), product.getRhs()));
-}
-
 /// cache(L) by `block_stride`, with blocks that fit.
 static std::optional<Formula> blockTransposition(Left left) {
   auto stride = left.as<StrideOp>();
@@ -119,7 +111,7 @@ void ol::addCacheRules(RuleSet &rules) {
       {"cache_distribute", onFirstTag<distribute, CacheAttr>},
       {"cache_columns", onFirstTag<blockColumns, CacheAttr>},
       {"cache_blocks", onFirstTag<bufferBlocks, CacheAttr>},
-      {"cache_tensor", onFirstTag<splitTensor, CacheAttr>},
+      {"cache_tensor", onFirstTag<splitTensor<CacheAttr>, CacheAttr>},
       {"cache_stride", onFirstTag<blockTransposition, CacheAttr>},
       {"cache_drop", onFirstTag<dropIfExpanded<CacheAttr>, CacheAttr>},
   };

@@ -160,14 +160,6 @@ static std::optional<Formula> distribute(Left left) {
   return tagSubformulas(left.input.getDefiningOp(), left.tag);
 }
 
-/// gpu(A ⊗ B) = gpu((A ⊗ I)(I ⊗ B))
-static std::optional<Formula> splitTensor(Left left) {
-  auto product = left.as<TensorOp>();
-  if (!product)
-    return std::nullopt;
-  return left.retag(rowsThenColumns(product.getLhs(), product.getRhs()));
-}
-
 //===----------------------------------------------------------------------===//
 // Within a block
 //===----------------------------------------------------------------------===//
@@ -188,7 +180,7 @@ void ol::addGPURules(RuleSet &rules) {
       {"gpu_columns", onFirstTag<spreadColumns, GpuAttr>},
       {"gpu_fits", onFirstTag<asBlock, GpuAttr>},
       {"gpu_distribute", onFirstTag<distribute, GpuAttr>},
-      {"gpu_tensor", onFirstTag<splitTensor, GpuAttr>},
+      {"gpu_tensor", onFirstTag<splitTensor<GpuAttr>, GpuAttr>},
       {"gpu_drop", onFirstTag<dropIfExpanded<GpuAttr>, GpuAttr>},
       {"block_distribute", onFirstTag<distributeInBlock, BlockAttr>},
       {"block_drop", onFirstTag<dropIfExpanded<BlockAttr>, BlockAttr>},

@@ -113,7 +113,7 @@ static std::optional<Formula> exchangeColumns(Left left) {
 }
 
 /// mpi(A ⊗ B) = mpi((A ⊗ I)(I ⊗ B)), with the columns at the transposed end.
-static std::optional<Formula> splitTensor(Left left) {
+static std::optional<Formula> splitTensorByRanks(Left left) {
   auto product = left.as<TensorOp>();
   if (!product || isIdentity(product.getLhs()) || isIdentity(product.getRhs()))
     return std::nullopt;
@@ -209,7 +209,7 @@ void ol::addRankRules(RuleSet &rules) {
       {"mpi_blocks", onFirstTag<keepBlocks, MpiAttr>},
       {"mpi_stride", onFirstTag<exchangeStride, MpiAttr>},
       {"mpi_columns", onFirstTag<exchangeColumns, MpiAttr>},
-      {"mpi_tensor", onFirstTag<splitTensor, MpiAttr>},
+      {"mpi_tensor", onFirstTag<splitTensorByRanks, MpiAttr>},
       {"mpi_diagonal", onFirstTag<sliceDiagonal, MpiAttr>},
   };
   llvm::append_range(rules.tagRules, rankRules);

@@ -22,7 +22,9 @@ Formula ol::tagSubformulas(Operation *op, Attribute tag) {
   return Formula([=](const Formula::Site &site) {
     ArrayAttr tags = site.builder.getArrayAttr(tag);
     Value copy = mapSubformulas(op, [=](Value a) {
-                   return tagged(tags, a);
+                   // In I ⊗ A the identity is a count, which must stay bare.
+                   bool isCount = isa<TensorOp>(op) && isIdentity(a);
+                   return isCount ? Formula(a) : tagged(tags, a);
                  }).build(site);
     if (auto derived = copy.getDefiningOp<DerivedOp>())
       derived.setTagsAttr(mergeTags(tags, derived.getTagsAttr()));

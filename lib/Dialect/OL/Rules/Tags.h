@@ -71,6 +71,15 @@ std::optional<Formula> dropIfExpanded(Tagged<Tag> left) {
   return left.input;
 }
 
+/// t(A ⊗ B) = t((A ⊗ I)(I ⊗ B))
+template <typename Tag>
+std::optional<Formula> splitTensor(Tagged<Tag> left) {
+  auto product = left.template as<TensorOp>();
+  if (!product || isIdentity(product.getLhs()) || isIdentity(product.getRhs()))
+    return std::nullopt;
+  return left.retag(rowsThenColumns(product.getLhs(), product.getRhs()));
+}
+
 /// A ⊗ I on vectors as the tagged formula that it came from, so that a tag that
 /// arrives later comes first.
 std::optional<Formula> undoVectorTensor(Value formula, Attribute tag);

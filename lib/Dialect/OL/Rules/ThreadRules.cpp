@@ -77,14 +77,6 @@ static std::optional<Formula> shareBlocks(Left left) {
   return parallel(tensor(I(m), a), left.tag);
 }
 
-/// smp(A ⊗ B) = smp((A ⊗ I)(I ⊗ B))
-static std::optional<Formula> splitTensor(Left left) {
-  auto product = left.as<TensorOp>();
-  if (!product || isIdentity(product.getLhs()) || isIdentity(product.getRhs()))
-    return std::nullopt;
-  return left.retag(rowsThenColumns(product.getLhs(), product.getRhs()));
-}
-
 /// Whole lines move between threads, and single elements only within one:
 ///   smp(L(mn, m)) = smp(I(p) ⊗ L(mn/p, m/p))·smp(L(pn, p) ⊗ I(m/p))
 ///                 = smp(L(pm, m) ⊗ I(n/p))·smp(I(p) ⊗ L(mn/p, m))
@@ -118,7 +110,7 @@ void ol::addThreadRules(RuleSet &rules) {
       {"smp_distribute", onFirstTag<distribute, SmpAttr>},
       {"smp_columns", onFirstTag<shareColumns, SmpAttr>},
       {"smp_blocks", onFirstTag<shareBlocks, SmpAttr>},
-      {"smp_tensor", onFirstTag<splitTensor, SmpAttr>},
+      {"smp_tensor", onFirstTag<splitTensor<SmpAttr>, SmpAttr>},
       {"smp_stride", onFirstTag<splitStride, SmpAttr>},
       {"smp_elements", onFirstTag<shareElements, SmpAttr>},
       {"smp_drop", onFirstTag<dropIfExpanded<SmpAttr>, SmpAttr>},
