@@ -2,10 +2,15 @@ set(LLVM_EXTERNAL_LIT ${LLVM_TOOLS_BINARY_DIR}/lit CACHE STRING "The lit to run"
 set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python that has lit")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-add_lit_testsuite(check-lit "Running the lit tests" ${CMAKE_CURRENT_SOURCE_DIR}
+set(options
   PARAMS build=${PROJECT_BINARY_DIR} llvm=${LLVM_BINARY_DIR}
-  ARGS -sv --show-unsupported
-  DEPENDS SpiralPlugin spiral spiral-lsp-server spiral-opt spiral-python spiral-translate
-    spiral-tune subset-sums)
-add_custom_target(check-unit spiral-unittests --gtest_brief=1 USES_TERMINAL)
-add_custom_target(check DEPENDS check-unit check-lit)
+  ARGS -sv --show-unsupported)
+set(units ${PROJECT_SOURCE_DIR}/unittests)
+set(tools SpiralPlugin spiral spiral-lsp-server spiral-opt spiral-python spiral-translate
+  spiral-tune subset-sums)
+
+add_lit_target(check-lit "Running the lit tests" ${CMAKE_CURRENT_SOURCE_DIR} ${options}
+  DEPENDS ${tools})
+add_lit_target(check-unit "Running the unit tests" ${units} ${options} DEPENDS spiral-unittests)
+add_lit_target(check "Running all tests" ${CMAKE_CURRENT_SOURCE_DIR} ${units} ${options}
+  DEPENDS ${tools} spiral-unittests)
