@@ -91,7 +91,7 @@
 
 // -----
 
-// expected-error @+1 {{index has a coefficient beyond 2^40}}
+// expected-error @+1 {{index has a coefficient beyond 2^45}}
 %0 = ol.diagonal [1] at [4294967296 * 4294967296] : !ol.op<f64, 2 -> 2>
 
 // -----

@@ -12,13 +12,17 @@
 using namespace spiral;
 using namespace spiral::ol;
 
-/// No number in an index is larger: the reals of the longest vector. Text
-/// does not say how far a variable ranges, so a parsed one has this extent
-/// until `IndexScope::load` supplies the true one.
+/// The reals of the longest vector. Text does not say how far a variable
+/// ranges, so a parsed one has this extent until `IndexScope::load` supplies
+/// the true one.
 constexpr int64_t largest = 2 * Size::limit;
+/// Addresses reach into the second array of a `sigma.join`, at 2^44.
+constexpr int64_t maxCoefficient = int64_t{1} << 45;
 constexpr unsigned maxDepth = 64;
 
-static bool isInRange(int64_t n) { return n >= -largest && n <= largest; }
+static bool isInRange(int64_t n) {
+  return n >= -maxCoefficient && n <= maxCoefficient;
+}
 
 static ParseResult checkRange(AsmParser &parser, SMLoc loc,
                               const Index &index) {
@@ -27,7 +31,7 @@ static ParseResult checkRange(AsmParser &parser, SMLoc loc,
         return isInRange(term.stride) && isInRange(term.digit.divisor);
       }))
     return success();
-  return parser.emitError(loc, "index has a coefficient beyond 2^40");
+  return parser.emitError(loc, "index has a coefficient beyond 2^45");
 }
 
 /// The largest coefficient of `index`, by magnitude.
@@ -75,7 +79,7 @@ FailureOr<Index> IndexParser::parseProduct() {
       return parser.emitError(loc, "expected a positive divisor");
     if (division != "mod" && rhs->isConstant() + result->isConstant() != 0 &&
         getMagnitude(*result) * getMagnitude(*rhs) == Size(INT64_MAX))
-      return parser.emitError(loc, "index has a coefficient beyond 2^40");
+      return parser.emitError(loc, "index has a coefficient beyond 2^45");
     result = division.empty() ? Index::product(*result, *rhs)
              : division == "mod"
                  ? Index::deferDigit(*result, 1, rhs->offset())
@@ -124,7 +128,7 @@ FailureOr<Index> IndexParser::parseLookup(StringRef kind) {
     return failure();
   if (table.empty() ||
       !llvm::all_of(table, [](int64_t n) { return n >= 0 && n < largest; }))
-    return parser.emitError(loc, "expected entries from 0 to 2^31 - 1");
+    return parser.emitError(loc, "expected entries from 0 to 2^40 - 1");
   if (kind != "table" &&
       (table.size() != 2 || table[1] > IndexTable::maxPrime ||
        !isPrime(table[1]) || !isGenerator(table[0], table[1])))
