@@ -45,6 +45,9 @@ spiral_tablegen(Dialect/ICode/IR/ICodeOps.td
   Dialect/ICode/IR/ICodeAttrs.cpp.inc "-gen-attrdef-defs -attrdefs-dialect=icode")
 spiral_passes(Dialect/ICode/Transforms ICode)
 
+spiral_dialect(RTL rtl)
+spiral_passes(Dialect/RTL/Transforms RTL)
+
 spiral_passes(Conversion Conversion)
 spiral_passes(Embedding Embedding)
 

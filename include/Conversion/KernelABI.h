@@ -53,6 +53,7 @@ struct KernelInterface {
     }
   };
 
+  KernelInterface() = default;
   explicit KernelInterface(func::FuncOp kernel);
 
   std::string name;

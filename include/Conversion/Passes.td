@@ -46,6 +46,19 @@ def OLToRanks : Pass<"ol-to-ranks", "::mlir::ModuleOp"> {
                            "::spiral::sigma::SigmaDialect"];
 }
 
+def OLToRTL : Pass<"ol-to-rtl", "::mlir::ModuleOp"> {
+  let summary = "Turn streamed formulas into fixed-point hardware";
+  let description = [{
+    A function that applies one formula of `ol.streamed` units becomes an
+    `rtl.module` of the same name with AXI4-Stream ports, and the modules that
+    this instantiates. Its numbers are those of `ol.fixed`. Kernels go through
+    sigma and icode. The arithmetic has no registers until `--rtl-pipeline`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect", "::spiral::icode::ICodeDialect",
+                           "::spiral::rtl::RTLDialect", "::spiral::sigma::SigmaDialect"];
+}
+
 def ICodeToOpenMP : Pass<"icode-to-openmp"> {
   let summary = "Lower the threads of icode to the omp dialect";
   let description = [{

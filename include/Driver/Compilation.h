@@ -46,6 +46,8 @@ struct CompileOptions {
   bool checksRules = false;
   /// Whether the kernel is called with `out == in`.
   bool inPlace = false;
+  /// Whether the transforms of a convolution may become one.
+  bool fuses = true;
 };
 
 /// Brings `module` to the form in which choices apply to it, and returns its
@@ -69,6 +71,10 @@ enum class Artifact : uint8_t {
   DeviceCode,
   /// The C of a program that runs and times a kernel on a GPU.
   Runner,
+  /// The forms of a core.
+  Verilog,
+  CIRCT,
+  Testbench,
 };
 
 /// One kernel, lowered as far as icode. Every failure has had its diagnostic.

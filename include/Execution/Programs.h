@@ -33,8 +33,9 @@ private:
 llvm::Error writeContents(StringRef path, StringRef contents);
 llvm::Expected<std::string> readContents(StringRef path);
 
-/// Runs a program, given by its path, and waits for it to succeed.
-llvm::Error execute(ArrayRef<StringRef> command);
+/// Runs a program, given by its path, and waits for it to succeed. With
+/// `mostSeconds`, it is killed after those.
+llvm::Error execute(ArrayRef<StringRef> command, unsigned mostSeconds = 0);
 
 /// The path of the program that the environment's `variable` names, or else of
 /// `usual`. The error ends in `advice`.

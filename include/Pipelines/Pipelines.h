@@ -44,10 +44,11 @@ void buildICodeToLLVMPipeline(OpPassManager &pm,
 /// Lowers the grids of icode to kernels of the gpu dialect.
 void buildICodeToGPUPipeline(OpPassManager &pm);
 
-/// Registers the three dialects, and the interfaces that the pipelines need of
+/// Registers our dialects, and the interfaces that the pipelines need of
 /// them and of the upstream dialects that they lower to.
 void registerDialects(DialectRegistry &registry);
-/// Registers the passes, and `--spiral-to-sigma`, `-icode`, `-gpu` and `-llvm`.
+/// Registers the passes, and `--spiral-to-sigma`, `-icode`, `-gpu`, `-rtl` and
+/// `-llvm`.
 void registerPasses();
 
 } // namespace spiral

@@ -45,6 +45,9 @@ private:
   std::vector<std::pair<std::string, llvm::sys::fs::TempFile>> files;
 };
 
+/// Writes one such file, unless `path` is empty.
+llvm::Error writeIfNamed(StringRef path, function_ref<std::string()> contents);
+
 } // namespace spiral
 
 #endif // SPIRAL_SUPPORT_FILES_H

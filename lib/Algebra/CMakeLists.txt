@@ -1,4 +1,5 @@
 spiral_add_library(SpiralAlgebra
+  Banks.cpp
   Constant.cpp
   Field.cpp
   FilterBank.cpp

@@ -42,3 +42,12 @@ spiral_add_library(SpiralKernelABI
 spiral_add_library(SpiralTosaToOL
   TosaToOL/TosaToOL.cpp
   LINK SpiralOLRules)
+
+spiral_add_library(SpiralOLToRTL
+  OLToRTL/Arithmetic.cpp
+  OLToRTL/Datapath.cpp
+  OLToRTL/Kernel.cpp
+  OLToRTL/Numbers.cpp
+  OLToRTL/OLToRTL.cpp
+  OLToRTL/Reordering.cpp
+  LINK SpiralKernelABI SpiralOLToSigma SpiralRTL SpiralSigmaToICode SpiralSigmaTransforms)

@@ -9,6 +9,9 @@ spiral_add_library(SpiralDriver
   CommandLine.cpp
   Compilation.cpp
   CompileMain.cpp
+  CoreCompilation.cpp
+  CoreReport.cpp
+  CoreTuning.cpp
   Derivation.cpp
   Explanation.cpp
   KernelEvaluator.cpp
@@ -17,7 +20,8 @@ spiral_add_library(SpiralDriver
   Shapes.cpp
   Translations.cpp
   Tuning.cpp
-  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetNotation SpiralTargetSPL)
+  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetHardware SpiralTargetNotation
+    SpiralTargetSPL)
 target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS
   SPIRAL_VERSION="${PROJECT_VERSION}")

@@ -68,10 +68,13 @@ static Error parseOutput(const Arg *flag, CommandLine &line) {
                       .CaseLower(".ll", Artifact::LLVMIR)
                       .CaseLower(".s", Artifact::Assembly)
                       .CasesLower({".ptx", ".cl"}, Artifact::DeviceCode)
+                      .CasesLower({".sv", ".v"}, Artifact::Verilog)
                       .Default(std::nullopt);
+  if (StringRef(line.output).ends_with_insensitive(".circt.mlir"))
+    artifact = Artifact::CIRCT;
   if (!artifact)
     return invalid(flag, "expected a file that ends in .so, .o, .c, .mlir, "
-                         ".ll, .s, .ptx or .cl");
+                         ".ll, .s, .ptx, .cl, .sv or .v");
   line.artifact = *artifact;
   return Error::success();
 }
@@ -98,11 +101,12 @@ static Error parseText(const Arg *flag, std::string &text) {
 }
 
 static Error parseCount(const Arg *flag, int64_t most,
-                        std::optional<int64_t> &count) {
+                        std::optional<int64_t> &count, int64_t least = 1) {
   if (!StringRef(flag->getValue()).trim().getAsInteger(10, count.emplace()) &&
-      count >= 1 && count <= most)
+      count >= least && count <= most)
     return Error::success();
-  return invalid(flag, "expected a whole number from 1 to " + Twine(most));
+  return invalid(flag, "expected a whole number from " + Twine(least) + " to " +
+                           Twine(most));
 }
 
 static Error parseGrid(const Arg *flag, CompileOptions &options) {
@@ -159,6 +163,53 @@ static Error parseTuning(const Arg *flag, CommandLine &line) {
   default:
     break;
   }
+  return Error::success();
+}
+
+static Error parseHardware(const Arg *flag, CommandLine &line) {
+  StringRef value = flag->getValue();
+  line.fixedFlag = flag->getSpelling().rtrim('=');
+  switch (flag->getOption().getID()) {
+  case OPT_width:
+    return parseCount(flag, ol::StreamAttr::maxWidth, line.core.width);
+  case OPT_radix:
+    return parseCount(flag, ol::StreamAttr::maxKernel, line.core.radix,
+                      /*least=*/2);
+  case OPT_reuse:
+    line.core.iterative = value.equals_insensitive("iterative");
+    if (!*line.core.iterative && !value.equals_insensitive("streaming"))
+      return invalid(flag, "expected streaming or iterative");
+    return Error::success();
+  default:
+    return parseText(flag, line.testbench);
+  }
+}
+
+/// Settles whether the target is an FPGA, and notes what fixed point rules out.
+static Error chooseHardware(const InputArgList &list, CommandLine &line) {
+  bool isImplied =
+      llvm::is_contained({Artifact::Verilog, Artifact::CIRCT}, line.artifact) ||
+      !line.testbench.empty();
+  line.core.isHardware = StringRef(line.target).equals_insensitive("fpga");
+  if (isImplied && !line.core.isHardware && list.hasArg(OPT_target))
+    return createStringError("a core and its test bench need --target=fpga");
+  line.core.isHardware |= isImplied;
+  line.core.isForHost =
+      line.core.isHardware || StringRef(line.target).equals_insensitive("host");
+  if (line.core.isHardware && !line.type.empty() && !isFixedType(line.type))
+    return createStringError("a core computes in fixed point; give a type such "
+                             "as --type=fixed:16.14");
+  if (line.core.isHardware && line.output.empty())
+    line.artifact = Artifact::Verilog;
+
+  for (const Arg *flag : list.filtered(
+           OPT_vectorize, OPT_threads, OPT_cache, OPT_mpi, OPT_cpu, OPT_metric,
+           OPT_wisdom, OPT_settings, OPT_exact, OPT_exact_with, OPT_search,
+           OPT_seed, OPT_timeout, OPT_command, OPT_pareto_with))
+    if (!flag->getOption().matches(OPT_vectorize) || line.options.lanes > 1)
+      line.floatingFlag = flag->getSpelling().rtrim('=');
+  if (Device::findDriver(line.target))
+    line.floatingFlag = "--target=" + line.target;
   return Error::success();
 }
 
@@ -333,8 +384,10 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
     if (isTuning && !tunes)
       return createStringError(flag->getSpelling().rtrim('=') +
                                " is a flag of spiral-tune");
-    if (Error error =
-            isTuning ? parseTuning(flag, line) : parseValue(flag, line))
+    if (Error error = isTuning ? parseTuning(flag, line)
+                      : flag->getOption().matches(OPT_hardware)
+                          ? parseHardware(flag, line)
+                          : parseValue(flag, line))
       return error;
   }
   if (line.options.transposed != ol::Transposed::None && !line.options.ranks)
@@ -346,6 +399,8 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
   if (Error error = chooseMetrics(list, tunes, line))
     return error;
   if (Error error = chooseTarget(list, tunes, line))
+    return error;
+  if (Error error = chooseHardware(list, line))
     return error;
   return line;
 }

@@ -7,7 +7,7 @@
 #ifndef SPIRAL_LIB_DRIVER_COMMANDLINE_H
 #define SPIRAL_LIB_DRIVER_COMMANDLINE_H
 
-#include "Driver/Compilation.h"
+#include "Driver/CoreCompilation.h"
 #include "Search/Tuner.h"
 
 namespace spiral {
@@ -27,15 +27,19 @@ struct CommandLine {
   /// Empty for standard output.
   std::string output;
   Artifact artifact = Artifact::C;
-  /// The type of the elements' parts as MLIR spells it, if it was given.
+  /// What `parseTypeFlag` makes of the type, if that was given.
   std::string type;
   std::string target, cpu;
   CompileOptions options;
+  CoreOptions core;
+  /// A flag that was given, and that only fixed point takes or that it does
+  /// not.
+  std::string fixedFlag, floatingFlag;
   bool printsStatistics = false, verifies = false;
   /// What to compare with exactly; empty for the input.
   std::optional<std::string> exactSpecification;
   /// Paths, or empty.
-  std::string wisdom, log, report;
+  std::string wisdom, log, report, testbench;
 
   std::vector<std::string> ruleFiles;
   /// Whether the catalogue is all that is asked for.

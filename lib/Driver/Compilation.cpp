@@ -157,6 +157,10 @@ FailureOr<std::string> Compilation::get(Artifact artifact) {
   case Artifact::DeviceCode:
   case Artifact::Runner:
     return kernel.emitError("this kernel is for no GPU");
+  case Artifact::Verilog:
+  case Artifact::CIRCT:
+  case Artifact::Testbench:
+    return kernel.emitError("this kernel is for no FPGA");
   case Artifact::Header:
     exportHeader(interface, os);
     return text;

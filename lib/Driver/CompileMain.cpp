@@ -38,6 +38,9 @@ private:
   LogicalResult report(Error error) const;
   FailureOr<std::string> verifyKernel(Compilation &compilation) const;
   LogicalResult produce(Compilation &compilation, ModuleOp specification);
+  template <typename AnyCompilation>
+  LogicalResult write(AnyCompilation &compilation);
+  LogicalResult compileFixed(OwningOpRef<ModuleOp> module);
   Error readWisdom();
   LogicalResult compile(OwningOpRef<ModuleOp> module, const Backend &backend);
 
@@ -75,12 +78,19 @@ readInput(StringRef input) {
 static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
                                         llvm::SourceMgr &source,
                                         MLIRContext &context) {
-  Type given = parseType(line.type.empty() ? "f64" : line.type, &context);
   if (!hasExtension(line.input, ".mlir"))
-    return importSpecification(source, given);
+    return importSpecification(source, line.type.empty() ? "f64" : line.type,
+                               &context);
   auto module = parseSourceFile<ModuleOp>(source, &context);
   if (!module || line.type.empty())
     return module;
+  if (isFixedType(line.type)) {
+    setFixedType(*module, line.type);
+    return module;
+  }
+  for (auto function : module->getOps<func::FuncOp>())
+    function->removeAttr(ol::OLDialect::fixedName);
+  Type given = parseType(line.type, &context);
   for (OpOperand *root : ol::getRoots(*module)) {
     Type real = ol::typeOf(root->get()).getBaseType();
     if (real != given) {
@@ -92,19 +102,22 @@ static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
   return module;
 }
 
-/// The output, and the header that goes with it.
+/// The output, the header that goes with it, and the test bench.
 static SmallVector<std::pair<std::string, Artifact>>
 listOutputs(const CommandLine &line) {
+  SmallVector<std::pair<std::string, Artifact>> outputs;
+  if (!line.testbench.empty())
+    outputs.emplace_back(line.testbench, Artifact::Testbench);
   if (line.output.empty())
-    return {};
-  if (!llvm::is_contained(
-          {Artifact::SharedLibrary, Artifact::Object, Artifact::C},
-          line.artifact))
-    return {{line.output, line.artifact}};
+    return outputs;
+  outputs.emplace_back(line.output, line.artifact);
   SmallString<128> header(line.output);
   llvm::sys::path::replace_extension(header, "h");
-  return {{line.output, line.artifact},
-          {std::string(header), Artifact::Header}};
+  if (llvm::is_contained(
+          {Artifact::SharedLibrary, Artifact::Object, Artifact::C},
+          line.artifact))
+    outputs.emplace_back(header, Artifact::Header);
+  return outputs;
 }
 
 static bool isSameFile(StringRef a, StringRef b) {
@@ -125,7 +138,8 @@ static Error checkOutputs(const CommandLine &line, bool tunes) {
       {line.log, "log"},
       {line.report, "report"}};
   for (const auto &[path, artifact] : listOutputs(line))
-    files.emplace_back(path, "output");
+    files.emplace_back(path, artifact == Artifact::Testbench ? "test bench"
+                                                             : "output");
   for (const auto &[path, role] : ArrayRef(files).drop_front())
     if (llvm::any_of(line.ruleFiles, std::bind_front(isSameFile, path)))
       return llvm::createStringError("'" + path +
@@ -187,7 +201,12 @@ LogicalResult Program::produce(Compilation &compilation,
   if ((line.verifies && !say(verifyKernel(compilation))) ||
       (specification && !say(compilation.compareExactly(specification))))
     return failure();
+  return write(compilation);
+}
 
+/// Writes the files, and then the verdict and what goes to standard output.
+template <typename AnyCompilation>
+LogicalResult Program::write(AnyCompilation &compilation) {
   FailureOr<std::string> printed = std::string();
   if (line.printsStatistics) {
     FailureOr<llvm::json::Object> statistics = compilation.getStatistics();
@@ -197,7 +216,7 @@ LogicalResult Program::produce(Compilation &compilation,
         llvm::formatv("{0:2}\n", llvm::json::Value(std::move(*statistics)))
             .str();
   } else if (line.output.empty()) {
-    printed = compilation.get(Artifact::C);
+    printed = compilation.get(line.artifact);
   }
   if (failed(printed))
     return failure();
@@ -212,7 +231,7 @@ LogicalResult Program::produce(Compilation &compilation,
   }
   if (failed(report(files.commit(contents))))
     return failure();
-  // Standard output holds C or JSON alone, if it holds either.
+  // Standard output holds code or JSON alone, if it holds either.
   (printed->empty() ? llvm::outs() : llvm::errs()) << verdict;
   llvm::outs() << *printed;
   llvm::outs().flush();
@@ -232,8 +251,33 @@ Error Program::readWisdom() {
   return search::Wisdom::read(line.wisdom).moveInto(wisdom);
 }
 
+LogicalResult Program::compileFixed(OwningOpRef<ModuleOp> module) {
+  if (!line.floatingFlag.empty())
+    return report(llvm::createStringError(
+        line.floatingFlag + " does not apply to " +
+        (line.core.isHardware ? "an FPGA" : "fixed point")));
+  if (tunes && !line.core.isHardware)
+    return report(
+        llvm::createStringError("fixed point is tuned for --target=fpga only"));
+  if (tunes && failed(tuneCore(*module, line, verdict)))
+    return failure();
+  FailureOr<CoreCompilation> compilation =
+      CoreCompilation::create(std::move(module), line.options, line.core);
+  if (failed(compilation))
+    return failure();
+  FailureOr<std::string> verified =
+      line.verifies ? compilation->verify() : std::string();
+  verdict += verified.value_or("");
+  return failed(verified) ? failure() : write(*compilation);
+}
+
 LogicalResult Program::compile(OwningOpRef<ModuleOp> module,
                                const Backend &backend) {
+  if (line.core.isHardware || isFixedPoint(*module))
+    return compileFixed(std::move(module));
+  if (!line.fixedFlag.empty())
+    return report(llvm::createStringError(
+        line.fixedFlag + " needs --target=fpga or --type=fixed:W.F"));
   OwningOpRef<ModuleOp> specification;
   if (line.exactSpecification) {
     specification = getSpecification(*line.exactSpecification, *module);
@@ -284,7 +328,9 @@ LogicalResult Program::run(ArrayRef<const char *> arguments) {
     return success();
   }
 
-  Expected<Backend> backend = Backend::create(line.target, line.cpu);
+  Expected<Backend> backend = line.core.isHardware
+                                  ? Backend::create("host", "")
+                                  : Backend::create(line.target, line.cpu);
   if (!backend)
     return report(backend.takeError());
   auto text = readInput(line.input);

@@ -38,7 +38,7 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
   cleanUp.addPass(createSymbolDCEPass());
   cleanUp.addPass(createTosaToOL());
   cleanUp.addPass(createCanonicalizerPass());
-  if (!options.ranks) {
+  if (options.fuses && !options.ranks) {
     cleanUp.addPass(createFuseTransforms());
     cleanUp.addPass(createCanonicalizerPass());
   }
@@ -161,9 +161,8 @@ static FailureOr<Replay> followChoices(func::FuncOp kernel,
       stringifyChosenBy(options.metric.value_or(ChosenBy::Time)).str()};
 }
 
-/// Follows `--rule-tree` and `--settings`.
-static LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
-                                 const CompileOptions &options) {
+LogicalResult spiral::followFlags(ModuleOp module, func::FuncOp kernel,
+                                  const CompileOptions &options) {
   Location nowhere = UnknownLoc::get(module.getContext());
   if (!options.settings.empty() &&
       failed(follow(kernel, {}, {{"settings", options.settings}}, nowhere)))

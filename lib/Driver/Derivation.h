@@ -29,6 +29,10 @@ inline int64_t getSharedBytes(const CompileOptions &options,
 LogicalResult checkForDevice(func::FuncOp kernel, const CompileOptions &options,
                              const Device &device);
 
+/// Follows `--rule-tree` and `--settings`.
+LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
+                          const CompileOptions &options);
+
 /// Derives every formula of the prepared `module`, and marks it as final.
 LogicalResult derive(ModuleOp module, func::FuncOp kernel,
                      const CompileOptions &options, const Backend &backend);

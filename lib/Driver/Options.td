@@ -17,11 +17,13 @@ multiclass Value<string flag, string variable, string help> {
 
 def output : JoinedOrSeparate<["-"], "o">, MetaVarName<"FILE">,
   HelpText<"Write a .so, .o or .c, each with a .h beside it, or a .mlir, .ll "
-           "or .s; for a GPU also a .ptx or .cl (default: C on standard output)">;
-defm type : Value<"type", "f64|f32|mod:P",
-  "Real numbers of this precision, or residues of a prime (default: f64)">;
+           "or .s; for a GPU also a .ptx or .cl; for an FPGA a .sv, .v or .circt.mlir "
+           "(default: C or Verilog on standard output)">;
+defm type : Value<"type", "f64|f32|mod:P|fixed:W.F",
+  "Real numbers of this precision, residues of a prime, or W bits with F after "
+  "the point (default: f64, and for an FPGA fixed:16.14)">;
 defm name : Value<"name", "NAME",
-  "The C symbol (default: made from the specification)">;
+  "The C symbol or Verilog module (default: made from the specification)">;
 defm vectorize : Value<"vectorize", "LANES",
   "The most SIMD lanes; 1 is scalar (default: as many as the target has)">;
 defm threads : Value<"threads", "COUNT",
@@ -35,7 +37,7 @@ def transposed : Flag<["--"], "transposed">,
   HelpText<"With --mpi, leave the output in columns, which saves an exchange">;
 def transposed_with : Joined<["--"], "transposed=">, MetaVarName<"out|in">,
   HelpText<"The same, or take the input so">;
-defm target : Value<"target", "host|cuda|rocm|opencl|TRIPLE",
+defm target : Value<"target", "host|cuda|rocm|opencl|fpga|TRIPLE",
   "The machine to generate for (default: host)">;
 defm cpu : Value<"cpu", "CPU", "The processor or GPU, as LLVM names it">;
 defm metric : Value<"metric", "METRIC",
@@ -62,6 +64,17 @@ def exact_with : Joined<["--"], "exact=">, MetaVarName<"SPECIFICATION">,
   HelpText<"The same, with this specification">;
 def check_rules : Flag<["--"], "check-rules">,
   HelpText<"Check each rewrite, and name the first rule that is wrong">;
+def hardware : OptionGroup<"hardware">, HelpText<"OPTIONS FOR AN FPGA, AND FOR FIXED POINT">;
+let Group = hardware in {
+defm width : Value<"width", "ELEMENTS",
+  "The elements in each clock cycle, which divides the size (default: 1)">;
+defm radix : Value<"radix", "POINTS",
+  "The largest kernel that a transform is broken into (default: 4)">;
+defm reuse : Value<"reuse", "streaming|iterative",
+  "Whether each stage has its own hardware (the default), or equal ones share it">;
+defm testbench : Value<"testbench", "FILE", "Write a self-checking test bench too">;
+}
+
 def tuning : OptionGroup<"tuning">, HelpText<"OPTIONS OF SPIRAL-TUNE">;
 let Group = tuning in {
 defm search : Value<"search", "STRATEGY",
@@ -77,10 +90,10 @@ def pareto : Flag<["--"], "pareto">,
 def pareto_with : Joined<["--"], "pareto=">, MetaVarName<"[METRIC,]METRIC">,
   HelpText<"The same, between these">;
 defm export_to : Value<"export", "FOLDER",
-    "Write candidates for a GPU, and a script that times them on another machine">;
-  defm import_from : Value<"import", "FOLDER", "Choose by the timings in such a folder">;
-  defm candidates : Value<"candidates", "COUNT", "The most candidates for a GPU (default: 64)">;
-  defm log : Value<"log", "FILE", "Write every candidate as JSON">;
+  "Write candidates for a GPU, and a script that times them on another machine">;
+defm import_from : Value<"import", "FOLDER", "Choose by the timings in such a folder">;
+defm candidates : Value<"candidates", "COUNT", "The most candidates for a GPU (default: 64)">;
+defm log : Value<"log", "FILE", "Write every candidate as JSON">;
 defm report : Value<"report", "FILE", "Write a page of HTML about the search">;
 }
 

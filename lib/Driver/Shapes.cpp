@@ -84,13 +84,19 @@ llvm::json::Array spiral::describeArrays(const KernelInterface &kernel,
     if (n < shapes.size() && !shapes[n].empty() &&
         llvm::product_of(shapes[n], Size()) == shape.front())
       shape = shapes[n];
-    StringRef kind = array.isComplex          ? "complex"
+    // No array library has complex integers.
+    bool isFixed = array.real.isSignedInteger(),
+         isComplex = array.isComplex && !isFixed;
+    if (isFixed && array.isComplex)
+      shape.push_back(2);
+    StringRef kind = isComplex                ? "complex"
+                     : isFixed                ? "int"
                      : array.real.isInteger() ? "uint"
                                               : "float";
     arrays.push_back(llvm::json::Object{
         {"name", array.name},
         {"type",
-         (kind + Twine(array.realBytes() * (array.isComplex ? 16 : 8))).str()},
+         (kind + Twine(array.realBytes() * (isComplex ? 16 : 8))).str()},
         {"shape", llvm::json::Array(shape)}});
   }
   return arrays;

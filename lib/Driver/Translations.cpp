@@ -8,15 +8,15 @@
 
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/Transforms/Passes.h"
-#include "Driver/Compilation.h"
+#include "Driver/CoreCompilation.h"
 #include "Support/Files.h"
 #include "Target/C/Export.h"
+#include "Target/Hardware/Export.h"
 #include "Target/Notation/DataFlow.h"
 #include "Target/Notation/Typesetting.h"
 #include "Target/SPL/Import.h"
 #include "Target/SPL/RuleFiles.h"
 
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/CommandLine.h"
@@ -47,9 +47,31 @@ withDecoded(const llvm::SourceMgr &raw, MLIRContext *context, bool isMLIR,
                                                    : translate(source);
 }
 
+/// Prints modules of the rtl dialect as they are, and a formula as a core.
+static LogicalResult exportFixed(ModuleOp module, StringRef name,
+                                 Artifact artifact, raw_ostream &os) {
+  bool isHardware = artifact != Artifact::C;
+  if (isHardware && !module.getOps<rtl::RTLModuleOp>().empty()) {
+    if (!name.empty())
+      return module.emitError(
+          "--name cannot rename modules of the rtl dialect");
+    return (artifact == Artifact::Verilog ? exportVerilog : exportCIRCT)(module,
+                                                                         os);
+  }
+  FailureOr<CoreCompilation> core = CoreCompilation::create(
+      module.clone(), {.name = name.str()}, {.isHardware = isHardware});
+  if (failed(core))
+    return failure();
+  FailureOr<std::string> text = core->get(artifact);
+  os << text.value_or("");
+  return text;
+}
+
 /// Takes a module at any stage the rest of the way to icode, and prints it.
 static LogicalResult lowerAndExport(ModuleOp module, StringRef name,
                                     raw_ostream &os) {
+  if (isFixedPoint(module))
+    return exportFixed(module, name, Artifact::C, os);
   FailureOr<func::FuncOp> kernel = selectKernel(module, name);
   if (failed(kernel))
     return failure();
@@ -76,14 +98,15 @@ registerExport(StringRef flag, StringRef description,
 
 void spiral::registerTranslations() {
   static cl::opt<std::string> type(
-      "type", cl::desc("f64 (the default), f32 or mod:P, for --import-spl"),
+      "type",
+      cl::desc("f64 (the default), f32, mod:P or fixed:W.F, for --import-spl"),
       cl::init("f64"));
   static cl::list<std::string, std::vector<std::string>> rules(
       "rules", cl::desc("Load transforms and rules from this file"),
       cl::location(ruleFiles));
   static cl::opt<std::string> name(
       "name",
-      cl::desc("The function to print, or its new name, for --export-c"));
+      cl::desc("The function to print, or its new name, for C and hardware"));
 
   TranslateRegistration(
       "import-spl", "Translate a specification to the ol dialect",
@@ -96,7 +119,7 @@ void spiral::registerTranslations() {
                                            "invalid value for --type: ")
                                  << llvm::toString(spelling.takeError()));
           OwningOpRef<ModuleOp> module =
-              importSpecification(source, parseType(*spelling, context));
+              importSpecification(source, *spelling, context);
           if (module)
             module->print(os);
           return success(static_cast<bool>(module));
@@ -105,6 +128,15 @@ void spiral::registerTranslations() {
   registerExport("export-c", "Print a function, at any stage, as a kernel in C",
                  [](ModuleOp module, raw_ostream &os) {
                    return lowerAndExport(module, name, os);
+                 });
+  registerExport("export-verilog", "Print a core, at any stage, as Verilog",
+                 [](ModuleOp module, raw_ostream &os) {
+                   return exportFixed(module, name, Artifact::Verilog, os);
+                 });
+  registerExport("export-circt",
+                 "Print it in CIRCT's dialects hw, comb and seq",
+                 [](ModuleOp module, raw_ostream &os) {
+                   return exportFixed(module, name, Artifact::CIRCT, os);
                  });
   registerExport("export-dot", "Draw the data flow, for Graphviz", exportDot);
   registerExport("export-latex", "Typeset the formulas, as a LaTeX document",

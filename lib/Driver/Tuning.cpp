@@ -89,15 +89,6 @@ static LogicalResult checkMetrics(const TuningOptions &options,
                  (uses("flops") && failed(sample.getStatistics())));
 }
 
-static Error writeFile(StringRef path, function_ref<std::string()> contents) {
-  if (path.empty())
-    return Error::success();
-  OutputFiles files;
-  if (Error error = files.add(path))
-    return error;
-  return files.commit(contents());
-}
-
 FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
                               const Backend &backend) {
   auto report = [&](Error error) -> LogicalResult {
@@ -168,8 +159,8 @@ FailureOr<Tuned> spiral::tune(ModuleOp input, const CommandLine &line,
     return results.getPage(explain(
         Compilation::create(input.clone(), options, backend)->getExpanded()));
   };
-  if (failed(report(writeFile(line.log, getLog))) ||
-      failed(report(writeFile(line.report, getPage))))
+  if (failed(report(writeIfNamed(line.log, getLog))) ||
+      failed(report(writeIfNamed(line.report, getPage))))
     return failure();
   return tuned;
 }

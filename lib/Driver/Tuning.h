@@ -27,6 +27,10 @@ FailureOr<Tuned> tune(ModuleOp module, const CommandLine &line,
 FailureOr<Tuned> tuneRemotely(ModuleOp input, const CommandLine &line,
                               const Backend &backend);
 
+/// Explores what `line` leaves open of a core's width, radix and reuse, and
+/// fills in the winner's. It writes the log and the report.
+LogicalResult tuneCore(ModuleOp input, CommandLine &line, std::string &summary);
+
 } // namespace spiral
 
 #endif // SPIRAL_LIB_DRIVER_TUNING_H

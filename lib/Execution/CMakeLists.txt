@@ -10,8 +10,9 @@ spiral_add_library(SpiralExecution
   Programs.cpp
   Reference.cpp
   SimulatedRanks.cpp
+  Synthesis.cpp
   Workload.cpp
-  LINK SpiralICode SpiralICodeToVector SpiralKernelABI SpiralTargetC)
+  LINK SpiralICode SpiralICodeToVector SpiralKernelABI SpiralRTLTransforms SpiralTargetC)
 set(programs
   SPIRAL_LINKER="${LLVM_TOOLS_BINARY_DIR}/ld.lld"
   SPIRAL_OPENMP="${LLVM_LIBRARY_DIR}/libomp.so")

@@ -44,10 +44,10 @@ Expected<std::string> spiral::readContents(StringRef path) {
   return (*file)->getBuffer().str();
 }
 
-Error spiral::execute(ArrayRef<StringRef> command) {
+Error spiral::execute(ArrayRef<StringRef> command, unsigned mostSeconds) {
   std::string reason;
-  if (llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt, {}, 0,
-                                0, &reason) == 0)
+  if (llvm::sys::ExecuteAndWait(command.front(), command, std::nullopt, {},
+                                mostSeconds, 0, &reason) == 0)
     return Error::success();
   return createStringError(command.front() + " failed" +
                            (reason.empty() ? "" : ": ") + reason);

@@ -2,5 +2,5 @@ spiral_add_library(SpiralPipelines
   Pipelines.cpp
   UpstreamInterfaces.cpp
   LINK SpiralICodeToGPU SpiralICodeToOpenMP SpiralICodeToVector SpiralKernelABI SpiralOLToRanks
-    SpiralOLToSigma SpiralOLTransforms
+    SpiralOLToRTL SpiralOLToSigma SpiralOLTransforms SpiralRTLTransforms
     SpiralSigmaToICode SpiralSigmaTransforms SpiralTosaToOL)

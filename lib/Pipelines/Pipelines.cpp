@@ -9,6 +9,7 @@
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/OL/Transforms/Passes.h"
+#include "Dialect/RTL/Transforms/Passes.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 
 #include "UpstreamInterfaces.h"
@@ -140,7 +141,8 @@ void spiral::buildICodeToLLVMPipeline(OpPassManager &pm,
 }
 
 void spiral::registerDialects(DialectRegistry &registry) {
-  registry.insert<ol::OLDialect, sigma::SigmaDialect, icode::ICodeDialect>();
+  registry.insert<ol::OLDialect, sigma::SigmaDialect, icode::ICodeDialect,
+                  rtl::RTLDialect>();
   ol::registerBufferizationModels(registry);
   registerICodeToLLVMInterface(registry);
   registerUpstreamInterfaces(registry);
@@ -180,7 +182,28 @@ struct GPUPipelineOptions : PassPipelineOptions<GPUPipelineOptions> {
                           llvm::cl::desc("The most threads of a block"),
                           llvm::cl::init(1024)};
 };
+
+struct RTLPipelineOptions : PassPipelineOptions<RTLPipelineOptions> {
+  Option<int64_t> width{*this, "width",
+                        llvm::cl::desc("The elements in each clock cycle"),
+                        llvm::cl::init(1)};
+  Option<int64_t> radix{*this, "radix",
+                        llvm::cl::desc("The largest kernel of a transform"),
+                        llvm::cl::init(ol::StreamAttr::defaultRadix)};
+  Option<bool> iterative{*this, "iterative",
+                         llvm::cl::desc("Fold equal stages into one")};
+};
 } // namespace
+
+static void buildToRTLPipeline(OpPassManager &pm,
+                               const RTLPipelineOptions &options) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(
+      ol::createStreamOL({options.width, options.radix, options.iterative}));
+  pm.addPass(ol::createExpandOL());
+  pm.addPass(createOLToRTL());
+  pm.addPass(rtl::createPipeline());
+}
 
 static void buildToGPUPipeline(OpPassManager &pm,
                                const GPUPipelineOptions &options) {
@@ -195,6 +218,7 @@ void spiral::registerPasses() {
   ol::registerOLPasses();
   sigma::registerSigmaPasses();
   icode::registerICodePasses();
+  rtl::registerRTLPasses();
   spiral::registerConversionPasses();
   PassPipelineRegistration<>(
       "spiral-to-sigma", "Lower formulas to merged sums",
@@ -206,6 +230,9 @@ void spiral::registerPasses() {
       "spiral-to-gpu",
       "Lower formulas to launches and kernels of the gpu dialect",
       buildToGPUPipeline);
+  registerModulePipeline<RTLPipelineOptions>(
+      "spiral-to-rtl", "Lower formulas to pipelined streaming cores",
+      buildToRTLPipeline);
   registerModulePipeline("spiral-to-llvm",
                          "Lower formulas, at any stage, to the LLVM dialect",
                          [](OpPassManager &pm, const auto &) {

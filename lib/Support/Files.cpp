@@ -122,3 +122,13 @@ Error OutputFiles::commit(ArrayRef<std::string> contents) {
   }
   return Error::success();
 }
+
+llvm::Error spiral::writeIfNamed(StringRef path,
+                                 function_ref<std::string()> contents) {
+  if (path.empty())
+    return llvm::Error::success();
+  OutputFiles files;
+  if (llvm::Error error = files.add(path))
+    return error;
+  return files.commit(contents());
+}

@@ -5,6 +5,7 @@ spiral_add_library(SpiralTargetC
   C/IndexRange.cpp
   C/Interface.cpp
   C/Launcher.cpp
+  C/Model.cpp
   C/OpenCL.cpp
   C/Residues.cpp
   C/Runner.cpp
@@ -27,3 +28,10 @@ spiral_add_library(SpiralTargetNotation
   Notation/DataFlow.cpp
   Notation/Typesetting.cpp
   LINK SpiralSigma)
+
+spiral_add_library(SpiralTargetHardware
+  Hardware/CIRCT.cpp
+  Hardware/Names.cpp
+  Hardware/Testbench.cpp
+  Hardware/Verilog.cpp
+  LINK SpiralOLToRTL SpiralRTLTransforms)

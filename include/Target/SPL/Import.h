@@ -26,8 +26,21 @@ namespace spiral {
 OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
                                           Type real);
 
-/// The MLIR spelling of the type that users call f64, f32 or mod:P.
+/// The MLIR spelling of the type that users call f64, f32 or mod:P, or of the
+/// attribute for fixed:W.F.
 llvm::Expected<std::string> parseTypeFlag(StringRef text);
+inline bool isFixedType(StringRef spelling) {
+  return spelling.starts_with('#');
+}
+
+/// Imports with the numbers of such a `spelling`. In fixed point the formula is
+/// on f64, and its function has `ol.fixed`.
+OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
+                                          StringRef spelling,
+                                          MLIRContext *context);
+
+/// Gives the functions of `module` the fixed-point format of that `spelling`.
+void setFixedType(ModuleOp module, StringRef spelling);
 
 /// How to call each transform and building block, such as `L(n, k)`.
 SmallVector<StringRef> getBlockUsages();

@@ -237,7 +237,7 @@ void Flattener::append(Value formula, Repeat repeat, Product &product) {
         appendDiagonal(op, repeat, product);
         append(scale.getInput(), repeat, product);
       })
-      .Case<ComposeOp, DerivedOp, UnrolledOp>([&](auto) {
+      .Case<ComposeOp, DerivedOp, StreamedOp, UnrolledOp>([&](auto) {
         for (OpOperand &use : getSubformulas(op))
           append(use.get(), repeat, product);
       })

@@ -34,6 +34,7 @@ spiral_add_library(SpiralOLRules
   Rules/Repetition.cpp
   Rules/Rule.cpp
   Rules/SpectralRules.cpp
+  Rules/StreamRules.cpp
   Rules/Tags.cpp
   Rules/ThreadRules.cpp
   Rules/Transposition.cpp

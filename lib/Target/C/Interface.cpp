@@ -52,8 +52,8 @@ void spiral::printDescription(const KernelInterface &kernel, raw_ostream &os,
   for (const KernelInterface::Array &array : kernel.arrays) {
     os << formatv(" * {0,-4} {1} {2}\n", array.name + ":", array.elements,
                   array.isComplex ? "complex values, as re, im, re, im, ..."
-                  : array.real.isInteger() ? "residues"
-                                           : "real values");
+                  : array.real.isSignlessInteger() ? "residues"
+                                                   : "real values");
     if (array.layout != Index(Variable{0, array.elements})) {
       os << " *      with value i at position ";
       array.layout.print(os, [&](Variable) { os << 'i'; });

@@ -12,6 +12,10 @@
 namespace spiral {
 
 inline StringRef getCType(Type real) {
+  if (real.isSignedInteger())
+    return real.isInteger(8)    ? "int8_t"
+           : real.isInteger(16) ? "int16_t"
+                                : "int32_t";
   if (real.isInteger())
     return real.isInteger(32) ? "uint32_t" : "uint64_t";
   return real.isF32() ? "float" : "double";

@@ -169,7 +169,7 @@ Wires Graph::flow(Value formula, Wires wires) {
         multiply(wires, Table::list(scale.getFactor().getValues(), 0), {0});
       })
       .Case<ComposeOp, DerivedOp, PinOp, TaggedOp, UnrolledOp, IsolatedOp,
-            BufferedOp, ParallelOp, SimdOp>([&](auto) {
+            BufferedOp, ParallelOp, SimdOp, StreamedOp>([&](auto) {
         for (OpOperand &factor : llvm::reverse(getSubformulas(op)))
           wires = flow(factor.get(), wires);
       })

@@ -314,6 +314,8 @@ Text Typesetter::set(Value formula) {
       })
       .Case([&](TaggedOp tagged) {
         std::string tags;
+        if (auto stream = findTag<StreamAttr>(tagged.getTags()))
+          tags += letter("stream", stream.getWidth()).text;
         if (auto mpi = findTag<MpiAttr>(tagged.getTags()))
           tags += letter("mpi", mpi.getRanks()).text;
         if (auto smp = findTag<SmpAttr>(tagged.getTags()))
@@ -331,7 +333,7 @@ Text Typesetter::set(Value formula) {
                     set(shared.getInput()).text + ")"};
       })
       .Case<DerivedOp, PinOp, UnrolledOp, IsolatedOp, BufferedOp, SimdOp,
-            sigma::KernelOp>(
+            StreamedOp, sigma::KernelOp>(
           [&](auto wrapper) { return set(wrapper.getInput()); })
       .Default([&](Operation *) { return setLeaf(op); });
 }

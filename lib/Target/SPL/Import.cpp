@@ -13,6 +13,7 @@
 #include "Macros.h"
 #include "Numbers.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,8 +80,18 @@ static FailureOr<MemRefType> translateLayout(const Node &node, ol::Port port) {
 llvm::Expected<std::string> spiral::parseTypeFlag(StringRef text) {
   if (text.equals_insensitive("f64") || text.equals_insensitive("f32"))
     return text.lower();
+  if (text.consume_front_insensitive("fixed:")) {
+    int64_t bits = 0, fraction = 0;
+    if (auto [w, f] = text.split('.'); w.trim().getAsInteger(10, bits) ||
+                                       f.trim().getAsInteger(10, fraction) ||
+                                       !ol::FixedAttr::isFormat(bits, fraction))
+      return llvm::createStringError("expected fixed:W.F with W from 2 to 32 "
+                                     "bits in all, and F < W of them "
+                                     "after the point, as in fixed:16.14");
+    return llvm::formatv("#ol.fixed<{0}, {1}>", bits, fraction);
+  }
   if (!text.consume_front_insensitive("mod:"))
-    return llvm::createStringError("expected f64, f32 or mod:P");
+    return llvm::createStringError("expected f64, f32, mod:P or fixed:W.F");
   int64_t prime = 0;
   if (text.trim().getAsInteger(text.starts_with_insensitive("0x") ? 0 : 10,
                                prime) ||
@@ -152,5 +163,21 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
   ol::eraseUnusedFormulas(function);
   if (failed(verify(*module)))
     return nullptr;
+  return module;
+}
+
+void spiral::setFixedType(ModuleOp module, StringRef spelling) {
+  Attribute format = parseAttribute(spelling, module.getContext());
+  for (auto function : module.getOps<func::FuncOp>())
+    function->setAttr(ol::OLDialect::fixedName, format);
+}
+
+OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
+                                                  StringRef spelling,
+                                                  MLIRContext *context) {
+  OwningOpRef<ModuleOp> module = importSpecification(
+      source, parseType(isFixedType(spelling) ? "f64" : spelling, context));
+  if (module && isFixedType(spelling))
+    setFixedType(*module, spelling);
   return module;
 }

@@ -29,7 +29,8 @@ def OL_Dialect : Dialect {
     `#ol.settings` for the code in it, and `ol.lanes` the most SIMD lanes that this may use. `ol.mpi`
     on a function holds the `#ol.mpi` tag that its kernel is compiled for. Once
     it is the program of one rank, `ol.held` says which element of the whole
-    output and input rank j0 holds at position i.
+    output and input rank j0 holds at position i. `ol.fixed` on a function holds
+    the `#ol.fixed` numbers of its hardware and of the model of that.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
@@ -37,8 +38,9 @@ def OL_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral settingsName = "ol.settings";
     static constexpr ::llvm::StringLiteral lanesName = "ol.lanes";
     static constexpr ::llvm::StringLiteral mpiName = "ol.mpi";
-static constexpr ::llvm::StringLiteral heldName = "ol.held";
-static constexpr int64_t version = 1;
+    static constexpr ::llvm::StringLiteral heldName = "ol.held";
+    static constexpr ::llvm::StringLiteral fixedName = "ol.fixed";
+    static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
@@ -188,6 +190,30 @@ def OL_Transposed : I32EnumAttr<"Transposed", "which array is left in columns", 
   let cppNamespace = "::spiral::ol";
 }
 
+def OL_StreamAttr : OL_Attr<"Stream", "stream", [OL_TagAttrInterface]> {
+  let summary = "the tag stream(w)";
+  let description = [{
+    Asks for hardware through which a vector passes w elements at a time, for w
+    up to 4096. No other tag applies beside it.
+
+    ```mlir
+    #ol.stream<4>
+    #ol.stream<2, radix = 2, iterative = true>
+    ```
+  }];
+  let parameters = (ins "int64_t":$width,
+      DefaultValuedParameter<"int64_t", "4",
+          "the largest kernel that a transform is broken into, up to 64">:$radix,
+      DefaultValuedParameter<"bool", "false",
+          "whether equal stages fold into one">:$iterative);
+  let assemblyFormat = "`<` $width (`,` struct($radix, $iterative)^)? `>`";
+  let extraClassDeclaration = [{
+    static constexpr int64_t maxWidth = 4096, maxKernel = 64, defaultRadix = 4;
+    unsigned getDepth() const { return 5; }
+  }];
+  let genVerifyDecl = 1;
+}
+
 def OL_MpiAttr : OL_Attr<"Mpi", "mpi", [OL_TagAttrInterface]> {
   let summary = "the tag mpi(p)";
   let description = [{
@@ -291,6 +317,27 @@ def OL_VecAttr : OL_Attr<"Vec", "vec", [OL_TagAttrInterface]> {
   let assemblyFormat = "`<` $lanes `>`";
   let extraClassDeclaration = [{
     unsigned getDepth() const { return 100; }
+  }];
+  let genVerifyDecl = 1;
+}
+
+def OL_FixedAttr : OL_Attr<"Fixed", "fixed"> {
+  let summary = "a format of fixed-point numbers";
+  let description = [{
+    Two's complement of 2 to 32 `bits`, of which `fraction` follow the point.
+
+    ```mlir
+    func.func @f(...) attributes {ol.fixed = #ol.fixed<16, 14>}
+    ```
+  }];
+  let parameters = (ins "int64_t":$bits, "int64_t":$fraction);
+  let assemblyFormat = "`<` $bits `,` $fraction `>`";
+  let extraClassDeclaration = [{
+    static bool isFormat(int64_t bits, int64_t fraction) {
+      return bits >= 2 && bits <= 32 && fraction >= 0 && fraction < bits;
+    }
+    /// That of `function`, or else 16 bits with 14 after the point.
+    static FixedAttr of(::mlir::Operation *function);
   }];
   let genVerifyDecl = 1;
 }

@@ -138,4 +138,18 @@ def OL_SimdOp : OL_WrapperOp<"simd", "simd", "$lanes `,`"> {
   let arguments = (ins OL_Int:$lanes, OL_OperatorType:$input);
 }
 
+def OL_StreamedOp : OL_WrapperOp<"streamed", "streamed", "$tag"> {
+  let summary = "a formula that is one unit of streaming hardware";
+  let description = [{
+    A permutation becomes RAM banks between switches, a diagonal becomes ROMs
+    and multipliers, and anything else is a kernel of adders. In I(m) ⊗ A, the
+    unit for A serves the m blocks in turn, or is copied if several arrive at once.
+
+    ```mlir
+    %s = ol.streamed <4> %l : !ol.op<complex<f64>, 64 -> 64>
+    ```
+  }];
+  let arguments = (ins OL_StreamAttr:$tag, OL_OperatorType:$input);
+}
+
 #endif // SPIRAL_DIALECT_OL_IR_OLMAPPINGOPS_TD

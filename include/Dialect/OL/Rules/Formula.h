@@ -143,6 +143,7 @@ Formula parallel(Formula a, SmpAttr tag);
 /// A ⊗ I(count), on SIMD vectors.
 Formula vectorTensor(Formula a, Size count, int64_t lanes);
 Formula simd(Formula a, int64_t lanes);
+Formula streamed(Formula a, StreamAttr tag);
 
 /// A copy of `op` in which each subformula A is replaced by `change(A)`.
 Formula mapSubformulas(Operation *op, std::function<Formula(Value)> change);

@@ -37,6 +37,10 @@ struct Situation {
   /// for one thread block.
   bool onGPU = false;
   int64_t blockBytes = 0;
+  /// The parameters of its stream tag, if there is one. The width is not among
+  /// them, so that it has no effect on the arithmetic.
+  int64_t radix = 0;
+  bool iterative = false;
 
   friend auto operator<=>(Situation, Situation) = default;
 };
@@ -195,6 +199,7 @@ void addFilterRules(RuleSet &rules);
 void addWaveletRules(RuleSet &rules);
 void addIdentities(RuleSet &rules);
 void addTransposition(RuleSet &rules);
+void addStreamRules(RuleSet &rules);
 void addRankRules(RuleSet &rules);
 void addGPURules(RuleSet &rules);
 void addThreadRules(RuleSet &rules);
@@ -208,6 +213,12 @@ Formula rowsThenColumns(Value a, Value b);
 
 /// Whether so many bytes need no blocking under the tag cache(`cacheBytes`).
 bool fitsCache(int64_t bytes, int64_t cacheBytes);
+
+/// Whether `formula` only reorders its input.
+bool isPermutationMatrix(Value formula);
+
+/// Says why no rule makes streaming hardware of `op`.
+LogicalResult reportUnstreamed(Operation *op);
 
 /// The identity `block_stride`.
 Formula blockStride(StrideOp op, const Choice &count);

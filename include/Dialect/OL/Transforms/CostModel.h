@@ -43,6 +43,9 @@ public:
     /// whether all passes do.
     bool pairs = true, isInterleaved = false;
     bool onGPU = false;
+    /// The parameters of an enclosing stream tag.
+    int64_t radix = 0;
+    bool iterative = false;
     friend auto operator<=>(const Context &, const Context &) = default;
   };
 

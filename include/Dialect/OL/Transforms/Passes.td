@@ -110,6 +110,23 @@ def Offload : Pass<"offload"> {
   let dependentDialects = ["::spiral::ol::OLDialect"];
 }
 
+def StreamOL : Pass<"stream"> {
+  let summary = "Fit formulas to streaming hardware";
+  let description = [{
+    Tags each applied formula with `#ol.stream`, and goes on as `--vectorize` does.
+    `--stream=4` is short for `--stream=width=4`.
+  }];
+  let options = [
+    Option<"width", "width", "int64_t", "1", "The elements in each clock cycle">,
+    Option<"radix", "radix", "int64_t", "4",
+           "The largest kernel that a transform is broken into">,
+    Option<"iterative", "iterative", "bool", "false",
+           "Fold equal stages into one, which each vector passes several times">,
+    CheckRules
+  ];
+  let dependentDialects = ["::spiral::ol::OLDialect"];
+}
+
 def Distribute : Pass<"distribute"> {
   let summary = "Fit formulas to ranks that share no memory";
   let description = [{

@@ -41,6 +41,9 @@ void tagWithThreads(OpOperand &root, int64_t threads);
 /// Tags an applied formula with `gpu`, for blocks with so much shared memory.
 void tagForGPU(OpOperand &root, int64_t sharedBytes);
 
+/// Tags an applied formula with `stream`.
+void tagForHardware(OpOperand &root, StreamAttr tag);
+
 /// Tags an applied formula and its function with `tag`.
 void tagWithRanks(OpOperand &root, MpiAttr tag);
 

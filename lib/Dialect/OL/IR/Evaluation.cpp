@@ -425,6 +425,10 @@ Signals ParallelOp::evaluate(Signals x, Evaluation &evaluation) {
   return evaluation.apply(getInput(), std::move(x));
 }
 
+Signals StreamedOp::evaluate(Signals x, Evaluation &evaluation) {
+  return evaluation.apply(getInput(), std::move(x));
+}
+
 Signals SimdOp::evaluate(Signals x, Evaluation &evaluation) {
   return evaluation.apply(getInput(), std::move(x));
 }

@@ -64,6 +64,12 @@ LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
     return op->emitError("expected #ol.mpi, but found ")
            << attribute.getValue();
   }
+  if (attribute.getName() == fixedName) {
+    if (isa<FixedAttr>(attribute.getValue()))
+      return success();
+    return op->emitError("expected #ol.fixed, but found ")
+           << attribute.getValue();
+  }
   if (attribute.getName() == heldName) {
     auto held = dyn_cast<IndicesAttr>(attribute.getValue());
     if (held && held.getIndices().size() == 2)

@@ -594,3 +594,9 @@ LogicalResult TableOp::verify() {
 }
 
 LogicalResult SimdOp::verify() { return ::verifyLanes(*this, getLanes()); }
+
+LogicalResult StreamedOp::verify() {
+  if (!getType().isMatrix() || rowsOf(*this) != columnsOf(*this))
+    return emitOpError("needs a square matrix, and not ") << getType();
+  return success();
+}

@@ -6,6 +6,8 @@
 
 #include "Dialect/OL/IR/OLDialect.h"
 
+#include "mlir/IR/Operation.h"
+
 #include <map>
 
 using namespace spiral;
@@ -58,6 +60,27 @@ LogicalResult MpiAttr::verify(EmitError emitError, int64_t ranks,
     return emitError() << ranks << " ranks do not form a grid of " << columns
                        << " columns";
   return success();
+}
+
+LogicalResult StreamAttr::verify(EmitError emitError, int64_t width,
+                                 int64_t radix, bool) {
+  if (radix < 2 || radix > maxKernel)
+    return emitError() << "the radix must be from 2 to " << maxKernel
+                       << ", not " << radix;
+  return verifyCount(emitError, "elements in a cycle", width, maxWidth);
+}
+
+LogicalResult FixedAttr::verify(EmitError emitError, int64_t bits,
+                                int64_t fraction) {
+  if (isFormat(bits, fraction))
+    return success();
+  return emitError() << "expected 2 to 32 bits and a shorter fraction, not "
+                     << bits << " and " << fraction;
+}
+
+FixedAttr FixedAttr::of(Operation *function) {
+  auto own = function->getAttrOfType<FixedAttr>(OLDialect::fixedName);
+  return own ? own : get(function->getContext(), 16, 14);
 }
 
 ArrayAttr ol::mergeTags(ArrayAttr outer, ArrayAttr inner) {

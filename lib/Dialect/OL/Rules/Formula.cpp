@@ -409,6 +409,10 @@ Formula ol::simd(Formula a, int64_t lanes) {
   return wrap<SimdOp>(std::move(a), lanes);
 }
 
+Formula ol::streamed(Formula a, StreamAttr tag) {
+  return wrap<StreamedOp>(std::move(a), tag);
+}
+
 Formula ol::mapSubformulas(Operation *op,
                            std::function<Formula(Value)> change) {
   return Formula([=, change = std::move(change)](const Site &site) -> Value {

@@ -28,6 +28,7 @@ const RuleSet &RuleSet::builtin() {
     addTransposition(rules);
     // From the outermost tag inwards.
     rules.tagRules.emplace_back("vec_replace", mergeWithInnerTags);
+    addStreamRules(rules);
     addRankRules(rules);
     addGPURules(rules);
     addThreadRules(rules);

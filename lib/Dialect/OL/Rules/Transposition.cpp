@@ -129,7 +129,7 @@ static std::optional<Formula> pushTranspose(TransposeOp op) {
       })
       .Case([](SimdOp simd) { return transpose(simd.getInput()); })
       .Case<TensorOp, DirectSumOp, IndexedSumOp, ScaleOp, TaggedOp, UnrolledOp,
-            IsolatedOp, BufferedOp, ParallelOp, VectorTensorOp>(
+            IsolatedOp, BufferedOp, ParallelOp, StreamedOp, VectorTensorOp>(
           transposeOperands)
       .Default(transposeLeaf);
 }

@@ -88,7 +88,9 @@ static bool transformsBothInputs(Operation *op) {
 
 /// The cost of one application of the operator in `use`.
 double CostModel::price(OpOperand &use, Context context, Plan &trees) {
-  Prices prices(metric, typeOf(use.get()), context);
+  // In hardware every operation has its own adder or multiplier.
+  Prices prices(context.radix ? ChosenBy::Flops : metric, typeOf(use.get()),
+                context);
   auto repeated = [&](OpOperand &operand, int64_t count, int64_t stride,
                       int64_t lanes) {
     Context inner = context;
@@ -154,9 +156,10 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       .Case([&](UnrolledOp op) {
         // The trees within a GPU's registers differ too little to be timed.
         llvm::SaveAndRestore asked(chooser, context.onGPU ? nullptr : chooser);
-        return prices.kernel(
-            price(op.getInputMutable(), {.unrolled = true}, trees),
-            containsOp(op, transformsBothInputs) ? 2 : 1);
+        return prices.kernel(price(op.getInputMutable(),
+                                   {.unrolled = true, .radix = context.radix},
+                                   trees),
+                             containsOp(op, transformsBothInputs) ? 2 : 1);
       })
       .Case([&](SimdOp op) {
         if (auto stride = op.getInput().getDefiningOp<StrideOp>())
@@ -205,6 +208,12 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
 }
 
 double CostModel::priceTagged(TaggedOp op, Context context, Plan &trees) {
+  // This tag moves only through expanded formulas.
+  if (auto stream = findTag<StreamAttr>(op.getTags()))
+    return price(
+        op.getInputMutable(),
+        {.radix = stream.getRadix(), .iterative = stream.getIterative()},
+        trees);
   auto [entry, isNew] = untagged.try_emplace(op);
   if (isNew) {
     OpBuilder builder(op.getContext());
@@ -222,6 +231,10 @@ double CostModel::priceTagged(TaggedOp op, Context context, Plan &trees) {
 double CostModel::priceNonTerminal(OpOperand &use, ArrayAttr tags,
                                    Context context, Plan &trees) {
   Operation *op = use.get().getDefiningOp();
+  // What no rule breaks into stages is one kernel.
+  context.unrolled |= context.radix &&
+                      !isa<DFTOp, MDDFTOp, TrigOp, DefinedOp>(op) &&
+                      rowsOf(use.get()) <= StreamAttr::maxKernel;
   if (context.unrolled)
     tags = nullptr;
   // A GPU's threads and layouts adapt to any stride.
@@ -255,7 +268,9 @@ CostModel::Problem CostModel::getProblem(Operation *op, ArrayAttr tags) {
 static Situation getSituation(ArrayAttr tags, CostModel::Context context) {
   Situation situation{.unrolled = context.unrolled,
                       .inPlace = context.inPlace,
-                      .onGPU = context.onGPU};
+                      .onGPU = context.onGPU,
+                      .radix = context.unrolled ? 0 : context.radix,
+                      .iterative = context.iterative};
   if (auto gpu = findTag<GpuAttr>(tags))
     situation.blockBytes = gpu.getBytes();
   if (auto vec = findTag<VecAttr>(tags))
@@ -289,7 +304,8 @@ CostModel::getCandidates(Operation *op, ArrayAttr tags, Situation situation) {
   for (const Rule &rule : rules.breakdowns)
     for (const Choice &choice : rule.getPrescribed(op, situation))
       add(rule, choice);
-  if (!list.empty() && !situation.isSearching)
+  if ((!list.empty() && !situation.isSearching) ||
+      (situation.radix && !isa<DefinedOp>(op)))
     return list;
   for (const Rule &rule : rules.breakdowns)
     for (const Choice &choice :
@@ -457,6 +473,9 @@ LogicalResult CostModel::plan(OpOperand &root, Plan &trees,
     auto tagged = dyn_cast<TaggedOp>(use->getOwner());
     if (auto mpi = findTag<MpiAttr>(tagged ? tagged.getTags() : nullptr))
       return reportUndistributed(op, mpi);
+    if (auto outer = root.get().getDefiningOp<TaggedOp>();
+        outer && findTag<StreamAttr>(outer.getTags()))
+      return reportUnstreamed(op);
     return op.emitError("no rule derives ")
            << op.describe() << ": " << explainFailure(op);
   }

@@ -274,10 +274,12 @@ std::optional<ChosenBy> ol::forgetExpansions(OpOperand &root, bool keepsTags) {
   return metric;
 }
 
-/// Reports a tag that no rule moves. Only `mpi` has no rule that drops it.
+/// Reports a tag that no rule moves. No rule drops `mpi` or `stream`.
 static LogicalResult checkResolved(Operation *scope, bool isExpanded) {
   WalkResult result = scope->walk([&](TaggedOp op) -> WalkResult {
     Operation *input = op.getInput().getDefiningOp();
+    if (findTag<StreamAttr>(op.getTags()))
+      return isExpanded ? reportUnstreamed(input) : success();
     auto mpi = findTag<MpiAttr>(op.getTags());
     // Any other waits for a transposition.
     if (!mpi || (!isExpanded && isa<NonTerminalOpInterface, TaggedOp>(input)))

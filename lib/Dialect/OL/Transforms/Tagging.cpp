@@ -17,6 +17,7 @@ namespace spiral::ol {
 #define GEN_PASS_DEF_FITCACHE
 #define GEN_PASS_DEF_OFFLOAD
 #define GEN_PASS_DEF_PARALLELIZE
+#define GEN_PASS_DEF_STREAMOL
 #define GEN_PASS_DEF_VECTORIZE
 #include "Dialect/OL/Transforms/Passes.h.inc"
 } // namespace spiral::ol
@@ -74,6 +75,11 @@ void ol::tagForGPU(OpOperand &root, int64_t sharedBytes) {
   tag(root, GpuAttr::get(root.get().getContext(), bytes,
                          cacheLineBytes /
                              typeOf(root.get()).getOutput().elementBytes()));
+}
+
+void ol::tagForHardware(OpOperand &root, StreamAttr stream) {
+  if (isa<ApplyOp>(root.getOwner()))
+    tag(root, stream);
 }
 
 void ol::tagWithRanks(OpOperand &root, MpiAttr mpi) {
@@ -180,6 +186,18 @@ struct OffloadPass : TaggingPass<ol::impl::OffloadBase<OffloadPass>> {
     return GpuAttr::verify(emitError, sharedBytes, /*run=*/1);
   }
   void addTag(OpOperand &root) override { tagForGPU(root, sharedBytes); }
+};
+
+struct StreamPass : TaggingPass<ol::impl::StreamOLBase<StreamPass>> {
+  using TaggingPass::TaggingPass;
+  StringRef getMainOption() const override { return "width"; }
+  LogicalResult verify(EmitError emitError) override {
+    return StreamAttr::verify(emitError, width, radix, iterative);
+  }
+  void addTag(OpOperand &root) override {
+    tagForHardware(root,
+                   StreamAttr::get(&getContext(), width, radix, iterative));
+  }
 };
 
 struct DistributePass : TaggingPass<ol::impl::DistributeBase<DistributePass>> {
