@@ -45,7 +45,8 @@ SpiralFunction spiralGetFunction(const SpiralKernel *kernel);
 int spiralRun(const SpiralKernel *kernel, void *const *arrays, size_t count);
 
 typedef struct SpiralArray {
-  /* float32, float64, complex64, complex128, uint32 or uint64. */
+  /* float32, float64, complex64, complex128, uint32 or uint64; for fixed point
+   * int8, int16 or int32, with a last dimension of 2 for complex numbers. */
   const char *type;
   /* Its dimensions, the slowest first. A strided array is flat, with its gaps.
    */

@@ -25,11 +25,12 @@ static Interval getWord(const Datapath &datapath) {
   return {-limit, limit - 1, guardBits};
 }
 
-static Parts unpack(Circuit &c, Value lane, Interval range) {
+static Parts unpack(Circuit &c, const Twine &hint, Value lane, Interval range) {
   unsigned bits = range.getBits();
   Parts x;
   for (unsigned part : llvm::seq(bitsOf(lane) / bits))
-    x[part] = {range, c.extract(lane, part * bits, bits)};
+    x[part] = {range, c.name(hint + (part ? "_im" : "_re"),
+                             c.extract(lane, part * bits, bits))};
   return x;
 }
 
@@ -102,7 +103,7 @@ static Value multiplyByConstant(Circuit &c, Value lane, Interval word,
   Numbers z(c);
   Number re = z.constant(factor.re, -fraction),
          im = z.constant(factor.im, -fraction);
-  Parts y = multiply(z, unpack(c, lane, word), {re, im},
+  Parts y = multiply(z, unpack(c, "x", lane, word), {re, im},
                      [](Number sum, int64_t) { return sum; });
   return pack(c, bitsOf(lane) / word.getBits(),
               [&](int64_t part) { return z.cast(y[part], product); });
@@ -126,14 +127,15 @@ static Value multiplyByROM(Circuit &c, Value lane, Interval word, Value index,
                }));
   Parts w;
   if (bitsFor(re))
-    w[0] = {re, c.extract(entry, 0, bitsFor(re))};
+    w[0] = {re, c.name("factor_re", c.extract(entry, 0, bitsFor(re)))};
   if (bitsFor(im))
-    w[1] = {im, c.extract(entry, bitsFor(re), bitsFor(im))};
+    w[1] = {im,
+            c.name("factor_im", c.extract(entry, bitsFor(re), bitsFor(im)))};
 
   Numbers z(c);
   // On the unit circle d ± c needs no more bits than either.
   Parts y =
-      multiply(z, unpack(c, lane, word), w, [&](Number sum, int64_t sign) {
+      multiply(z, unpack(c, "x", lane, word), w, [&](Number sum, int64_t sign) {
         Interval range = getRange(factors, fraction,
                                   [&](Factor f) { return f.im + sign * f.re; });
         return bitsFor(range) ? z.cast(sum, range) : Number();
@@ -244,8 +246,8 @@ RTLModuleOp Units::kernel(const Stage &stage, Interval input) {
   int64_t parts = datapath.parts;
   SmallVector<Number> values;
   for (int64_t i : llvm::seq(code.size)) {
-    Parts x =
-        unpack(c, c.input("x" + Twine(i), parts * input.getBits()), input);
+    Parts x = unpack(c, "x" + Twine(i),
+                     c.input("x" + Twine(i), parts * input.getBits()), input);
     llvm::append_range(values, ArrayRef(x).take_front(parts));
   }
   auto at = [&](int64_t number) {

@@ -90,13 +90,16 @@ Number Numbers::round(const Number &a, int64_t exponent) {
                  exponent};
   if (range.least == range.most)
     return {};
-  Value kept = c.extract(a.wire, dropped, bitsOf(a.wire) - dropped);
-  Value breaksTie = c.extract(kept, 0, 1);
+  Value kept =
+      c.name("floor", c.extract(a.wire, dropped, bitsOf(a.wire) - dropped));
+  Value breaksTie = c.name("odd", c.extract(kept, 0, 1));
   if (dropped > 1)
     breaksTie = c.either(
-        breaksTie, c.invert(c.equals(c.extract(a.wire, 0, dropped - 1), 0)));
-  Value up =
-      c.name("round_up", c.both(c.extract(a.wire, dropped - 1, 1), breaksTie));
+        breaksTie, c.invert(c.equals(
+                       c.name("rest", c.extract(a.wire, 0, dropped - 1)), 0)));
+  Value up = c.name(
+      "round_up",
+      c.both(c.name("half", c.extract(a.wire, dropped - 1, 1)), breaksTie));
   unsigned bits = range.getBits();
   return {
       range,

@@ -28,7 +28,7 @@ class Switch {
 public:
   Switch(Circuit &c, StringRef hint, Value phase, ArrayRef<int64_t> routes,
          int64_t width)
-      : c(c) {
+      : c(c), hint(hint) {
     for (int64_t lane : llvm::seq(width)) {
       llvm::MapVector<int64_t, int64_t> numbers;
       SmallVector<int64_t> column;
@@ -36,7 +36,8 @@ public:
         column.push_back(
             numbers.try_emplace(routes[i], numbers.size()).first->second);
       sources.push_back(llvm::to_vector(numbers.keys()));
-      settings.push_back(c.lookup(hint, phase, column, std::ssize(numbers)));
+      settings.push_back(c.lookup(hint + Twine(lane) + "_source", phase, column,
+                                  std::ssize(numbers)));
     }
   }
 
@@ -46,43 +47,87 @@ public:
       setting = c.reg(setting, enable);
   }
   Value route(int64_t lane, ArrayRef<Value> inputs) const {
-    return c.select(settings[lane],
-                    llvm::map_to_vector(sources[lane], [&](int64_t source) {
-                      return inputs[source];
-                    }));
+    auto choices = llvm::map_to_vector(
+        sources[lane], [&](int64_t source) { return inputs[source]; });
+    return c.name(hint + Twine(lane), c.select(settings[lane], choices));
   }
 
 private:
   Circuit &c;
+  StringRef hint;
   SmallVector<SmallVector<int64_t>> sources;
   SmallVector<Value> settings;
 };
 
-/// Where one side of the banks is.
+/// Where one side of the banks is. It numbers the blocks modulo `turns`.
 struct Position {
-  Position(Circuit &c, const Twine &side, const BankPlan &plan, Value step)
+  Position(Circuit &c, const Twine &side, const BankPlan &plan, int64_t turns,
+           Value step)
       : beat(c.count(side + "_beat", plan.blockBeats, step)),
         phase(plan.periodBeats == plan.blockBeats
                   ? beat
                   : c.count(side + "_phase", plan.periodBeats, step)),
-        ends(c.declare(1)), half(c.count(side + "_half", 2, ends)) {}
+        ends(c.declare(1)), block(c.count(side + "_block", turns, ends)) {}
 
   /// Gives it the `step` that it was declared with.
   void close(Circuit &c, const BankPlan &plan, Value step) const {
     c.define(ends, c.both(step, c.equals(beat, plan.blockBeats - 1)));
   }
 
-  Value beat, phase, ends, half;
+  Value beat, phase, ends, block;
 };
+
+/// For each bank, the address of each beat of a block.
+using Layout = std::vector<SmallVector<APInt>>;
 } // namespace
 
+/// A bank needs room for only one block if each word takes the place of the one
+/// that leaves in that beat. The layout of a block is then that of the one
+/// before, permuted by the `rows` that leave. Returns those until they repeat,
+/// or none if they would cost more logic than the memory is worth.
+static SmallVector<Layout> planInPlace(const BankPlan &plan,
+                                       ArrayRef<SmallVector<int64_t>> rows) {
+  constexpr int64_t depthOfBlockRAM = 512, mostLayouts = 24;
+  int64_t beats = plan.blockBeats;
+  if (2 * beats <= depthOfBlockRAM)
+    return {};
+  Layout next(rows.size(),
+              llvm::map_to_vector(llvm::seq(beats), [&](int64_t beat) {
+                return APInt(bitsToNumber(beats), beat);
+              }));
+  SmallVector<Layout> layouts;
+  for (int64_t start = 0;
+       layouts.size() < mostLayouts && llvm::all_of(next, isAffine);) {
+    const Layout &last = layouts.emplace_back(next);
+    for (auto [addresses, before, leaving] : llvm::zip_equal(next, last, rows))
+      for (int64_t beat : llvm::seq(beats))
+        addresses[beat] = before[leaving[start + beat]];
+    start = (start + beats) % plan.periodBeats;
+    if (start == 0 && layouts.size() > 1 && next == layouts.front())
+      return layouts;
+  }
+  return {};
+}
+
+/// The address of the beat that `side` is at, in the layout of the block that
+/// is so many `ahead` of its own.
+static Value locate(Circuit &c, const Position &side, ArrayRef<Layout> layouts,
+                    int64_t bank, int64_t ahead) {
+  return c.select(
+      side.block,
+      llvm::map_to_vector(llvm::seq(layouts.size()), [&](size_t block) {
+        return c.lookup("place", side.beat,
+                        layouts[(block + ahead) % layouts.size()][bank]);
+      }));
+}
+
 /// Reading runs `advance` beats behind writing, and goes on alone once its
-/// block is complete. So at most `advance` + 1 beats wait, and two blocks
-/// suffice.
+/// block is complete. So at most `advance` + 1 beats wait, and no beat is
+/// written before the same one of the previous block is read.
 static Value decideReading(Circuit &c, const BankPlan &plan, Value enable,
-                           Value valid, Value writeHalf, Value readHalf) {
+                           Value valid, Value writeBlock, Value readBlock) {
   Value isComplete =
-      c.name("complete", c.invert(c.equals(writeHalf, readHalf)));
+      c.name("complete", c.invert(c.equals(writeBlock, readBlock)));
   if (plan.advance == plan.blockBeats - 1)
     return isComplete;
   unsigned bits = bitsToNumber(plan.advance + 2);
@@ -109,11 +154,14 @@ static Beat passBanks(Circuit &c, const BankPlan &plan,
     bankOfLane[i] = plan.banks[sources[i]];
     rows[bankOfLane[i]].push_back(sources[i] / width % plan.blockBeats);
   }
+  SmallVector<Layout> layouts = planInPlace(plan, rows);
+  int64_t turns = layouts.empty() ? 2 : std::ssize(layouts);
 
   Value push = c.name("push", c.both(enable, in.valid)), pull = c.declare(1);
-  Position write(c, "write", plan, push), read(c, "read", plan, pull);
+  Position write(c, "write", plan, turns, push),
+      read(c, "read", plan, turns, pull);
   Value reading =
-      decideReading(c, plan, enable, in.valid, write.half, read.half);
+      decideReading(c, plan, enable, in.valid, write.block, read.block);
   Value step = c.name("pull", c.both(enable, reading));
   c.define(pull, step);
   write.close(c, plan, push);
@@ -121,23 +169,32 @@ static Beat passBanks(Circuit &c, const BankPlan &plan,
 
   auto delay = [&](Value wire) { return c.reg(wire, enable); };
   Switch toBanks(c, "to_bank", write.phase, laneOfBank, width);
-  Switch fromBanks(c, "from_bank", read.phase, bankOfLane, width);
+  Switch fromBanks(c, "to_lane", read.phase, bankOfLane, width);
   toBanks.delay(enable);
   fromBanks.delay(enable);
   fromBanks.delay(enable);
   auto arrived = llvm::map_to_vector(in.lanes, delay);
   Value writing = c.name("writing", c.reg(in.valid, enable, /*reset=*/true));
-  Value address =
-      c.name("write_address", delay(c.concat({write.beat, write.half})));
-  SmallVector<Value> banks;
-  for (int64_t bank : llvm::seq(width)) {
-    Value row =
-        delay(c.lookup("read_row", read.phase, rows[bank], plan.blockBeats));
-    banks.push_back(
-        c.name("bank" + Twine(bank),
-               c.ram(2 * plan.blockBeats, toBanks.route(bank, arrived), address,
-                     writing, c.concat({row, delay(read.half)}), enable)));
-  }
+  Value inOrder =
+      c.name("write_address", delay(c.concat({write.beat, write.block})));
+  Value storing = c.name("storing", c.both(enable, writing));
+  auto store = [&](int64_t bank, Value word) {
+    if (!layouts.empty()) {
+      Value to = c.name("write_address" + Twine(bank),
+                        delay(locate(c, write, layouts, bank, 0)));
+      Value from = c.name("read_address" + Twine(bank),
+                          delay(locate(c, read, layouts, bank, 1)));
+      return c.ram(plan.blockBeats, word, to, storing, from, enable);
+    }
+    Value row = delay(c.lookup("read_row" + Twine(bank), read.phase, rows[bank],
+                               plan.blockBeats));
+    return c.ram(2 * plan.blockBeats, word, inOrder, writing,
+                 c.concat({row, delay(read.block)}), enable);
+  };
+  auto banks = llvm::map_to_vector(llvm::seq(width), [&](int64_t bank) {
+    return c.name("bank" + Twine(bank),
+                  store(bank, toBanks.route(bank, arrived)));
+  });
 
   Beat out{reading};
   for (int64_t stage = 1; stage < bankLatency; ++stage)
@@ -155,7 +212,7 @@ static Beat passSwitch(Circuit &c, const BankPlan &plan,
   auto routes =
       llvm::map_to_vector(sources.take_front(plan.periodBeats * width),
                           [&](int64_t source) { return source % width; });
-  Switch lanes(c, "from_lane",
+  Switch lanes(c, "to_lane",
                c.count("phase", plan.periodBeats, c.both(enable, in.valid)),
                routes, width);
   Beat out{c.reg(in.valid, enable, /*reset=*/true)};
@@ -179,11 +236,11 @@ RTLModuleOp Units::permutation(ArrayRef<int64_t> sources, bool holdsFrames) {
     return known = finish(c, "switch", "Permutes the lanes of each beat.", 1);
   }
   passBanks(c, plan, sources, enable, in).output(c);
-  return known = finish(c, "permute",
-                        formatv("Permutes blocks of {0} elements, through RAM "
-                                "banks that hold two blocks.",
-                                plan.blockBeats * width),
-                        plan.advance + bankLatency);
+  return known = finish(
+             c, "permute",
+             formatv("Permutes blocks of {0} elements, through RAM banks.",
+                     plan.blockBeats * width),
+             plan.advance + bankLatency);
 }
 
 //===----------------------------------------------------------------------===//

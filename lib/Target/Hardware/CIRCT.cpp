@@ -202,6 +202,7 @@ std::string Printer::express(Operation *op) {
       .Case<SubOp>(like("sub"))
       .Case<AndOp>(like("and"))
       .Case<OrOp>(like("or"))
+      .Case<XorOp>(like("xor"))
       .Case<EqualOp>(like("icmp eq"))
       .Case<AboveOp>(like("icmp ugt"))
       .Case([&](NotOp invert) {

@@ -75,6 +75,7 @@ private:
   Expression express(Operation *op);
   std::string printTable(RomOp rom);
   void printLogic(Operation *op);
+  std::string nameRegister(RegOp reg);
   void declare(Operation *op);
   void printInstance(InstanceOp instance);
   void printState();
@@ -86,6 +87,11 @@ private:
   raw_ostream &os;
   Names names;
   DenseMap<Value, Expression> expressions;
+  struct Delay {
+    std::string source;
+    int64_t cycles = 0;
+  };
+  DenseMap<Value, Delay> delays;
   /// The names of instances and memories.
   DenseMap<Operation *, std::string> cells;
   /// The values that have a name of their own.
@@ -170,9 +176,12 @@ Printer::Expression Printer::express(Operation *op) {
       .Case<SubOp>(infix(" - "))
       .Case<AndOp>(infix(" & "))
       .Case<OrOp>(infix(" | "))
+      .Case<XorOp>(infix(" ^ "))
       .Case<EqualOp>(infix(" == "))
       .Case<AboveOp>(infix(" > "))
       .Case([&](NotOp invert) {
+        if (invert.getInput().getDefiningOp<InResetOp>())
+          return Expression{resetName.str()};
         return Expression{"~" + operand(invert.getInput()), true};
       })
       .Case([&](MulOp product) {
@@ -228,8 +237,22 @@ void Printer::printLogic(Operation *op) {
   }
   expressions[result] = {names.add(op)};
   signals.push_back(result);
-  os << "  wire " << getRange(bitsOf(result)) << whole(result) << " = "
+  os << "  wire " << getRange(bitsOf(result)) << whole(result)
+     << (expression.text.size() > lineLength - 32 ? " =\n    " : " = ")
      << expression.text << ";\n";
+}
+
+/// Without a hint, the register that has x after two cycles is x_d2.
+std::string Printer::nameRegister(RegOp reg) {
+  Value next = reg.getNext();
+  if (reg->getDiscardableAttr(RTLDialect::hintName) || whole(next).empty())
+    return names.add(reg);
+  if (!isIdentifier(whole(next)))
+    return names.add(next.getDefiningOp());
+  Delay delay = delays.lookup_or(next, Delay{whole(next)});
+  ++delay.cycles;
+  delays[reg] = delay;
+  return names.add(delay.source + "_d" + Twine(delay.cycles));
 }
 
 /// Declares the results of a register, a memory or an instance.
@@ -248,16 +271,7 @@ void Printer::declare(Operation *op) {
        << " [0:" << ram.getDepth() - 1 << "];\n";
     expressions[ram] = {names.add(name + "_word")};
   } else {
-    // A delayed signal is named after its source.
-    std::string next = whole(op->getOperand(0));
-    StringRef source = next;
-    bool isDelay =
-        !op->getDiscardableAttr(RTLDialect::hintName) && isIdentifier(source);
-    std::string name =
-        isDelay ? names.add(source +
-                            (source.rtrim('q').ends_with("_") ? "q" : "_q"))
-                : names.add(op);
-    expressions[op->getResult(0)] = {name};
+    expressions[op->getResult(0)] = {nameRegister(cast<RegOp>(op))};
   }
   for (Value result : op->getResults()) {
     os << (isa<InstanceOp>(op) ? "  wire " : "  reg ")

@@ -13,6 +13,9 @@
 
 namespace spiral::rtl {
 
+/// Whether each bit of the index flips the same bits of any entry.
+bool isAffine(ArrayRef<APInt> entries);
+
 /// Builds one module, and folds what is only wiring or constant:
 ///   Circuit c(loc);
 ///   Value enable = c.input("enable", 1);
@@ -61,7 +64,8 @@ public:
   Value choose(Value condition, Value ifSet, Value ifClear) {
     return select(condition, {ifClear, ifSet});
   }
-  /// entries[index], from as small a ROM as their repetitions allow.
+  /// entries[index], from as small a ROM as their repetitions allow, or from
+  /// exclusive ors.
   Value lookup(const Twine &hint, Value index, ArrayRef<APInt> entries);
   /// The same for numbers below `bound`.
   Value lookup(const Twine &hint, Value index, ArrayRef<int64_t> entries,
@@ -75,6 +79,7 @@ public:
   Value count(const Twine &hint, int64_t period, Value step);
 
 private:
+  Value computeAffine(Value address, ArrayRef<APInt> entries);
   Value rom(const Twine &hint, Value address, ArrayRef<APInt> entries);
 
   std::unique_ptr<Block> body = std::make_unique<Block>();

@@ -154,6 +154,7 @@ def RTL_AddOp : RTL_BinaryOp<"add", "a + b, which wraps around">;
 def RTL_SubOp : RTL_BinaryOp<"sub", "a - b, which wraps around">;
 def RTL_AndOp : RTL_BinaryOp<"and", "a and b, bit by bit">;
 def RTL_OrOp : RTL_BinaryOp<"or", "a or b, bit by bit">;
+def RTL_XorOp : RTL_BinaryOp<"xor", "whether a and b differ, bit by bit">;
 
 def RTL_NotOp : RTL_CellOp<"not", [SameOperandsAndResultType]> {
   let summary = "the complement of each bit";

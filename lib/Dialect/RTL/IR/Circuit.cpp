@@ -122,10 +122,21 @@ Value Circuit::extract(Value x, unsigned low, unsigned bits) {
 }
 
 Value Circuit::concat(ArrayRef<Value> parts) {
-  if (parts.size() == 1)
-    return parts.front();
-  unsigned bits = llvm::sum_of(llvm::map_range(parts, bitsOf));
-  return ConcatOp::create(builder, builder.getIntegerType(bits), parts);
+  SmallVector<Value> runs = {parts.front()};
+  for (Value part : parts.drop_front()) {
+    auto high = runs.back().getDefiningOp<ExtractOp>(),
+         low = part.getDefiningOp<ExtractOp>();
+    if (high && low && high.getInput() == low.getInput() &&
+        high.getLow() == low.getLow() + bitsOf(low))
+      runs.back() =
+          extract(low.getInput(), low.getLow(), bitsOf(high) + bitsOf(low));
+    else
+      runs.push_back(part);
+  }
+  if (runs.size() == 1)
+    return runs.front();
+  unsigned bits = llvm::sum_of(llvm::map_range(runs, bitsOf));
+  return ConcatOp::create(builder, builder.getIntegerType(bits), runs);
 }
 
 Value Circuit::resize(Value x, unsigned bits) {
@@ -171,6 +182,41 @@ Value Circuit::select(Value index, ArrayRef<Value> choices) {
 // Tables
 //===----------------------------------------------------------------------===//
 
+bool rtl::isAffine(ArrayRef<APInt> entries) {
+  return llvm::all_of(llvm::seq(entries.size()), [&](size_t i) {
+    return (entries[i] ^ entries[i & (i - 1)]) ==
+           (entries[i & -i] ^ entries[0]);
+  });
+}
+
+/// The length of a few long pieces on which a table is affine, or else 0.
+static size_t findAffinePieces(ArrayRef<APInt> entries) {
+  constexpr size_t shortest = 128, mostPieces = 24;
+  for (size_t length = size_t{1} << llvm::countr_zero(entries.size());
+       length >= shortest && length * mostPieces >= entries.size(); length /= 2)
+    if (llvm::all_of(llvm::seq(entries.size() / length), [&](size_t piece) {
+          return isAffine(entries.slice(piece * length, length));
+        }))
+      return length;
+  return 0;
+}
+
+Value Circuit::computeAffine(Value address, ArrayRef<APInt> entries) {
+  SmallVector<Value> bits;
+  for (unsigned bit : llvm::reverse(llvm::seq(entries[0].getBitWidth()))) {
+    Value sum;
+    for (unsigned source : llvm::seq(bitsOf(address)))
+      if (entries[size_t{1} << source][bit] != entries[0][bit]) {
+        Value term = extract(address, source, 1);
+        sum = sum ? XorOp::create(builder, sum, term) : term;
+      }
+    bits.push_back(!sum              ? constant(1, entries[0][bit])
+                   : entries[0][bit] ? invert(sum)
+                                     : sum);
+  }
+  return concat(bits);
+}
+
 /// A ROM without the address bits that make no difference.
 Value Circuit::rom(const Twine &hint, Value address, ArrayRef<APInt> entries) {
   if (llvm::all_equal(entries))
@@ -183,6 +229,23 @@ Value Circuit::rom(const Twine &hint, Value address, ArrayRef<APInt> entries) {
   Value &known = lookups[{toAttr(entries), address}];
   if (known)
     return known;
+  if (type.getWidth() <= bitsOf(address) && isAffine(entries))
+    return known = name(hint, computeAffine(address, entries));
+  if (size_t length = findAffinePieces(entries);
+      length && type.getWidth() <= bitsOf(address)) {
+    unsigned bits = llvm::Log2_64(length);
+    Value within = extract(address, 0, bits);
+    SmallVector<Value> pieces;
+    for (ArrayRef<APInt> rest = entries, last; !rest.empty();
+         rest = rest.drop_front(length)) {
+      bool repeats = std::exchange(last, rest.take_front(length)) ==
+                     rest.take_front(length);
+      pieces.push_back(repeats ? pieces.back() : computeAffine(within, last));
+    }
+    return known =
+               name(hint, select(extract(address, bits, bitsOf(address) - bits),
+                                 pieces));
+  }
 
   auto positions = llvm::seq(entries.size());
   uint64_t needed = 0;
@@ -201,15 +264,13 @@ Value Circuit::rom(const Twine &hint, Value address, ArrayRef<APInt> entries) {
     runs.insert(runs.begin(), extract(address, low, bits));
     rest &= ~uint64_t{0} << (low + bits);
   }
-  Value index = concat(runs);
-  if (bitsOf(index) == type.getWidth() &&
-      llvm::equal(kept, llvm::seq(kept.size())))
-    return known = index;
-  return known = name(hint, RomOp::create(builder, type, toAttr(kept), index));
+  return known = name(hint,
+                      RomOp::create(builder, type, toAttr(kept), concat(runs)));
 }
 
 Value Circuit::lookup(const Twine &hint, Value index, ArrayRef<APInt> entries) {
-  SetVector<APInt> distinct(llvm::from_range, entries);
+  // The last stage of a transform has all its factors, in a regular order.
+  SetVector<APInt> distinct(llvm::from_range, llvm::reverse(entries));
   // A second ROM of numbers pays if it saves a third, and at least a few LUTs.
   size_t bits = entries.front().getBitWidth(), whole = entries.size() * bits;
   size_t split = distinct.size() * bits +

@@ -64,7 +64,7 @@ int64_t Scheduler::getDelay(Operation *op) const {
       })
       .Case([](EqualOp) { return 1; })
       // Single bits join the logic after them.
-      .Case<AndOp, OrOp>([](auto gate) { return bitsOf(gate) > 1; })
+      .Case<AndOp, OrOp, XorOp>([](auto gate) { return bitsOf(gate) > 1; })
       .Default(int64_t{0});
 }
 
