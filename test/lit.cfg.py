@@ -53,8 +53,10 @@ if platform.machine() == "x86_64":
     config.available_features.update({"avx2", "avx512f"}.intersection(flags))
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
     config.available_features.add("qemu-aarch64")
-if shutil.which("ptxas"):
-    config.available_features.add("ptxas")
+config.available_features.update(filter(shutil.which, ["iverilog", "ptxas", "verilator", "yosys"]))
+if any(build.glob("venv/lib/*/site-packages/pycde")):
+    config.available_features.add("circt")
+    config.environment["CIRCT_PYTHON"] = str(build / "venv" / "bin" / "python")
 if Path("/etc/OpenCL/vendors/pocl.icd").exists():
     config.available_features.add("pocl")
     config.environment["OCL_ICD_VENDORS"] = "pocl.icd"

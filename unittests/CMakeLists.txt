@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED CONFIG)
 
 spiral_add_executable(spiral-unittests
+  Algebra/BanksTest.cpp
   Algebra/ConstantTest.cpp
   Algebra/FieldTest.cpp
   Algebra/IndexTest.cpp

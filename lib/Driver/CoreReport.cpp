@@ -44,8 +44,10 @@ th, td { border-top: 1px solid #8884; padding: .2rem .5rem; text-align: right; }
 <polyline points="{{line}}" fill="none" stroke="#888" stroke-width="1.5"/>
 {{#designs}}<g transform="translate({{x}} {{y}})"><title>{{flags}}</title>
 <rect x="-5" y="-5" width="10" height="10" rx="{{corner}}" stroke="{{colour}}" stroke-width="2" fill="{{fill}}"/>
-{{#pareto}}<text x="-8" y="-7" text-anchor="end">({{block_rams}}, {{dsps}})</text>{{/pareto}}</g>
+</g>
 {{/designs}}
+{{#labels}}<text x="{{x}}" y="{{y}}" dx="-8" dy="-7" text-anchor="end">{{text}}</text>
+{{/labels}}
 </svg>
 <p>Circles stream, and squares iterate. Filled ones are counted by Yosys for Xilinx's 7 series, and
 hollow ones are estimated. The line joins the designs that no other beats in both, with their block
@@ -198,9 +200,22 @@ std::string CoreReport::getPage() const {
     legend.push_back(json::Object{
         {"x", 70 + 70 * legend.size()}, {"radix", radix}, {"colour", colour}});
   std::string line, html;
-  for (const Design *design : getParetoFront())
-    line +=
-        formatv("{0},{1} ", x(getSlices(*design)), y(design->getThroughput()));
+  json::Array labels;
+  constexpr int64_t lineHeight = 12;
+  int64_t lastRow = std::numeric_limits<int64_t>::max();
+  for (const Design *design : getParetoFront()) {
+    int64_t column = x(getSlices(*design)), row = y(design->getThroughput());
+    line += formatv("{0},{1} ", column, row);
+    if (row + lineHeight > lastRow)
+      continue;
+    lastRow = row;
+    labels.push_back(
+        json::Object{{"x", column},
+                     {"y", row},
+                     {"text", formatv("({0}, {1})", design->area.blockRAMs,
+                                      design->area.dsps)}});
+  }
+  data["labels"] = std::move(labels);
   data["effort"] = describeEffort(designs);
   data["rows"] = y.getTicks();
   data["columns"] = x.getTicks();

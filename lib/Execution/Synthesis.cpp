@@ -18,6 +18,8 @@ Expected<std::string> spiral::findYosys() {
   return findProgram("YOSYS", "yosys", "install Yosys, or name it in YOSYS");
 }
 
+/// Inverters do not count: Yosys gives one to each flip-flop whose enable is
+/// the complement of a register, where a device needs one in all.
 static void addCells(rtl::Area &area, StringRef type, int64_t count) {
   if (type.starts_with("RAMB"))
     area.blockRAMs += count * (type.starts_with("RAMB36") ? 2 : 1);

@@ -196,3 +196,9 @@ def test_the_rest_goes_back_to_scipy():
                 scipy.fft.fft(x, **arguments)
         with pytest.raises(TypeError):
             scipy.fft.rfft(x)
+
+
+def test_fixed_point_is_pairs_of_integers():
+    kernel = spiral.compile("Scale(1/4, DFT(4))", type="fixed:16.14")
+    x = np.array([[4, 0], [8, 0], [0, 0], [0, 4]], np.int16)
+    assert np.array_equal(kernel(x) @ [1, 1j], np.fft.fft(x @ [1, 1j]) / 4)

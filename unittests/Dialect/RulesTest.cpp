@@ -92,7 +92,8 @@ static SmallVector<Attribute> getTags(MLIRContext *context) {
           MpiAttr::get(context, 3, 1, Transposed::None),
           MpiAttr::get(context, 1, 1, Transposed::None),
           GpuAttr::get(context, 512, 4),
-          BlockAttr::get(context)};
+          BlockAttr::get(context),
+          StreamAttr::get(context, 2, 4, /*iterative=*/false)};
 }
 
 namespace {
@@ -155,6 +156,15 @@ TEST_P(RuleTest, KeepsTheMeaning) {
       ops.push_back(parallel(strips, SmpAttr::get(&context, 2, 2))
                         .buildLike(after, ops.back())
                         .getDefiningOp());
+    }
+    if (sample == "DFT(4, 1)") {
+      auto stream = StreamAttr::get(&context, 4, 4, /*iterative=*/false);
+      Formula dft = getFormula(*module);
+      for (const Formula &left :
+           {streamed(L(4, 2), stream),
+            tagged(after.getArrayAttr({stream, VecAttr::get(&context, 2)}),
+                   dft)})
+        ops.push_back(left.buildLike(after, ops.front()).getDefiningOp());
     }
     for (Operation *op : ops) {
       checked += check(op, sample);
