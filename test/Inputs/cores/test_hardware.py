@@ -46,7 +46,7 @@ def make_random_core(seed):
     n = k * m
     factors = [
         f"Perm({choose.sample(range(n), n)})",
-        f"Diag({[choose.choice([1, -1, 0, 0.5, round(choose.uniform(-2, 2), 3)]) for _ in range(n)]})",
+        f"Diag({choose.choices([1, -1, 0, 0.5, 0.731, -1.9, 1.25], k=n)})",
         f"L({n}, {k})",
         f"T({n}, {m})",
         f"Scale(1/{n}, DFT({n}))",
