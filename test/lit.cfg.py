@@ -61,4 +61,4 @@ if Path("/etc/OpenCL/vendors/pocl.icd").exists():
     config.available_features.add("pocl")
     config.environment["OCL_ICD_VENDORS"] = "pocl.icd"
     config.environment["POCL_CACHE_DIR"] = str(build / "test" / "pocl")
-config.available_features.update(filter(find_spec, ["numpy", "pytest", "pywt", "scipy"]))
+config.available_features.update(filter(find_spec, ["gmpy2", "numpy", "pytest", "pywt", "scipy"]))

@@ -95,8 +95,9 @@ struct Datapath {
   std::vector<int64_t> sources;
   /// A bound on the magnitude of the integers within any stage.
   long double bound = 0;
-  /// In units of the last place: up to this modulus, which is at most that of
-  /// 1.0, inputs saturate nothing and give results within `error` of exact.
+  /// In units of the last place: up to this modulus, which is at most 1.0 or
+  /// half the range, inputs saturate nothing and give results within `error` of
+  /// exact.
   long double amplitude = 0, error = 0;
 };
 

@@ -44,6 +44,8 @@ struct KernelInterface {
     Index layout;
     /// Which element of the whole vector that is, on rank `firstLoopId`.
     Index held;
+    /// What its location calls it.
+    std::string meaning;
 
     int64_t realBytes() const { return real.getIntOrFloatBitWidth() / 8; }
     int64_t reals() const { return elements * (isComplex ? 2 : 1); }
@@ -61,6 +63,9 @@ struct KernelInterface {
   int64_t scratchBytes = 0;
   /// Whether the first output and the first input are one array.
   bool isInPlace = false;
+  /// Whether its reals are lower and upper bounds, and whether it returns an
+  /// `int`.
+  bool hasIntervals = false, hasStatus = false;
   /// The prime of its arithmetic on residues, or else 0.
   int64_t modulus = 0;
   /// The most threads that it asks OpenMP for.

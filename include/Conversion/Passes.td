@@ -19,6 +19,30 @@ def TosaToOL : Pass<"tosa-to-ol"> {
   let dependentDialects = ["::mlir::tensor::TensorDialect","::spiral::ol::OLDialect"];
 }
 
+def LinalgToOL : Pass<"linalg-to-ol"> {
+  let summary = "Convert static matrix products of linalg to formulas";
+  let description = [{
+    `linalg.matmul` on `f32` or `f64` with static shapes becomes an `ol.apply` of
+    `ol.mmm`, on tensors or on memrefs. Its operands may be transposed. The
+    product is added to the output, unless that is a tensor that `linalg.fill`
+    has just cleared. Other products are left for another lowering.
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect", "::spiral::ol::OLDialect"];
+}
+
+def OLToStatements : Pass<"ol-to-statements"> {
+  let summary = "Lower nonlinear and multi-port formulas to loops of scalar statements";
+  let description = [{
+    Takes each `ol.apply` on memrefs that `--ol-to-sigma` has left. Maps,
+    permutations and windows merge into the loop that reads them, and each fold,
+    matrix product or final map becomes loops around a `sigma.compute`. Linear
+    parts become applications of their own, in merged sums.
+  }];
+  let dependentDialects = ["::spiral::sigma::SigmaDialect", "::spiral::icode::ICodeDialect",
+                           "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect"];
+}
+
 def OLToSigma : Pass<"ol-to-sigma"> {
   let summary = "Lower fully expanded formulas to iterative sums";
   let description = [{

@@ -1,10 +1,14 @@
 spiral_add_library(SpiralOLToSigma
   OLToSigma/Factors.cpp
+  OLToSigma/Nest.cpp
   OLToSigma/OLToSigma.cpp
-  LINK SpiralOLRules SpiralSigma)
+  OLToSigma/OLToStatements.cpp
+  OLToSigma/Tiles.cpp
+  LINK SpiralOLTransforms SpiralSigmaTransforms)
 
 spiral_add_library(SpiralSigmaToICode
   SigmaToICode/Access.cpp
+  SigmaToICode/Compute.cpp
   SigmaToICode/Indices.cpp
   SigmaToICode/KernelEmitter.cpp
   SigmaToICode/Memory.cpp
@@ -17,6 +21,7 @@ spiral_add_library(SpiralSigmaToICode
   LINK SpiralICodeTransforms SpiralSigma)
 
 spiral_add_library(SpiralICodeToVector
+  ICodeToVector/Functions.cpp
   ICodeToVector/Globals.cpp
   ICodeToVector/ICodeToVector.cpp
   ICodeToVector/Residues.cpp
@@ -41,6 +46,10 @@ spiral_add_library(SpiralKernelABI
 
 spiral_add_library(SpiralTosaToOL
   TosaToOL/TosaToOL.cpp
+  LINK SpiralOLRules)
+
+spiral_add_library(SpiralLinalgToOL
+  LinalgToOL/LinalgToOL.cpp
   LINK SpiralOLRules)
 
 spiral_add_library(SpiralOLToRTL

@@ -21,7 +21,7 @@ spiral_add_library(SpiralDriver
   Translations.cpp
   Tuning.cpp
   LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetHardware SpiralTargetNotation
-    SpiralTargetSPL)
+    SpiralTargetLA)
 target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS
   SPIRAL_VERSION="${PROJECT_VERSION}")

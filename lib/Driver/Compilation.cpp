@@ -252,6 +252,9 @@ LogicalResult Compilation::checkRunnable(StringRef purpose) {
   if (!backend->runsOnHost())
     return kernel.emitError("cannot ")
            << purpose << " a kernel that does not run on this machine";
+  if (interface.hasIntervals)
+    return kernel.emitError("cannot ")
+           << purpose << " a kernel on intervals; use --type=f64";
   constexpr int64_t largest = 1 << 24;
   if (llvm::any_of(interface.arrays, [&](const KernelInterface::Array &array) {
         return std::max(array.elements * std::max<int64_t>(interface.ranks, 1),
@@ -287,8 +290,16 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
         "to its arguments, has a definition to verify against");
   if (failed(checkRunnable("verify")))
     return failure();
+  if (typeOf(formula).getOutputs().size() > 1)
+    return kernel.emitError("cannot verify a formula with several outputs");
 
   Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
+  // A single sum has no relative error to speak of, unless its terms agree in
+  // sign.
+  if (isGeneral(formula))
+    for (Signal &input : inputs)
+      for (WideComplex &x : input.data())
+        x = {2 * std::abs(x.real()), x.imag()};
   fitToLayouts(inputs, kernel);
   FailureOr<Signal> actual = call(inputs);
   if (failed(actual))
@@ -311,6 +322,11 @@ FailureOr<std::string> Compilation::compareExactly(ModuleOp specification) {
     return kernel.emitError("this function is no application of one formula, "
                             "so name a specification: --exact='DFT(8)'");
 
+  if (interface.hasIntervals || isGeneral(formulaOf(specification)) ||
+      (getDefinition() && isGeneral(getDefinition())))
+    return kernel.emitError(
+        "--exact compares only linear formulas, without maps, folds, matrix "
+        "products or intervals; use --verify");
   // A table that is computed beforehand is rounded.
   OwningOpRef<ModuleOp> exact = expanded->clone();
   exact->walk([](TableOp table) { table.setLazy(true); });

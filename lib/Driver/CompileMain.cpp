@@ -11,6 +11,7 @@
 #include "Dialect/OL/IR/Traversal.h"
 #include "Search/Console.h"
 #include "Support/Files.h"
+#include "Target/LA/Import.h"
 #include "Target/SPL/Import.h"
 #include "Target/SPL/RuleFiles.h"
 #include "Tuning.h"
@@ -69,7 +70,8 @@ static bool hasExtension(StringRef input, StringRef extension) {
 static Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readInput(StringRef input) {
   bool isMLIR = hasExtension(input, ".mlir");
-  if (isMLIR || input == "-" || hasExtension(input, ".spl"))
+  if (isMLIR || input == "-" || hasExtension(input, ".spl") ||
+      hasExtension(input, ".la"))
     return readSource(input, isMLIR);
   return decodeText(
       llvm::MemoryBuffer::getMemBufferCopy(input, "<specification>"));
@@ -78,19 +80,18 @@ readInput(StringRef input) {
 static OwningOpRef<ModuleOp> parseInput(const CommandLine &line,
                                         llvm::SourceMgr &source,
                                         MLIRContext &context) {
+  std::string type = line.type.empty() ? "f64" : line.type;
+  if (hasExtension(line.input, ".la"))
+    return importProgram(source, type, &context);
   if (!hasExtension(line.input, ".mlir"))
-    return importSpecification(source, line.type.empty() ? "f64" : line.type,
-                               &context);
+    return importSpecification(source, type, &context);
   auto module = parseSourceFile<ModuleOp>(source, &context);
   if (!module || line.type.empty())
     return module;
-  if (isFixedType(line.type)) {
-    setFixedType(*module, line.type);
+  setNumbers(*module, type);
+  if (isFixedType(type))
     return module;
-  }
-  for (auto function : module->getOps<func::FuncOp>())
-    function->removeAttr(ol::OLDialect::fixedName);
-  Type given = parseType(line.type, &context);
+  Type given = getFormulaType(type, &context);
   for (OpOperand *root : ol::getRoots(*module)) {
     Type real = ol::typeOf(root->get()).getBaseType();
     if (real != given) {

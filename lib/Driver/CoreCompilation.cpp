@@ -231,6 +231,12 @@ FailureOr<llvm::json::Object> CoreCompilation::getStatistics() {
 
 FailureOr<std::string> CoreCompilation::verify() {
   Value formula = getSoleApplication(function).getFormula();
+  if (datapath.amplitude < 2)
+    return emitError(UnknownLoc::get(function.getContext()),
+                     "cannot verify: in ")
+           << datapath.bits
+           << " bits even the smallest inputs may saturate; add bits, or a "
+              "Scale";
   long double worst = 0;
   for (const std::vector<int64_t> &frame : makeFrames(2, datapath.amplitude)) {
     auto toSignal = [&](ArrayRef<int64_t> words) {

@@ -112,6 +112,9 @@ LogicalResult Explorer::enumerate() {
       },
       [&] { return getSecondsLeft() <= 0 && !report.designs.empty(); }};
   search::searchExhaustively(landscape);
+  if (getSecondsLeft() <= 0)
+    llvm::WithColor::warning(llvm::errs(), "spiral-tune")
+        << "the time ran out before all designs were listed; raise --budget\n";
   if (report.designs.empty())
     add(line.core);
   std::ranges::sort(report.designs, {}, [](const Design &design) {

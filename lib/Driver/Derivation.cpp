@@ -37,6 +37,7 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
   cleanUp.addPass(createInlinerPass());
   cleanUp.addPass(createSymbolDCEPass());
   cleanUp.addPass(createTosaToOL());
+  cleanUp.addPass(createLinalgToOL());
   cleanUp.addPass(createCanonicalizerPass());
   if (options.fuses && !options.ranks) {
     cleanUp.addPass(createFuseTransforms());
@@ -52,6 +53,8 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
       failed(cleanUp.run(module)) || failed(checkFormulas(module)) ||
       (options.inPlace && failed(markInPlace(*kernel))))
     return failure();
+  if (options.ranks && hasIntervals(module))
+    return kernel->emitError("intervals cannot be distributed");
   // Unlike the other tags, this one is a part of the problem.
   if (options.ranks) {
     for (OpOperand *root : getApplications(*kernel)) {
@@ -66,6 +69,12 @@ FailureOr<func::FuncOp> spiral::prepareKernel(ModuleOp module,
     eraseUnusedFormulas(module);
   }
   return kernel;
+}
+
+bool spiral::hasIntervals(ModuleOp module) {
+  return llvm::any_of(module.getOps<func::FuncOp>(), [](func::FuncOp function) {
+    return function->hasAttr(OLDialect::intervalName);
+  });
 }
 
 std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
@@ -92,7 +101,7 @@ std::optional<int64_t> spiral::chooseLanes(ModuleOp module,
   });
   if (bits == 0 || backend.getVectorBits() == 0)
     return std::nullopt;
-  return backend.getVectorBits() / bits;
+  return backend.getVectorBits() / bits / (hasIntervals(module) ? 2 : 1);
 }
 
 ChosenBy spiral::getStoredMetric(ModuleOp module) {
@@ -122,6 +131,8 @@ LogicalResult spiral::checkForDevice(func::FuncOp kernel,
     return emitError(nowhere,
                      "--cache is the shared memory of a block, of which ")
            << device.describe() << " has at most " << most << " bytes";
+  if (kernel->hasAttr(OLDialect::intervalName))
+    return kernel.emitError("a GPU takes f32 and f64, but not intervals");
   if (kernel->hasAttr(OLDialect::mpiName))
     return kernel.emitError("a distributed function cannot run on a GPU");
   if (!getSoleApplication(kernel))

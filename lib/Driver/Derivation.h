@@ -37,6 +37,9 @@ LogicalResult followFlags(ModuleOp module, func::FuncOp kernel,
 LogicalResult derive(ModuleOp module, func::FuncOp kernel,
                      const CompileOptions &options, const Backend &backend);
 
+/// Whether a function of `module` computes with intervals.
+bool hasIntervals(ModuleOp module);
+
 } // namespace spiral
 
 #endif // SPIRAL_LIB_DRIVER_DERIVATION_H

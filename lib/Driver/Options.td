@@ -19,8 +19,8 @@ def output : JoinedOrSeparate<["-"], "o">, MetaVarName<"FILE">,
   HelpText<"Write a .so, .o or .c, each with a .h beside it, or a .mlir, .ll "
            "or .s; for a GPU also a .ptx or .cl; for an FPGA a .sv, .v or .circt.mlir "
            "(default: C or Verilog on standard output)">;
-defm type : Value<"type", "f64|f32|mod:P|fixed:W.F",
-  "Real numbers of this precision, residues of a prime, or W bits with F after "
+defm type : Value<"type", "f64|f32|interval|mod:P|fixed:W.F",
+  "Real numbers of this precision, intervals of f64, residues of a prime, or W bits with F after "
   "the point (default: f64, and for an FPGA fixed:16.14)">;
 defm name : Value<"name", "NAME",
   "The C symbol or Verilog module (default: made from the specification)">;

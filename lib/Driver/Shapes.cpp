@@ -19,7 +19,10 @@ using Dimensions = SmallVector<int64_t>;
 /// works element by element, and so leaves them to its neighbours.
 static Dimensions getDimensions(Value formula, std::optional<unsigned> port) {
   auto flat = [&](Value part) {
-    return Dimensions{port ? columnsOf(part) : rowsOf(part)};
+    ArrayRef<Port> inputs = typeOf(part).getInputs();
+    return Dimensions{
+        port ? inputs[std::min<size_t>(*port, inputs.size() - 1)].size.value()
+             : rowsOf(part)};
   };
   auto halvedIf = [](bool isHalved, ArrayRef<int64_t> sizes) {
     Dimensions dimensions(sizes);
@@ -27,12 +30,17 @@ static Dimensions getDimensions(Value formula, std::optional<unsigned> port) {
     return dimensions;
   };
   return llvm::TypeSwitch<Operation *, Dimensions>(formula.getDefiningOp())
-      .Case<IdentityOp, DiagonalOp, TwiddleOp, PointwiseOp>(
+      .Case<IdentityOp, DiagonalOp, TwiddleOp, PointwiseOp, MapOp>(
           [](auto) { return Dimensions(); })
       .Case([](MDDFTOp op) { return Dimensions(op.getSizes()); })
       .Case([&](PRDFTOp op) { return halvedIf(!port, op.getSizes()); })
       .Case([&](IPRDFTOp op) {
         return halvedIf(port.has_value(), op.getSizes());
+      })
+      .Case([&](MMMOp op) {
+        return !port       ? Dimensions{op.getRows(), op.getColumns()}
+               : port == 0 ? Dimensions{op.getRows(), op.getDepth()}
+                           : Dimensions{op.getDepth(), op.getColumns()};
       })
       .Case([&](ScaleOp op) { return getDimensions(op.getInput(), port); })
       .Case([&](TransposeOp op) {
@@ -40,8 +48,9 @@ static Dimensions getDimensions(Value formula, std::optional<unsigned> port) {
                              port ? std::nullopt : std::optional(0U));
       })
       .Case([&](CartesianOp op) {
-        return getDimensions(op.getOperand(port.value_or(0)),
-                             port ? std::optional(0U) : port);
+        unsigned first = typeOf(op.getLhs()).getInputs().size();
+        return port >= first ? getDimensions(op.getRhs(), *port - first)
+                             : getDimensions(op.getLhs(), port);
       })
       .Case([&](TensorOp op) {
         Dimensions all;
@@ -81,9 +90,15 @@ llvm::json::Array spiral::describeArrays(const KernelInterface &kernel,
   llvm::json::Array arrays;
   for (auto [n, array] : llvm::enumerate(kernel.arrays)) {
     Dimensions shape = {array.layout.upperBound() + 1};
-    if (n < shapes.size() && !shapes[n].empty() &&
-        llvm::product_of(shapes[n], Size()) == shape.front())
+    if (kernel.hasIntervals)
+      shape = {shape.front() / 2};
+    Size known = n < shapes.size() && !shapes[n].empty()
+                     ? llvm::product_of(shapes[n], Size())
+                     : 0;
+    bool hasParts = kernel.hasIntervals && known * 2 == shape.front();
+    if (known == shape.front() || hasParts)
       shape = shapes[n];
+    shape.append(hasParts + kernel.hasIntervals, 2);
     // No array library has complex integers.
     bool isFixed = array.real.isSignedInteger(),
          isComplex = array.isComplex && !isFixed;

@@ -12,6 +12,7 @@
 #include "Support/Files.h"
 #include "Target/C/Export.h"
 #include "Target/Hardware/Export.h"
+#include "Target/LA/Import.h"
 #include "Target/Notation/DataFlow.h"
 #include "Target/Notation/Typesetting.h"
 #include "Target/SPL/Import.h"
@@ -96,10 +97,33 @@ registerExport(StringRef flag, StringRef description,
       });
 }
 
+static void
+registerImport(StringRef flag, StringRef description, const std::string &type,
+               OwningOpRef<ModuleOp> (*import)(const llvm::SourceMgr &,
+                                               StringRef, MLIRContext *)) {
+  TranslateRegistration(
+      flag, description,
+      [import, &type](const std::shared_ptr<llvm::SourceMgr> &raw,
+                      raw_ostream &os, MLIRContext *context) {
+        return withDecoded(*raw, context, false, [&](llvm::SourceMgr &source) {
+          llvm::Expected<std::string> spelling = parseTypeFlag(type);
+          if (!spelling)
+            return LogicalResult(emitError(UnknownLoc::get(context),
+                                           "invalid value for --type: ")
+                                 << llvm::toString(spelling.takeError()));
+          OwningOpRef<ModuleOp> module = import(source, *spelling, context);
+          if (module)
+            module->print(os);
+          return success(static_cast<bool>(module));
+        });
+      });
+}
+
 void spiral::registerTranslations() {
   static cl::opt<std::string> type(
       "type",
-      cl::desc("f64 (the default), f32, mod:P or fixed:W.F, for --import-spl"),
+      cl::desc("f64 (the default), f32, interval, mod:P or fixed:W.F, for an "
+               "import"),
       cl::init("f64"));
   static cl::list<std::string, std::vector<std::string>> rules(
       "rules", cl::desc("Load transforms and rules from this file"),
@@ -108,23 +132,11 @@ void spiral::registerTranslations() {
       "name",
       cl::desc("The function to print, or its new name, for C and hardware"));
 
-  TranslateRegistration(
-      "import-spl", "Translate a specification to the ol dialect",
-      [](const std::shared_ptr<llvm::SourceMgr> &raw, raw_ostream &os,
-         MLIRContext *context) {
-        return withDecoded(*raw, context, false, [&](llvm::SourceMgr &source) {
-          llvm::Expected<std::string> spelling = parseTypeFlag(type);
-          if (!spelling)
-            return LogicalResult(emitError(UnknownLoc::get(context),
-                                           "invalid value for --type: ")
-                                 << llvm::toString(spelling.takeError()));
-          OwningOpRef<ModuleOp> module =
-              importSpecification(source, *spelling, context);
-          if (module)
-            module->print(os);
-          return success(static_cast<bool>(module));
-        });
-      });
+  registerImport("import-spl", "Translate a specification to the ol dialect",
+                 type, importSpecification);
+  registerImport("import-la",
+                 "Translate a program of linear algebra to the ol dialect",
+                 type, importProgram);
   registerExport("export-c", "Print a function, at any stage, as a kernel in C",
                  [](ModuleOp module, raw_ostream &os) {
                    return lowerAndExport(module, name, os);

@@ -134,7 +134,7 @@ void spiral::addEntryPoints(llvm::Module &module,
   SmallVector<llvm::Type *> pointers(kernel.arrays.size() + !needsScratch,
                                      builder.getPtrTy());
   auto *entry = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), pointers,
+      llvm::FunctionType::get(body->getReturnType(), pointers,
                               /*isVarArg=*/false),
       llvm::GlobalValue::ExternalLinkage,
       needsScratch ? kernel.name : withScratch, module);
@@ -156,9 +156,10 @@ void spiral::addEntryPoints(llvm::Module &module,
     stack->setAlignment(llvm::Align(64));
     arguments.push_back(stack);
   }
-  builder.CreateCall(body, arguments)->setTailCall(!needsScratch);
+  llvm::CallInst *status = builder.CreateCall(body, arguments);
+  status->setTailCall(!needsScratch);
   if (pool)
     callLibrary(builder, "free", builder.getVoidTy(),
                 swapThrough(builder, pool, arguments.back(), false));
-  builder.CreateRetVoid();
+  kernel.hasStatus ? builder.CreateRet(status) : builder.CreateRetVoid();
 }

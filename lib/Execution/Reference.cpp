@@ -41,6 +41,12 @@ double spiral::errorBound(Value formula) {
   Operation *op = formula.getDefiningOp();
   auto derived = dyn_cast<DerivedOp>(op);
   Operation *source = derived ? derived.getSource().getDefiningOp() : op;
+  if (isa<DotOp, PolyOp, MMMOp, FoldOp, AlgebraOp>(source)) {
+    auto product = dyn_cast<MMMOp>(source);
+    return 2 + std::sqrt(product ? product.getDepth() : columnsOf(formula));
+  }
+  if (auto map = dyn_cast<MapOp>(op))
+    return 2.0 * map.getBody()->getOperations().size();
   // Three transforms, or a sum over the taps.
   if (isa<ConvOp, SpectralOp, FilterOp>(source))
     return 2 * errorBound(std::max(rowsOf(formula), columnsOf(formula)));

@@ -3,4 +3,4 @@ spiral_add_library(SpiralPipelines
   UpstreamInterfaces.cpp
   LINK SpiralICodeToGPU SpiralICodeToOpenMP SpiralICodeToVector SpiralKernelABI SpiralOLToRanks
     SpiralOLToRTL SpiralOLToSigma SpiralOLTransforms SpiralRTLTransforms
-    SpiralSigmaToICode SpiralSigmaTransforms SpiralTosaToOL)
+    SpiralSigmaToICode SpiralSigmaTransforms SpiralLinalgToOL SpiralTosaToOL)

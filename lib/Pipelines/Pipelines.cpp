@@ -94,6 +94,7 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
     return addGrids(pm, options);
   // Before the formulas become loops too.
   pm.addPass(icode::createVectorizeLoops());
+  pm.addPass(createOLToStatements());
   // Pairs of lanes turn additions into multiply-adds.
   pm.addPass(sigma::createAssignBuffers(
       {.pairs = options.metric != ol::ChosenBy::Flops}));
@@ -110,6 +111,10 @@ void spiral::buildToICodePipeline(OpPassManager &pm,
   if (options.hasFMA)
     pm.addPass(icode::createFormFMA(
         {.keepFlops = options.metric == ol::ChosenBy::Flops}));
+  // It changes the types of a function, which only a kernel's entry points
+  // know.
+  if (options.asKernel)
+    pm.addPass(icode::createIntervals());
   if (options.vectorBits < 512)
     pm.addPass(icode::createSplitMasks({.loads = options.vectorBits < 256}));
   // Last, when the scratch that registers replace is gone.

@@ -11,10 +11,16 @@ spiral_add_library(SpiralTargetC
   C/Runner.cpp
   LINK SpiralKernelABI)
 
+spiral_add_library(SpiralTargetLA
+  LA/Import.cpp
+  LA/Program.cpp
+  LINK SpiralTargetSPL)
+
 spiral_add_library(SpiralTargetSPL
   SPL/Blocks.cpp
   SPL/Filters.cpp
   SPL/Formulas.cpp
+  SPL/Functions.cpp
   SPL/Import.cpp
   SPL/Macros.cpp
   SPL/Numbers.cpp

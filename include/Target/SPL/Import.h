@@ -27,8 +27,9 @@ OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
                                           Type real);
 
 /// The MLIR spelling of the type that users call f64, f32 or mod:P, or of the
-/// attribute for fixed:W.F.
+/// attribute for fixed:W.F, or else `intervalType`.
 llvm::Expected<std::string> parseTypeFlag(StringRef text);
+constexpr StringRef intervalType = "interval";
 inline bool isFixedType(StringRef spelling) {
   return spelling.starts_with('#');
 }
@@ -38,6 +39,12 @@ inline bool isFixedType(StringRef spelling) {
 OwningOpRef<ModuleOp> importSpecification(const llvm::SourceMgr &source,
                                           StringRef spelling,
                                           MLIRContext *context);
+
+/// The base type of formulas for such a `spelling`.
+Type getFormulaType(StringRef spelling, MLIRContext *context);
+
+/// Gives the functions of `module` what that type does not say of `spelling`.
+void setNumbers(ModuleOp module, StringRef spelling);
 
 /// Gives the functions of `module` the fixed-point format of that `spelling`.
 void setFixedType(ModuleOp module, StringRef spelling);

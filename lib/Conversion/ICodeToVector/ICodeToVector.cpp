@@ -8,6 +8,7 @@
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/IR/ICodeOps.h"
 #include "Dialect/OL/IR/Layout.h"
+#include "Functions.h"
 #include "Globals.h"
 #include "Residues.h"
 
@@ -333,6 +334,7 @@ void spiral::populateICodeToVectorPatterns(RewritePatternSet &patterns) {
       .add(lowerPrefetch)
       .add(lowerFence)
       .add(lowerRank);
+  populateFunctionPatterns(patterns);
   populateResiduePatterns(patterns);
 }
 

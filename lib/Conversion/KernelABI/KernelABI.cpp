@@ -155,7 +155,10 @@ ol::ApplyOp spiral::getSoleApplication(func::FuncOp function) {
   return isSole ? apply : nullptr;
 }
 
-KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
+KernelInterface::KernelInterface(func::FuncOp kernel)
+    : name(kernel.getName()),
+      hasIntervals(kernel->hasAttr(ol::OLDialect::intervalName)),
+      hasStatus(kernel.getNumResults() != 0) {
   kernel.walk([&](icode::ParallelOp stage) {
     if (!isa<icode::GridOp>(stage->getParentOp()))
       threads = std::max(threads, stage.getCount());
@@ -197,6 +200,8 @@ KernelInterface::KernelInterface(func::FuncOp kernel) : name(kernel.getName()) {
                       isa<ComplexType>(type.getElementType()), isInput,
                       *ol::getLayout(type),
                       held ? held.getIndices()[isInput] : Index()});
+    if (auto named = dyn_cast<NameLoc>(argument.getLoc()))
+      arrays.back().meaning = named.getName().str();
   }
 }
 
@@ -226,12 +231,42 @@ static bool mayBeWritten(Value array) {
   });
 }
 
+/// Makes the argument with `ol.status` an `int` that is returned.
+static LogicalResult returnStatus(func::FuncOp kernel) {
+  for (BlockArgument argument : kernel.getArguments()) {
+    if (!kernel.getArgAttr(argument.getArgNumber(), ol::OLDialect::statusName))
+      continue;
+    auto type = cast<MemRefType>(argument.getType());
+    if (!isa<FloatType>(type.getElementType()) ||
+        type != MemRefType::get(1, type.getElementType()) ||
+        !kernel.getBody().hasOneBlock())
+      return kernel.emitError(
+          "a status is a memref of one real, in a function without branches");
+    auto builder =
+        ImplicitLocOpBuilder::atBlockBegin(kernel.getLoc(), &kernel.front());
+    Value status = memref::AllocaOp::create(builder, type);
+    argument.replaceAllUsesWith(status);
+    builder.setInsertionPoint(kernel.front().getTerminator());
+    Value real = icode::LoadOp::create(builder, type.getElementType(), status,
+                                       /*base=*/Value(), /*offset=*/0,
+                                       /*mask=*/nullptr, ValueRange(), nullptr);
+    kernel.front().getTerminator()->setOperands(
+        Value(arith::FPToSIOp::create(builder, builder.getI32Type(), real)));
+    return failure(
+        failed(kernel.insertResult(0, builder.getI32Type(), nullptr)) ||
+        failed(kernel.eraseArgument(argument.getArgNumber())));
+  }
+  return success();
+}
+
 static LogicalResult orderArguments(func::FuncOp kernel) {
   if (kernel.getNumResults() != 0 ||
       !llvm::all_of(kernel.getArgumentTypes(), llvm::IsaPred<MemRefType>))
     return kernel.emitError(
         "a kernel must have memref arguments and no results "
         "at this stage");
+  if (failed(returnStatus(kernel)))
+    return failure();
   OpBuilder builder(kernel.getContext());
   auto old = llvm::to_vector(kernel.getArguments());
   auto *inputs = std::stable_partition(old.begin(), old.end(), mayBeWritten);

@@ -235,9 +235,10 @@ Interval Units::multiplyLanes(Circuit &c, Value enable, const Stage &stage,
 // Kernels
 //===----------------------------------------------------------------------===//
 
-RTLModuleOp Units::kernel(const Stage &stage, Interval input) {
-  const Kernel &code = stage.kernel;
-  RTLModuleOp &known = kernels[{code, stage.shift, input}];
+/// Of several `shifts`, its last input chooses one.
+RTLModuleOp Units::kernel(const Kernel &code, ArrayRef<int64_t> shifts,
+                          Interval input) {
+  RTLModuleOp &known = kernels[{code, shifts, input}];
   if (known)
     return known;
   Circuit c(loc);
@@ -263,22 +264,32 @@ RTLModuleOp Units::kernel(const Stage &stage, Interval input) {
                   0));
 
   Interval word = getWord(datapath);
-  word.exponent += stage.shift;
+  Value choice = shifts.size() > 1
+                     ? c.input("shift", bitsToNumber(std::ssize(shifts)))
+                     : Value();
+  auto scale = [&](const Number &x) {
+    return z.select(choice, llvm::map_to_vector(shifts, [&](int64_t shift) {
+                      return Number{{x.least, x.most, x.exponent - shift},
+                                    x.wire};
+                    }));
+  };
   for (int64_t i : llvm::seq(code.size))
-    c.output("y" + Twine(i), pack(c, parts, [&](int64_t part) {
-               return z.saturate(
-                   z.round(at(code.outputs[i * parts + part]), word.exponent),
-                   word);
-             }));
-  return known = finish(c, "kernel",
-                        formatv("A kernel of {0} points, divided by 2^{1}, "
-                                "rounded and saturated.",
-                                code.size, stage.shift));
+    c.output(
+        "y" + Twine(i), pack(c, parts, [&](int64_t part) {
+          return z.saturate(
+              z.round(scale(at(code.outputs[i * parts + part])), word.exponent),
+              word);
+        }));
+  return known = finish(
+             c, "kernel",
+             formatv("A kernel of {0} points, divided by 2^{1:$[ or 2^]}, "
+                     "rounded and saturated.",
+                     code.size, llvm::iterator_range(shifts)));
 }
 
-RTLModuleOp Units::arithmetic(const Stage &stage) {
+RTLModuleOp Units::arithmetic(const Stage &stage, ArrayRef<int64_t> shifts) {
   RTLModuleOp &known =
-      stages[{stage.factors, stage.fraction, stage.kernel, stage.shift}];
+      stages[{stage.factors, stage.fraction, stage.kernel, shifts}];
   if (known)
     return known;
   Circuit c(loc);
@@ -296,12 +307,25 @@ RTLModuleOp Units::arithmetic(const Stage &stage) {
     beat = beat.pass(
         c, gearbox(copies * k, /*widens=*/true, bitsOf(beat.lanes[0])), enable,
         "widen");
-  RTLModuleOp unit = kernel(stage, input);
+  auto distinct = llvm::to_vector(std::set(shifts.begin(), shifts.end()));
+  SmallVector<Value, 1> choice;
+  if (distinct.size() > 1) {
+    SmallVector<int64_t> numbers;
+    for (int64_t shift : shifts)
+      numbers.append(datapath.size / (copies * k),
+                     llvm::find(distinct, shift) - distinct.begin());
+    Value phase =
+        c.instance(counter(std::ssize(numbers)), {enable, beat.valid}, "laps")
+            .front();
+    choice = {c.lookup("shift", phase, numbers, std::ssize(distinct))};
+  }
+  RTLModuleOp unit = kernel(stage.kernel, distinct, input);
   for (int64_t copy : llvm::seq(copies)) {
     MutableArrayRef<Value> lanes =
         MutableArrayRef(beat.lanes).slice(copy * k, k);
     SmallVector<Value> inputs = {enable};
     llvm::append_range(inputs, lanes);
+    inputs.append(choice);
     llvm::copy(c.instance(unit, inputs, "kernel" + Twine(copy)), lanes.begin());
   }
   if (copies * k != width)

@@ -245,7 +245,7 @@ void Planner::boundError() {
   for (const Draft &draft : drafts)
     peak = std::max(peak, growth += draft.getGrowth());
   datapath.amplitude =
-      std::min(std::ldexp(1.0L, datapath.fraction),
+      std::min(std::ldexp(1.0L, std::max(datapath.fraction, datapath.bits - 2)),
                (std::ldexp(1.0L, datapath.bits - 1) - 1) / std::exp2(peak));
   constexpr long double guard = 1 << guardBits;
   long double modulus = datapath.amplitude, &error = datapath.error;

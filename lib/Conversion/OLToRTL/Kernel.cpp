@@ -109,9 +109,13 @@ static OwningOpRef<ModuleOp> lowerToICode(Value formula) {
   pm.addPass(sigma::createMergeLoops());
   pm.addPass(sigma::createAssignBuffers({.pairs = false}));
   pm.addPass(createSigmaToICode());
+  // What only moves and scales has become a loop that copies.
+  pm.addPass(icode::createUnroll({.loopOps = Size::limit}));
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createCSEPass());
+  pm.addPass(icode::createScalarize());
   pm.addPass(icode::createSimplify());
+  pm.addPass(createCanonicalizerPass());
   return failed(pm.run(*module)) ? nullptr : std::move(module);
 }
 

@@ -42,6 +42,22 @@ Number Numbers::cast(const Number &a, Interval range) {
                      : c.constant(range.getBits(), 0)};
 }
 
+Number Numbers::select(Value index, ArrayRef<Number> choices) {
+  if (choices.size() == 1 || !choices.front().wire)
+    return choices.front();
+  Interval all = std::ranges::min(choices, {}, &Number::exponent);
+  for (const Number &choice : choices) {
+    Interval own = align(choice, all.exponent);
+    all = {std::min(all.least, own.least), std::max(all.most, own.most),
+           all.exponent};
+  }
+  return {all, c.name("scaled",
+                      c.select(index, llvm::map_to_vector(
+                                          choices, [&](const Number &choice) {
+                                            return cast(choice, all).wire;
+                                          })))};
+}
+
 Number Numbers::combine(const Number &a, const Number &b, bool subtracts) {
   if (!b.wire || (!a.wire && !subtracts))
     return b.wire ? b : a;

@@ -42,6 +42,7 @@ public:
   /// The nearest number in `range`, which is all that some bits can hold. Like
   /// `cast`, it takes a multiple of the range's unit.
   Number saturate(const Number &a, Interval range);
+  Number select(Value index, ArrayRef<Number> choices);
   /// `a` on a wire for `range`, in which it is known to lie.
   Number cast(const Number &a, Interval range);
 

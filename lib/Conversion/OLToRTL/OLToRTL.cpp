@@ -66,7 +66,6 @@ static ArrayRef<Stage> findEqualStages(ArrayRef<Stage> stages) {
     ArrayRef<Stage> run = stages.take_while([&](const Stage &stage) {
       fraction = fraction ? fraction : stage.fraction;
       return stage.kernel == stages[0].kernel &&
-             stage.shift == stages[0].shift &&
              (stage.factors.empty() || stage.fraction == fraction);
     });
     longest = run.size() > longest.size() ? run : longest;
@@ -77,7 +76,7 @@ static ArrayRef<Stage> findEqualStages(ArrayRef<Stage> stages) {
 /// One stage that performs each of `stages` on a frame in turn. Its permutation
 /// has one more frame, for the `last` one.
 static Stage fold(ArrayRef<Stage> stages, ArrayRef<int64_t> last) {
-  Stage folded{.kernel = stages[0].kernel, .shift = stages[0].shift};
+  Stage folded{.kernel = stages[0].kernel};
   auto append = [&](ArrayRef<int64_t> sources) {
     int64_t start = std::ssize(folded.sources);
     for (int64_t source : sources)
@@ -112,7 +111,8 @@ public:
 private:
   void pass(RTLModuleOp unit, const Twine &hint);
   void permute(ArrayRef<int64_t> sources, const Twine &hint);
-  void passLoop(const Stage &folded, Value loading, Value entering);
+  void passLoop(ArrayRef<Stage> laps, ArrayRef<int64_t> last, Value loading,
+                Value entering);
   void buildOutput(Value ready, Value held, Value holds);
 
   Units units;
@@ -144,13 +144,17 @@ void TopBuilder::permute(ArrayRef<int64_t> sources, const Twine &hint) {
 /// A frame is loaded into the banks, and then goes from those through the stage
 /// and back for each lap. As the banks hold whole frames, two laps never meet.
 /// The next frame is loaded while the result leaves.
-void TopBuilder::passLoop(const Stage &folded, Value loading, Value entering) {
+void TopBuilder::passLoop(ArrayRef<Stage> laps, ArrayRef<int64_t> last,
+                          Value loading, Value entering) {
+  Stage folded = fold(laps, last);
   Beat entry{c.declare(1)};
   for (int64_t lane = 0; lane < width; ++lane)
     entry.lanes.push_back(c.declare(bits));
   Beat outside = std::exchange(beat, entry);
   pass(units.permutation(folded.sources, /*holdsFrames=*/true), "loop_permute");
-  core.loop = {core.line.back(), units.arithmetic(folded)};
+  core.loop = {core.line.back(),
+               units.arithmetic(folded, llvm::map_to_vector(
+                                            laps, std::mem_fn(&Stage::shift)))};
 
   Value left = c.count("loop_left", (core.laps + 1) * core.beats,
                        c.both(enable, beat.valid));
@@ -210,12 +214,12 @@ void TopBuilder::build(ArrayRef<Stage> folded) {
     if (!folded.empty() && stages.begin() + n == folded.begin()) {
       n += folded.size();
       enable = running;
-      passLoop(fold(folded, getSources()), loading, entering);
+      passLoop(folded, getSources(), loading, entering);
     } else {
       permute(getSources(), "permute" + Twine(n));
     }
     if (n < stages.size())
-      pass(units.arithmetic(stages[n]), "stage" + Twine(n));
+      pass(units.arithmetic(stages[n], stages[n].shift), "stage" + Twine(n));
   }
   buildOutput(ready, held, holds);
 }
@@ -229,7 +233,7 @@ FailureOr<Core> Core::build(OpBuilder &builder, Location loc, StringRef name,
     if (folded.size() < 2)
       return emitError(loc, "nothing can be reused: at radix ")
              << datapath.tag.getRadix()
-             << ", no two stages in a row have the same kernel and scaling";
+             << ", no two stages in a row have the same kernel";
   }
   Core core{.laps = std::ssize(folded), .beats = datapath.size / width};
   TopBuilder top(builder, loc, name, datapath, core);

@@ -42,15 +42,17 @@ public:
 
   /// With `holdsFrames`, no word of a frame leaves before all have arrived.
   rtl::RTLModuleOp permutation(ArrayRef<int64_t> sources, bool holdsFrames);
-  /// All of `stage` after its permutation. Its factors may span several frames.
-  rtl::RTLModuleOp arithmetic(const Stage &stage);
+  /// All of `stage` after its permutation. Its factors may span several frames,
+  /// and `shifts` has one for each of those.
+  rtl::RTLModuleOp arithmetic(const Stage &stage, ArrayRef<int64_t> shifts);
 
 private:
   rtl::RTLModuleOp gearbox(int64_t kernelWidth, bool widens, unsigned bits);
   rtl::RTLModuleOp counter(int64_t period);
   rtl::RTLModuleOp multiplier(const std::vector<Factor> &factors,
                               int64_t fraction, Interval product);
-  rtl::RTLModuleOp kernel(const Stage &stage, Interval input);
+  rtl::RTLModuleOp kernel(const Kernel &code, ArrayRef<int64_t> shifts,
+                          Interval input);
   Interval multiplyLanes(rtl::Circuit &c, Value enable, const Stage &stage,
                          Beat &beat);
   /// Numbers the modules of each `kind`. Without a latency it is feed-forward.
@@ -69,8 +71,8 @@ private:
   Known<int64_t, bool, unsigned> gearboxes;
   Known<int64_t> counters;
   Known<std::vector<Factor>, int64_t, Interval> multipliers;
-  Known<Kernel, int64_t, Interval> kernels;
-  Known<std::vector<Factor>, int64_t, Kernel, int64_t> stages;
+  Known<Kernel, std::vector<int64_t>, Interval> kernels;
+  Known<std::vector<Factor>, int64_t, Kernel, std::vector<int64_t>> stages;
   llvm::StringMap<int64_t> built;
 };
 

@@ -15,6 +15,9 @@
 
 namespace spiral {
 
+/// Whether `formula` is one for `--ol-to-statements`, and not for sums.
+bool needsStatements(Value formula);
+
 /// The identities around a formula: I(outer) ⊗ A ⊗ I(inner).
 struct Repeat {
   int64_t outer = 1, inner = 1;

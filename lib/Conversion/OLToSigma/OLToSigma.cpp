@@ -382,6 +382,14 @@ struct OLToSigmaPass : spiral::impl::OLToSigmaBase<OLToSigmaPass> {
       Value formula = root->get();
       if (failed(checkLowerable(formula)))
         return signalPassFailure();
+      if (isa<ApplyOp>(root->getOwner()) && needsStatements(formula))
+        continue;
+      if (isGeneral(formula) &&
+          containsOp(formula, llvm::IsaPred<MapOp, FoldOp, RouteOp, BindOp,
+                                            TiledOp, AlgebraTilesOp>)) {
+        root->getOwner()->emitOpError("needs a linear operator");
+        return signalPassFailure();
+      }
       if (auto table = dyn_cast<TableOp>(root->getOwner());
           table && !table.isFilled())
         continue;

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Compute.h"
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/OL/IR/Traversal.h"
@@ -40,6 +41,9 @@ public:
   LogicalResult wrapLoop(LoopOp loop);
   void emitPrefetch(PrefetchOp prefetch);
   LogicalResult emitRun(RunOp run);
+  void emit(ComputeOp op) {
+    emitCompute(op, loops, [&](Value array) { return getReals(array); });
+  }
   void separate(JoinOp join);
 
 private:
@@ -264,6 +268,7 @@ struct SigmaToICodePass : spiral::impl::SigmaToICodeBase<SigmaToICodePass> {
 
     for (RunOp run : runs)
       run.erase();
+    scope->walk([&](ComputeOp op) { lowering.emit(op); });
     scope->walk([&](JoinOp join) { lowering.separate(join); });
     eraseUnusedFormulas(scope);
     for (LoopOp loop : loops) {

@@ -4,6 +4,7 @@ spiral_add_library(SpiralICode
 
 spiral_add_library(SpiralICodeTransforms
   Transforms/Arithmetic.cpp
+  Transforms/Intervals.cpp
   Transforms/JoinAccesses.cpp
   Transforms/Scalarize.cpp
   Transforms/Simplify.cpp

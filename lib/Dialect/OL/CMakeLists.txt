@@ -7,12 +7,15 @@ spiral_add_library(SpiralOL
   IR/Fourier.cpp
   IR/IndexScope.cpp
   IR/IndexSyntax.cpp
+  IR/Kernels.cpp
   IR/Layout.cpp
+  IR/LinearAlgebra.cpp
   IR/OLDialect.cpp
   IR/OLFolds.cpp
   IR/OLOps.cpp
   IR/OLVerifiers.cpp
   IR/OpSyntax.cpp
+  IR/Scalar.cpp
   IR/Tags.cpp
   IR/Traversal.cpp
   IR/Trigonometry.cpp
@@ -26,9 +29,12 @@ spiral_add_library(SpiralOLRules
   Rules/DFTRules.cpp
   Rules/FilterRules.cpp
   Rules/Formula.cpp
+  Rules/FunctionRules.cpp
   Rules/GPURules.cpp
   Rules/Identities.cpp
+  Rules/KernelRules.cpp
   Rules/PrimeRules.cpp
+  Rules/ProductRules.cpp
   Rules/RankRules.cpp
   Rules/RealRules.cpp
   Rules/Repetition.cpp

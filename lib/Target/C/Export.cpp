@@ -139,6 +139,87 @@ std::string CPrinter::getResidue(ModularOpInterface op) {
       name);
 }
 
+/// A comparison of vectors gives masks, by which a macro chooses.
+std::string CPrinter::getFunction(FunctionOp op) {
+  using enum ol::ScalarKind;
+  auto vector = dyn_cast<VectorType>(op.getType());
+  std::string type = getType(op.getType());
+  StringRef suffix = getElementTypeOrSelf(op).isF32() ? "f" : "";
+  auto x = llvm::map_to_vector(op.getInputs(),
+                               [&](Value v) { return getOperand(v); });
+  if (vector && selectedTypes.insert(vector).second)
+    typedefs +=
+        formatv("#define {0}_if(c, a, b) \\\n  (({0})(((c) & "
+                "(__typeof__(c))(a)) | (~(c) & (__typeof__(c))(b))))\n\n",
+                type);
+  auto choose = [&](const Twine &condition, StringRef a,
+                    StringRef b) -> std::string {
+    return vector
+               ? formatv("{0}_if({1}, {2}, {3})", type, condition, a, b).str()
+               : formatv("(({0}) ? {1} : {2})", condition, a, b).str();
+  };
+  auto inLanes = [&](StringRef function, StringRef a) -> std::string {
+    SmallVector<std::string> lanes;
+    for (int64_t lane : llvm::seq(lanesOf(op.getType())))
+      lanes.push_back(formatv(
+          "__builtin_{0}{1}({2})", function, suffix,
+          a.empty() || !vector ? a.str() : formatv("{0}[{1}]", a, lane).str()));
+    return vector ? "(" + type + "){" + llvm::join(lanes, ", ") + "}"
+                  : lanes.front();
+  };
+  auto extreme = [&](StringRef relation, const std::string &b) {
+    return choose("(" + b + relation + x[0] + ") | (" + b + " != " + b + ")", b,
+                  x[0]);
+  };
+  std::string zero = vector ? "(" + type + "){0}" : "0", one = "1 + " + zero;
+  switch (op.getKind()) {
+  case Div:
+    return x[0] + " / " + x[1];
+  case Abs:
+    return inLanes("fabs", x[0]);
+  case Sqrt:
+    return inLanes("sqrt", x[0]);
+  case Min:
+    return extreme(" < ", x[1]);
+  case Max:
+    return extreme(" > ", x[1]);
+  case MaxAbs: {
+    std::string magnitude = formatv("t{0}", temporaries++);
+    os << type << ' ' << magnitude << " = " << inLanes("fabs", x[1]) << ";\n";
+    return extreme(" > ", magnitude);
+  }
+  case Smaller:
+    return choose(x[1] + " < " + x[0], x[1], x[0]);
+  case Larger:
+    return choose(x[1] + " > " + x[0], x[1], x[0]);
+  case Less:
+    return choose(x[0] + " < " + x[1], one, zero);
+  case LessEqual:
+    return choose(x[0] + " <= " + x[1], one, zero);
+  case Equal:
+    return choose(x[0] + " == " + x[1], one, zero);
+  case Select:
+    return choose(x[0] + " != 0", x[1], x[2]);
+  default:
+    return inLanes("inf", "");
+  }
+}
+
+void CPrinter::printRounding(Operation *op) {
+  if (auto up = dyn_cast<RoundUpOp>(op)) {
+    (void)define(up.getMode(), "int ", "mode", "fegetround()");
+    os << "fesetround(FE_UPWARD);\n";
+    (void)define(up.getOne(), "volatile double ", "one", "1");
+    return;
+  }
+  // The stores must come first, although the arrays are `restrict`.
+  for (const KernelInterface::Array &array : interface.arrays)
+    if (!array.isInput)
+      os << "__asm__ volatile(\"\" : : \"r\"(" << array.name
+         << ") : \"memory\");\n";
+  os << "fesetround(" << names.at(op->getOperand(0)) << ");\n";
+}
+
 /// The vector extensions have no such store, so only x86 gets one.
 void CPrinter::printStream(StoreOp store) {
   auto vector = cast<VectorType>(store.getValue().getType());
@@ -259,6 +340,9 @@ std::string CPrinter::getIndexExpression(Operation *op) {
         return formatv("({0}){1}[{2}]", getType(lookup.getType()),
                        declareTable(op), names.at(lookup.getRank()));
       })
+      .Case([&](arith::FPToSIOp cast) {
+        return "(int)" + getOperand(cast.getIn());
+      })
       .Case([](RankOp) { return "job->rank"; })
       .Case([&](TableOp) { return declareTable(op); })
       .Case([&](RealsOp) { return operand(0); })
@@ -302,17 +386,40 @@ std::string CPrinter::getExpression(Operation *op) {
                        extract.getLane());
       })
       .Case([&](LoadOp load) { return getLoad(load); })
+      .Case([&](FunctionOp function) { return getFunction(function); })
       .Case([&](ModularOpInterface modular) { return getResidue(modular); })
       .Default(std::string());
 }
 
 LogicalResult CPrinter::printLoop(scf::ForOp loop) {
-  if (loop.getNumResults() != 0 || !loop.getInductionVar().getType().isIndex())
-    return loop.emitOpError(
-        "can be printed as C only over an index, and without "
-        "results");
+  if (!loop.getInductionVar().getType().isIndex() ||
+      !llvm::all_of(loop.getResultTypes(),
+                    [](Type type) { return isa<FloatType, VectorType>(type); }))
+    return loop.emitOpError("can be printed as C only over an index, and if it "
+                            "carries nothing but reals");
+  for (auto [start, carried, result] : llvm::zip_equal(
+           loop.getInitArgs(), loop.getRegionIterArgs(), loop.getResults())) {
+    (void)define(result, getType(result.getType()) + " ", "s",
+                 getOperand(start));
+    names[carried] = std::string(names.at(result));
+  }
   return printLoop(*loop.getBody(), loop.getLowerBound(), loop.getUpperBound(),
                    loop.getStep());
+}
+
+void CPrinter::printCarried(scf::YieldOp next) {
+  // One variable may take the old value of another.
+  auto values = llvm::map_to_vector(next.getOperands(), [&](Value value) {
+    if (!isa<BlockArgument>(value))
+      return getOperand(value);
+    std::string copy = formatv("t{0}", temporaries++);
+    os << getType(value.getType()) << ' ' << copy << " = " << getOperand(value)
+       << ";\n";
+    return copy;
+  });
+  for (auto [result, value] :
+       llvm::zip_equal(next->getParentOp()->getResults(), values))
+    os << names.at(result) << " = " << value << ";\n";
 }
 
 LogicalResult CPrinter::printLoop(Block &loop, Value begin, Value end,
@@ -385,6 +492,12 @@ bool CPrinter::printStatement(Operation *op) {
   else if (auto exchange = dyn_cast<ExchangeOp>(op);
            exchange && interface.ranks)
     printExchange(exchange);
+  else if (isa<RoundUpOp, RestoreRoundingOp>(op))
+    printRounding(op);
+  else if (isa<func::ReturnOp>(op) && interface.hasStatus)
+    os << "return " << names.at(op->getOperand(0)) << ";\n";
+  else if (auto next = dyn_cast<scf::YieldOp>(op))
+    printCarried(next);
   else if (isa<FenceOp>(op))
     os << "__atomic_thread_fence(__ATOMIC_SEQ_CST);\n";
   // In integers, as no pointer may leave its array.
@@ -412,7 +525,7 @@ LogicalResult CPrinter::printOp(Operation *op) {
     return printLoop(loop);
   if (auto once = dyn_cast<OnceOp>(op))
     return printOnce(once);
-  if (isa<ConstantOp, scf::YieldOp, func::ReturnOp>(op))
+  if (isa<ConstantOp>(op) || (isa<func::ReturnOp>(op) && !interface.hasStatus))
     return success();
   if (isa<omp::OpenMPDialect>(op->getDialect()))
     return printThreads(op);

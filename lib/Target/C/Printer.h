@@ -49,6 +49,7 @@ protected:
 private:
   LogicalResult printLoop(scf::ForOp loop);
   LogicalResult printLoop(Block &loop, Value begin, Value end, Value step);
+  void printCarried(scf::YieldOp next);
   LogicalResult printOnce(icode::OnceOp once);
   LogicalResult printThreads(Operation *op);
   bool printStatement(Operation *op);
@@ -58,6 +59,8 @@ private:
   std::string declareTable(Operation *op);
   std::string getLoad(icode::LoadOp load);
   std::string getResidue(icode::ModularOpInterface op);
+  std::string getFunction(icode::FunctionOp op);
+  void printRounding(Operation *op);
   void printStore(icode::StoreOp store);
   void printCopy(Value source, Value target);
   template <typename Access>
@@ -67,7 +70,7 @@ private:
   template <typename Access>
   std::string getAccess(Access op, StringRef qualifier);
 
-  DenseSet<Type> declaredTypes, streamedTypes, modularTypes;
+  DenseSet<Type> declaredTypes, streamedTypes, modularTypes, selectedTypes;
   DenseMap<Attribute, std::string> tableNames;
   unsigned depth = 0;
 };

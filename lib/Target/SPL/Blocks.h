@@ -23,6 +23,10 @@ using BlockForm = Form<FailureOr<Operator> (*)(const Node &)>;
 /// The names whose arguments are constants.
 ArrayRef<BlockForm> getBlockForms();
 
+/// Those of maps, folds and the kernels made of them. Rule files do not know
+/// these, and so may define the names.
+ArrayRef<BlockForm> getFunctionForms();
+
 /// An operator with complex entries if `isComplex`, and otherwise an open one.
 Operator withEntries(ol::Formula formula, Size columns, Size rows,
                      bool isComplex);

@@ -33,7 +33,7 @@ public:
 private:
   using Result = FailureOr<Operator>;
   using Form = spl::Form<Result (Translator::*)(const Node &)>;
-  static const Form forms[];
+  static const Form forms[], portForms[];
 
   Result translateCall(const Node &node);
   Result translateProduct(ArrayRef<Node> factors);
@@ -52,6 +52,8 @@ private:
   Result scaled(const Node &node);
   Result transposed(const Node &node);
   Result complex(const Node &node);
+  template <bool sharesInputs>
+  Result sideBySide(const Node &node);
 
   SmallVector<Loop> loops;
 };
@@ -72,6 +74,10 @@ constexpr Translator::Form Translator::forms[] = {
     {"RC", "RC(A)", 1, 1, &Translator::onParts<false>},
     {"Split", "Split(A)", 1, 1, &Translator::onParts<true>},
     {"Strided", "", 0, many, &Translator::strided},
+};
+constexpr Translator::Form Translator::portForms[] = {
+    {"Cross", "Cross(A, B, ...)", 1, 64, &Translator::sideBySide<false>},
+    {"Fork", "Fork(A, B, ...)", 1, 64, &Translator::sideBySide<true>},
 };
 
 //===----------------------------------------------------------------------===//
@@ -157,19 +163,40 @@ void Operator::close(Elements elements) {
   input = output = elements;
 }
 
+Operator Operator::withPorts(Formula formula, const Ports &inputs,
+                             const Ports &outputs) {
+  Operator a{std::move(formula), inputs[0].first,
+             outputs[0].first,   inputs[0].second,
+             outputs[0].second,  static_cast<int>(inputs.size())};
+  if (!llvm::all_equal(inputs) || outputs.size() > 1)
+    std::tie(a.unevenInputs, a.unevenOutputs) = std::pair(inputs, outputs);
+  return a;
+}
+
+static LogicalResult checkOneOutput(const Node &node, const Operator &a,
+                                    StringRef context) {
+  if (a.getOutputs().size() == 1)
+    return success();
+  return emitError(node.loc, "an operator with ")
+         << a.getOutputs().size() << " outputs cannot stand " << context;
+}
+
 static LogicalResult checkOneInput(const Node &node, const Operator &a,
                                    StringRef context) {
   if (a.inputs == 1)
-    return success();
+    return checkOneOutput(node, a, context);
   return emitError(node.loc, "an operator with ")
          << a.inputs << " inputs cannot stand " << context;
 }
 
 static LogicalResult checkSizes(const Node &node, const Operator &a) {
-  if (a.columns.isValid() && a.rows.isValid())
+  Size largest = std::max(std::ranges::max(a.getInputs()),
+                          std::ranges::max(a.getOutputs()))
+                     .first;
+  if (a.columns.isValid() && a.rows.isValid() && largest.isValid())
     return success();
-  return emitError(node.loc, "size ") << std::max(a.columns, a.rows).value()
-                                      << " exceeds the limit of 2^39 elements";
+  return emitError(node.loc, "size ")
+         << largest.value() << " exceeds the limit of 2^39 elements";
 }
 
 static StringRef describe(Elements elements) {
@@ -191,6 +218,76 @@ static FailureOr<Operator> compose(const Node &node, Operator a, Operator b) {
                   a.output,
                   b.inputs,
                   b.takesDiagonal};
+}
+
+static std::string describe(const Operator::Ports &ports) {
+  return llvm::join(llvm::map_range(ports,
+                                    [](auto port) {
+                                      return std::to_string(
+                                                 port.first.value()) +
+                                             " " + describe(port.second).str();
+                                    }),
+                    " and ");
+}
+
+/// a·b, where one is uneven.
+static FailureOr<Operator> composePorts(const Node &node, Operator a,
+                                        Operator b) {
+  a.close(b.output);
+  b.close(a.input);
+  if (a.getInputs() != b.getOutputs())
+    return emitError(node.loc, "this factor gives ")
+           << describe(b.getOutputs()) << ", but the one to its left takes "
+           << describe(a.getInputs());
+  return Operator::withPorts(a.formula * b.formula, b.getInputs(),
+                             a.getOutputs());
+}
+
+/// I ⊗ a or a ⊗ I, for an uneven a.
+static Operator repeatPorts(const Operator &a, Size count, bool isInterleaved) {
+  Operator::Ports inputs = a.getInputs(), outputs = a.getOutputs();
+  for (auto &port : llvm::concat<std::pair<Size, Elements>>(inputs, outputs))
+    port.first = port.first * count;
+  return Operator::withPorts(isInterleaved ? tensor(a.formula, I(count))
+                                           : tensor(I(count), a.formula),
+                             inputs, outputs);
+}
+
+/// A × B × ..., or with `sharesInputs` x to (A·x, B·x, ...).
+template <bool sharesInputs>
+Translator::Result Translator::sideBySide(const Node &node) {
+  std::optional<Formula> all;
+  Operator::Ports inputs, outputs;
+  SmallVector<int64_t> sources;
+  for (const Node &operand : node.operands) {
+    Result a = translate(operand);
+    if (failed(a))
+      return failure();
+    a->close(sharesInputs && all ? inputs[0].second : Elements::Real);
+    if (sharesInputs && all && a->getInputs() != inputs)
+      return emitError(operand.loc, "this operand takes ")
+             << describe(a->getInputs()) << ", but the first takes "
+             << describe(inputs);
+    if (!sharesInputs || !all)
+      inputs.append(a->getInputs());
+    outputs.append(a->getOutputs());
+    llvm::append_range(sources, llvm::seq<int64_t>(a->inputs));
+    all = all ? cartesian(*all, a->formula) : a->formula;
+  }
+  if (!sharesInputs)
+    return Operator::withPorts(*all, inputs, outputs);
+  Formula fork([=, branches = *all,
+                count = inputs.size()](const Formula::Site &site) -> Value {
+    Value product = branches.build(site);
+    ArrayRef<Port> ports = typeOf(product).getInputs();
+    Value copies =
+        RouteOp::create(site.builder, site.loc,
+                        OperatorType::get(site.loc.getContext(),
+                                          ports.take_front(count), ports),
+                        sources);
+    return (Formula(product) * copies).build(site);
+  });
+  return Operator::withPorts(fork, inputs, outputs);
 }
 
 /// a × I, where the second input is a diagonal for the output of a.
@@ -244,6 +341,9 @@ static FailureOr<Operator> multiplyOut(const Node &node, Operator a,
 
 Translator::Result Translator::tensorOf(const Node &node) {
   Result product = translate(node.operands.front());
+  auto isIdentity = [](const Node &operand) {
+    return operand.name.equals_insensitive("I");
+  };
   for (const Node &operand : llvm::drop_begin(node.operands)) {
     if (failed(product))
       return failure();
@@ -251,9 +351,18 @@ Translator::Result Translator::tensorOf(const Node &node) {
     if (failed(b))
       return failure();
     // A trivial factor would only deepen the formula.
-    if (operand.name.equals_insensitive("I") && b->rows == 1)
+    if (isIdentity(operand) && b->rows == 1)
       continue;
-    product = multiplyOut(operand, *product, *b);
+    if (!product->isUneven() && !b->isUneven())
+      product = multiplyOut(operand, *product, *b);
+    else if (isIdentity(operand))
+      product = repeatPorts(*product, b->rows, /*isInterleaved=*/true);
+    else if (std::all_of(node.operands.data(), &operand, isIdentity))
+      product = repeatPorts(*b, product->rows, /*isInterleaved=*/false);
+    else
+      return emitError(operand.loc,
+                       "an operator with unequal inputs or several outputs has "
+                       "a tensor product only with I(n)");
     if (failed(product) || failed(checkSizes(node, *product)))
       return failure();
   }
@@ -305,7 +414,9 @@ Translator::Result Translator::iterDirectSum(const Node &node) {
   loops.push_back({variable.name.lower(), count->value(), value});
   Result block = translate(node.operands[2]);
   loops.pop_back();
-  if (failed(block))
+  if (failed(block) ||
+      (block->isUneven() &&
+       failed(checkOneInput(node.operands[2], *block, "in an IterDirectSum"))))
     return failure();
   block->formula = indexedSum(*count, [value, body = block->formula](Value j) {
     *value = j;
@@ -320,7 +431,8 @@ Translator::Result Translator::scaled(const Node &node) {
   const Node &factor = node.operands[0];
   Result a = translate(node.operands[1]);
   Result entries = failed(a) ? a : translateEntries(factor, a->rows);
-  if (failed(entries))
+  if (failed(entries) ||
+      failed(checkOneOutput(node.operands[1], *a, "in a Scale")))
     return failure();
   a->close(entries->input);
   if (a->output == Elements::Real && entries->input == Elements::Complex)
@@ -394,6 +506,10 @@ Translator::Result Translator::translateProduct(ArrayRef<Node> factors) {
     bool takesRest = product->takesDiagonal;
     Result b =
         takesRest ? translateProduct(factors.drop_front()) : translate(right);
+    if (succeeded(b) && !takesRest && (product->isUneven() || b->isUneven())) {
+      product = composePorts(right, std::move(*product), std::move(*b));
+      continue;
+    }
     if (failed(b) ||
         failed(takesRest ? checkOneInput(right, *b, "to the right of Diag(n)")
                          : checkOneInput(factors[0], *product,
@@ -466,10 +582,11 @@ Translator::Result Translator::translateCall(const Node &node) {
       return failure();
     return std::invoke(form.translate, self..., node);
   };
-  for (const BlockForm &form : getBlockForms())
+  for (const BlockForm &form :
+       llvm::concat<const BlockForm>(getBlockForms(), getFunctionForms()))
     if (isCalled(form))
       return call(form);
-  for (const Form &form : forms)
+  for (const Form &form : llvm::concat<const Form>(forms, portForms))
     if (isCalled(form))
       return call(form, this);
   for (const Definition *definition : definitions.getAll())

@@ -28,6 +28,20 @@ struct Operator {
   /// Whether the second input is a diagonal, so that factors to the right act
   /// on the first alone.
   bool takesDiagonal = false;
+
+  using Ports = SmallVector<std::pair<Size, Elements>, 0>;
+  static Operator withPorts(ol::Formula formula, const Ports &inputs,
+                            const Ports &outputs);
+  Ports getInputs() const {
+    return isUneven() ? unevenInputs : Ports(inputs, {columns, input});
+  }
+  Ports getOutputs() const {
+    return isUneven() ? unevenOutputs : Ports{{rows, output}};
+  }
+  /// Whether its inputs differ, or it has several outputs. Then these list
+  /// them.
+  bool isUneven() const { return !unevenInputs.empty(); }
+  Ports unevenInputs, unevenOutputs;
 };
 
 /// Gives `node` its meaning as a formula, and checks that the sizes fit.

@@ -78,7 +78,8 @@ static FailureOr<MemRefType> translateLayout(const Node &node, ol::Port port) {
 }
 
 llvm::Expected<std::string> spiral::parseTypeFlag(StringRef text) {
-  if (text.equals_insensitive("f64") || text.equals_insensitive("f32"))
+  if (text.equals_insensitive("f64") || text.equals_insensitive("f32") ||
+      text.equals_insensitive(intervalType))
     return text.lower();
   if (text.consume_front_insensitive("fixed:")) {
     int64_t bits = 0, fraction = 0;
@@ -91,7 +92,8 @@ llvm::Expected<std::string> spiral::parseTypeFlag(StringRef text) {
     return llvm::formatv("#ol.fixed<{0}, {1}>", bits, fraction);
   }
   if (!text.consume_front_insensitive("mod:"))
-    return llvm::createStringError("expected f64, f32, mod:P or fixed:W.F");
+    return llvm::createStringError(
+        "expected f64, f32, interval, mod:P or fixed:W.F");
   int64_t prime = 0;
   if (text.trim().getAsInteger(text.starts_with_insensitive("0x") ? 0 : 10,
                                prime) ||
@@ -102,8 +104,9 @@ llvm::Expected<std::string> spiral::parseTypeFlag(StringRef text) {
 }
 
 SmallVector<StringRef> spiral::getBlockUsages() {
-  return llvm::map_to_vector(getBlockForms(),
-                             [](const BlockForm &form) { return form.usage; });
+  return llvm::map_to_vector(
+      llvm::concat<const BlockForm>(getBlockForms(), getFunctionForms()),
+      [](const BlockForm &form) { return form.usage; });
 }
 
 OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
@@ -142,9 +145,9 @@ OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
     if (!arguments.emplace_back(getArray(port, 1)))
       return nullptr;
   // A memref is written, and a tensor returned.
-  if (!(isStrided ? arguments : results)
-           .emplace_back(getArray(ol::typeOf(formula).getOutput(), 2)))
-    return nullptr;
+  for (ol::Port port : ol::typeOf(formula).getOutputs())
+    if (!(isStrided ? arguments : results).emplace_back(getArray(port, 2)))
+      return nullptr;
   std::string name;
   appendName(*text, name);
 
@@ -175,9 +178,27 @@ void spiral::setFixedType(ModuleOp module, StringRef spelling) {
 OwningOpRef<ModuleOp> spiral::importSpecification(const llvm::SourceMgr &source,
                                                   StringRef spelling,
                                                   MLIRContext *context) {
-  OwningOpRef<ModuleOp> module = importSpecification(
-      source, parseType(isFixedType(spelling) ? "f64" : spelling, context));
-  if (module && isFixedType(spelling))
-    setFixedType(*module, spelling);
+  OwningOpRef<ModuleOp> module =
+      importSpecification(source, getFormulaType(spelling, context));
+  if (module)
+    setNumbers(*module, spelling);
   return module;
+}
+
+Type spiral::getFormulaType(StringRef spelling, MLIRContext *context) {
+  return parseType(isFixedType(spelling) || spelling == intervalType ? "f64"
+                                                                     : spelling,
+                   context);
+}
+
+void spiral::setNumbers(ModuleOp module, StringRef spelling) {
+  for (auto function : module.getOps<func::FuncOp>()) {
+    function->removeAttr(ol::OLDialect::fixedName);
+    function->removeAttr(ol::OLDialect::intervalName);
+    if (spelling == intervalType)
+      function->setAttr(ol::OLDialect::intervalName,
+                        UnitAttr::get(module.getContext()));
+  }
+  if (isFixedType(spelling))
+    setFixedType(module, spelling);
 }

@@ -31,6 +31,13 @@ CORES = [
     Core(DCT_8X8, width=8),
     Core(DCT_8X8, width=2),
     Core("L(48, 6)", width=4),
+    # Kernels that only move and scale.
+    Core("DirectSum(J(2), Diag([2, 3])) * Pad(2, 4) * Truncate(4, 2)", width=2),
+    Core("RC(T(8, 2))", width=4),
+    # Laps with different shifts.
+    Core("Scale(1/8, DFT(64))", radix=2, **ITERATIVE),
+    dft(81, width=9, radix=3, **ITERATIVE),
+    dft(36, width=2, radix=6),
     # Banks that are overwritten in place, and tables that are affine in pieces.
     dft(256, width=2, radix=2, **ITERATIVE),
     Core("L(1024, 4) * Tensor(I(512), WHT(2)) * J(1024)", width=2),

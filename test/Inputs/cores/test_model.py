@@ -85,6 +85,17 @@ def test_saturates(tmp_path):
     assert model([[-32], [31]]).tolist() == [[-1], [-32]]
 
 
+@pytest.mark.parametrize(("n", "radix"), [(36, 8), (100, 10), (64, 4)])
+def test_reuse_keeps_the_bits(n, radix, tmp_path_factory):
+    core = Core(scaled(DFT(n)).text, radix=radix)
+    a, b = (
+        Model(core, tmp_path_factory.mktemp(reuse), f"--reuse={reuse}")
+        for reuse in ("streaming", "iterative")
+    )
+    frame = a.make_safe_frame(np.random.default_rng(n))
+    assert np.array_equal(a(frame), b(frame))
+
+
 @pytest.mark.parametrize("n", [4, 16, 60])
 def test_in_place_gives_the_same_bits(n, tmp_path_factory):
     core = Core(scaled(DFT(n)).text)

@@ -113,6 +113,38 @@ def ICode_FmaOp : ICode_ArithmeticOp<"fma"> {
 // Residues
 //===----------------------------------------------------------------------===//
 
+def ICode_FunctionOp : ICode_Op<"function", [Pure]> {
+  let summary = "an `ol.scalar` that is no sum or product, in each lane";
+  let description = [{
+    ```mlir
+    %m = icode.function max(%a, %b) : vector<4xf64>
+    ```
+  }];
+  let arguments = (ins OL_ScalarKind:$kind, Variadic<ICode_Reals>:$inputs);
+  let results = (outs ICode_Reals:$result);
+  let assemblyFormat = [{
+    $kind `(` $inputs `)` attr-dict `:` type($result)
+    `` custom<SameTypes>(ref($inputs), ref(type($result)), type($inputs))
+  }];
+  let hasVerifier = 1;
+}
+
+def ICode_RoundUpOp : ICode_Op<"round_up"> {
+  let summary = "has this thread round towards +∞, and gives the mode that it had";
+  let description = [{
+    The second result is a 1 that no compiler can foresee. Arithmetic that depends
+    on it is neither folded nor moved ahead.
+  }];
+  let results = (outs I32:$mode, F64:$one);
+  let assemblyFormat = "attr-dict";
+}
+
+def ICode_RestoreRoundingOp : ICode_Op<"restore_rounding"> {
+  let summary = "undoes an `icode.round_up`";
+  let arguments = (ins I32:$mode);
+  let assemblyFormat = "$mode attr-dict";
+}
+
 def ICode_ModularOpInterface : OpInterface<"ModularOpInterface"> {
   let cppNamespace = "::spiral::icode";
   let description = "An op whose operands and result lie in [0, prime).";

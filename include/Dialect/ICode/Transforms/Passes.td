@@ -77,6 +77,17 @@ def Simplify : Pass<"icode-simplify"> {
   let dependentDialects = ["::spiral::icode::ICodeDialect"];
 }
 
+def Intervals : Pass<"icode-intervals"> {
+  let summary = "Compute with intervals in functions that have `ol.interval`";
+  let description = [{
+    Each real of an array becomes its lower and its upper bound. In registers an
+    interval is the two lanes (-lower, upper), so that rounding upwards widens
+    both. Constants are rounded outwards, and a truth that is unknown is [0, 1].
+    No pass may simplify the arithmetic afterwards.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::spiral::icode::ICodeDialect"];
+}
+
 def FormFMA : Pass<"icode-fma"> {
   let summary = "Form fused multiply-adds";
   let description = [{

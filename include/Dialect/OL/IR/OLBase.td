@@ -30,7 +30,9 @@ def OL_Dialect : Dialect {
     on a function holds the `#ol.mpi` tag that its kernel is compiled for. Once
     it is the program of one rank, `ol.held` says which element of the whole
     output and input rank j0 holds at position i. `ol.fixed` on a function holds
-    the `#ol.fixed` numbers of its hardware and of the model of that.
+    the `#ol.fixed` numbers of its hardware and of the model of that. With
+    `ol.interval`, its kernel computes with intervals. `ol.status` marks the
+    argument of one real that a kernel returns as its status.
   }];
   let extraClassDeclaration = [{
     static constexpr ::llvm::StringLiteral versionName = "ol.version";
@@ -40,6 +42,8 @@ def OL_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral mpiName = "ol.mpi";
     static constexpr ::llvm::StringLiteral heldName = "ol.held";
     static constexpr ::llvm::StringLiteral fixedName = "ol.fixed";
+    static constexpr ::llvm::StringLiteral intervalName = "ol.interval";
+    static constexpr ::llvm::StringLiteral statusName = "ol.status";
     static constexpr int64_t version = 1;
   }];
   let hasOperationAttrVerify = 1;
@@ -115,7 +119,7 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
     /// Whether the elements are complex, or residues with roots of this order.
     bool hasRoots(int64_t order) const;
     /// Whether the inputs are alike, and there is one output of their
-    /// precision. Only such operators can be lowered.
+    /// precision. Only such operators merge into sums.
     bool isRepeatable() const;
     /// Whether the type is repeatable and has one input.
     bool isUnary() const { return isRepeatable() && getInputs().size() == 1; }
@@ -125,6 +129,8 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
     bool isMatrix() const { return isUniform() && getInputs().size() == 1; }
     /// This type with new sizes for all its inputs and for all its outputs.
     OperatorType withSizes(Size columns, Size rows) const;
+    /// The type of so many such operators side by side.
+    OperatorType repeated(Size count) const;
     /// The type of an operator that maps these inputs to `outputs`.
     OperatorType withOutputs(::llvm::ArrayRef<Port> outputs) const;
   }];
@@ -429,6 +435,63 @@ def OL_TrigKind : I32EnumAttr<"TrigKind", "a transform with real entries",
          I32EnumAttrCase<"RDFT", 19, "rdft">, I32EnumAttrCase<"IRDFT", 20, "irdft">,
          I32EnumAttrCase<"DHT", 21, "dht">, I32EnumAttrCase<"WHT", 22, "wht">])> {
   let cppNamespace = "::spiral::ol";
+}
+
+class OL_Enum<string name, string summary, list<list<string>> cases>
+    : I32EnumAttr<name, summary, !foreach(n, !range(cases),
+          I32EnumAttrCase<cases[n][0], n, cases[n][1]>)> {
+  let cppNamespace = "::spiral::ol";
+}
+
+def OL_ScalarKind : OL_Enum<"ScalarKind", "a function of reals", [
+    ["Add", "add"], ["Sub", "sub"], ["Mul", "mul"], ["Div", "div"], ["Neg", "neg"],
+    ["Abs", "abs"], ["Sqrt", "sqrt"], ["Min", "min"], ["Max", "max"],
+    ["Smaller", "smaller"], ["Larger", "larger"], ["MaxAbs", "max_abs"],
+    ["Less", "less"], ["LessEqual", "less_equal"], ["Equal", "equal"],
+    ["Select", "select"], ["Infinity", "infinity"]]>;
+
+def OL_Dimension : OL_Enum<"Dimension", "a dimension of a matrix product",
+    [["Rows", "rows"], ["Depth", "depth"], ["Columns", "columns"]]>;
+
+def OL_Structure : OL_Enum<"Structure", "which entries of a matrix are stored", [
+    ["General", "general"], ["Upper", "upper"], ["Lower", "lower"],
+    ["SymmetricUpper", "symmetric_upper"], ["SymmetricLower", "symmetric_lower"]]>;
+
+def OL_Algebra : OL_Enum<"Algebra", "an operation of linear algebra",
+    [["Sum", "sum"], ["Solve", "solve"], ["Cholesky", "cholesky"]]>;
+
+def OL_MatrixAttr : OL_Attr<"Matrix", "matrix"> {
+  let summary = "a matrix with structure";
+  let description = [{
+    An array of `rows` × `columns` in row-major order, or its transpose. With a
+    structure it is square, and one triangle is neither read nor written: that is
+    zero, or mirrors the other.
+
+    ```mlir
+    #ol.matrix<8, 4, general, transposed = true>
+    ```
+  }];
+  let parameters = (ins "int64_t":$rows, "int64_t":$columns,
+                        EnumParameter<OL_Structure>:$structure,
+                        DefaultValuedParameter<"bool", "false">:$transposed);
+  let assemblyFormat =
+      "`<` $rows `,` $columns `,` $structure (`,` struct($transposed)^)? `>`";
+  let extraClassDeclaration = [{
+    static constexpr int64_t maxSize = 512;
+    /// The sizes after the transposition.
+    int64_t getHeight() const { return getTransposed() ? getColumns() : getRows(); }
+    int64_t getWidth() const { return getTransposed() ? getRows() : getColumns(); }
+    bool isGeneral() const { return getStructure() == Structure::General; }
+    bool isScalar() const { return getRows() == 1 && getColumns() == 1; }
+    bool isSymmetric() const { return getStructure() >= Structure::SymmetricUpper; }
+    bool isTriangular() const { return !isGeneral() && !isSymmetric(); }
+    /// Whether what is stored is the upper triangle after the transposition.
+    bool isUpper() const {
+      return getTransposed() != (getStructure() == Structure::Upper ||
+                                 getStructure() == Structure::SymmetricUpper);
+    }
+  }];
+  let genVerifyDecl = 1;
 }
 
 def OL_ChosenBy : I32EnumAttr<"ChosenBy", "who chose a rule tree", [

@@ -70,8 +70,7 @@ def OL_DirectSumOp : OL_OperatorOp<"direct_sum", "direct_sum"> {
 def OL_CartesianOp : OL_OperatorOp<"cartesian", "cartesian"> {
   let summary = "Cartesian product";
   let description = [{
-    A × B maps (x, y) to (A·x, B·y). The two outputs have one size and element
-    type.
+    A × B maps (x, y) to (A·x, B·y), where each may be several vectors.
 
     ```mlir
     %c = ol.cartesian %f<8>, %i<8> : !ol.op<f64, (8, 8) -> (8, 8)>

@@ -10,6 +10,7 @@
 #include "Algebra/FilterBank.h"
 #include "Dialect/OL/IR/Evaluation.h"
 #include "Dialect/OL/IR/OLDialect.h"
+#include "Dialect/OL/IR/Scalar.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
@@ -33,6 +34,20 @@ inline int64_t rowsOf(Value formula) {
 inline int64_t columnsOf(Value formula) {
   return typeOf(formula).getColumns().value();
 }
+
+/// The type of an operator whose ports all have this `element`.
+OperatorType getOperatorType(Type element, ArrayRef<Size> inputs,
+                             ArrayRef<Size> outputs);
+
+OperatorType getCartesianType(OperatorType a, OperatorType b);
+
+/// Checks that `op` maps real vectors of these sizes to one.
+LogicalResult verifyRealPorts(Operation *op, ArrayRef<Size> inputs,
+                              Size output);
+
+/// The factors of each term of an `ol.algebra`.
+using AlgebraTerms = SmallVector<SmallVector<MatrixAttr, 2>, 0>;
+AlgebraTerms getTerms(ArrayAttr terms);
 
 /// The complex numbers in the DFT of a real array of these sizes.
 inline Size halfSpectrumSize(ArrayRef<int64_t> sizes) {

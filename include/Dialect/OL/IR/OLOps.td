@@ -11,6 +11,8 @@ include "Dialect/OL/IR/OLTransformOps.td"
 include "Dialect/OL/IR/OLBlockOps.td"
 include "Dialect/OL/IR/OLCombinatorOps.td"
 include "Dialect/OL/IR/OLMappingOps.td"
+include "Dialect/OL/IR/OLFunctionOps.td"
+include "Dialect/OL/IR/OLKernelOps.td"
 include "Dialect/OL/IR/OLDataOps.td"
 
 #endif // SPIRAL_DIALECT_OL_IR_OLOPS_TD

@@ -62,6 +62,12 @@ private:
 };
 
 /// `[` index, ... `]`
+/// Gives each of the `operands` the `type`, and is no text.
+ParseResult parseSameTypes(OpAsmParser &, ArrayRef<Operand> operands, Type type,
+                           SmallVectorImpl<Type> &types);
+inline void printSameTypes(OpAsmPrinter &, Operation *, ValueRange, Type,
+                           TypeRange) {}
+
 ParseResult parseIndexList(OpAsmParser &parser, IndicesAttr &indices,
                            SmallVectorImpl<Operand> &loops);
 void printIndexList(OpAsmPrinter &printer, ArrayRef<Index> indices,

@@ -28,6 +28,13 @@ void walkFormula(Value formula, function_ref<void(Operation *)> visit);
 /// Whether `formula` has an op for which `predicate` holds.
 bool containsOp(Value formula, function_ref<bool(Operation *)> predicate);
 
+/// Whether `formula` is beyond sums of linear kernels: some part is nonlinear
+/// or a matrix product, or has ports that differ.
+bool isGeneral(Value formula);
+
+/// Whether `formula` only picks reals of its input.
+bool isGather(Value formula);
+
 /// Whether some part of `formula` runs on SIMD vectors.
 inline bool isVectorized(Value formula) {
   return containsOp(formula, llvm::IsaPred<VectorTensorOp, SimdOp>);

@@ -114,6 +114,33 @@ Formula matrixOf(int64_t columns, ArrayRef<int64_t> entries);
 Formula summation(Size n);
 Formula pointwise(Size n);
 
+/// Map and Fold on `inputs` real vectors of n elements. A fold has as many
+/// interleaved `ways`, and n steps in each.
+Formula map(Size n, int64_t inputs, ScalarFunction f);
+Formula fold(Size n, int64_t inputs, double start, ScalarFunction f,
+             int64_t ways = 1);
+Formula scan(Size n, int64_t inputs, double start, ScalarFunction f);
+/// n copies of one element.
+inline Formula broadcast(Size n) { return window(1, n, 1, 0); }
+/// The `sources` among inputs of these sizes.
+Formula route(ArrayRef<Size> sizes, ArrayRef<int64_t> sources);
+/// x to (x, entries), for x of n elements.
+Formula bind(Size n, const Constants &entries);
+Formula mmm(const MatrixProduct &product);
+/// `product` in blocks of dimension `d`, each computed by `part`.
+Formula tiled(const MatrixProduct &product, Dimension d, int64_t block,
+              const std::function<Formula(const MatrixProduct &)> &part);
+/// An op that maps real vectors of these sizes to one.
+template <typename Op, typename... Arguments>
+Formula onVectors(ArrayRef<Size> inputs, Size output, Arguments... arguments) {
+  return Formula(
+      [=, sizes = llvm::to_vector(inputs)](const Formula::Site &site) -> Value {
+        return Op::create(site.builder, site.loc,
+                          getOperatorType(site.element, sizes, output),
+                          arguments...);
+      });
+}
+
 /// A ⊗ B, leaving out a factor I(1).
 Formula tensor(Formula a, Formula b);
 Formula directSum(ArrayRef<Formula> blocks);

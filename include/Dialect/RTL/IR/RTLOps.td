@@ -261,7 +261,8 @@ def RTL_RamOp : RTL_CellOp<"ram", [AllTypesMatch<["data", "result"]>,
     %y = rtl.ram 512 write %x at %w if %valid read %r if %enable : i32, i9
     ```
   }];
-  let arguments = (ins I32Attr:$depth, RTL_Wire:$data, RTL_Wire:$writeAddress,
+  let arguments = (ins ConfinedAttr<I32Attr, [IntPositive]>:$depth,
+                       RTL_Wire:$data, RTL_Wire:$writeAddress,
                        I1:$writeEnable, RTL_Wire:$readAddress, I1:$readEnable);
   let results = (outs RTL_Wire:$result);
   let assemblyFormat = [{

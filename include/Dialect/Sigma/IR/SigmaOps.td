@@ -244,6 +244,87 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
   let hasVerifier = 1;
 }
 
+def Sigma_ComputeOp : Op<Sigma_Dialect, "compute", [SingleBlock, NoTerminator,
+    RecursiveMemoryEffects, OL_CountedOpInterface]> {
+  let summary = "scalar statements, for each of some lanes";
+  let description = [{
+    The terminated form of a nonlinear operator. The body has `sigma.read`,
+    `sigma.write`, `sigma.reduce`, `ol.scalar` and `ol.number`, and uses no real
+    from outside. Each of these runs for all lanes before the next, in as many
+    vectors of `width` as that takes. No lane reads what another writes.
+
+    ```mlir
+    // The Chebyshev distance: max |x[k] - y[k]|
+    sigma.compute width 1 %l < 1 {
+      %zero = ol.number 0 : f64
+      %most = sigma.reduce 8 from %zero : f64 {
+      ^bb0(%k: index, %a: f64):
+        %u = sigma.read %x[%k] : memref<8xf64>
+        %v = sigma.read %y[%k] : memref<8xf64>
+        %d = ol.scalar sub(%u, %v) : f64
+        %b = ol.scalar max_abs(%a, %d) : f64
+        sigma.carry %b : f64
+      }
+      sigma.write %most, %out[0] : memref<1xf64>
+    }
+    ```
+  }];
+  let arguments = (ins OL_Int:$count, OL_Int:$width);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "`width` $width custom<Loop>($count, $region) attr-dict";
+  let hasVerifier = 1;
+}
+
+def Sigma_ReduceOp : Op<Sigma_Dialect, "reduce", [SingleBlock, RecursiveMemoryEffects,
+    OL_CountedOpInterface, ParentOneOf<["ComputeOp", "ReduceOp"]>,
+    RangedTypesMatchWith<"results are like the starts", "starts", "results", "$_self">]> {
+  let summary = "a loop that carries reals";
+  let description = [{
+    The body takes the loop variable and the values so far, and carries the next.
+  }];
+  let arguments = (ins OL_Int:$count, Variadic<OL_Real>:$starts);
+  let results = (outs Variadic<OL_Real>:$results);
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "$count `from` $starts attr-dict `:` type($starts) $region";
+  let hasRegionVerifier = 1;
+}
+
+def Sigma_CarryOp : Op<Sigma_Dialect, "carry", [Pure, Terminator, HasParent<"ReduceOp">]> {
+  let summary = "ends the body of a `sigma.reduce`";
+  let arguments = (ins Variadic<OL_Real>:$values);
+  let assemblyFormat = "$values attr-dict `:` type($values)";
+}
+
+class Sigma_ElementOp<string mnemonic> : Op<Sigma_Dialect, mnemonic, [
+    OL_IndexedOpInterface, ParentOneOf<["ComputeOp", "ReduceOp"]>,
+    TypesMatchWith<"the value is an element", "array", "value",
+                   "::llvm::cast<::mlir::MemRefType>($_self).getElementType()">]> {
+  let extraClassDeclaration = [{
+    std::pair<int64_t, int64_t> getDomain(unsigned) { return {1, 1}; }
+  }];
+  let hasVerifier = 1;
+}
+
+def Sigma_ReadOp : Sigma_ElementOp<"read"> {
+  let summary = "one real of an array";
+  let description = [{
+    Guards may follow the address. Where one is negative, the result is zero.
+  }];
+  let arguments = (ins Arg<Sigma_Array, "", [MemRead]>:$array, OL_IndicesAttr:$indices,
+                       Variadic<Index>:$loops);
+  let results = (outs OL_Real:$value);
+  let assemblyFormat =
+      "$array `` custom<IndexList>($indices, $loops) attr-dict `:` type($array)";
+}
+
+def Sigma_WriteOp : Sigma_ElementOp<"write"> {
+  let summary = "stores one real, unless a guard is negative";
+  let arguments = (ins OL_Real:$value, Arg<Sigma_Array, "", [MemWrite]>:$array,
+                       OL_IndicesAttr:$indices, Variadic<Index>:$loops);
+  let assemblyFormat =
+      "$value `,` $array `` custom<IndexList>($indices, $loops) attr-dict `:` type($array)";
+}
+
 def Sigma_PrefetchOp : Op<Sigma_Dialect, "prefetch", [
     DeclareOpInterfaceMethods<OL_IndexedOpInterface, ["getDomain"]>]> {
   let summary = "asks for some cache lines";

@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/IndexScope.h"
 #include "Dialect/OL/IR/Layout.h"
+#include "Dialect/OL/IR/Scalar.h"
 #include "Dialect/OL/IR/Syntax.h"
 #include "Support/Inlining.h"
 
@@ -23,6 +24,7 @@ using namespace spiral::icode;
 // The generated parsers use these.
 // NOLINTNEXTLINE(misc-unused-using-decls)
 using ol::parseLoop, ol::parseReal, ol::parseTableKind, ol::printLoop;
+using ol::parseSameTypes, ol::printSameTypes;
 
 static void printReal(AsmPrinter &printer, const Real &value) {
   printer.getStream() << value;
@@ -129,6 +131,14 @@ OpFoldResult ShuffleOp::fold(FoldAdaptor) {
   if (llvm::equal(getMask(), llvm::seq(lanes, 2 * lanes)))
     return getRhs();
   return {};
+}
+
+LogicalResult FunctionOp::verify() {
+  using enum ol::ScalarKind;
+  if (llvm::is_contained({Add, Sub, Mul, Neg}, getKind()))
+    return emitOpError("cannot be ")
+           << stringifyScalarKind(getKind()) << ", which has an op of its own";
+  return ol::verifyScalar(*this, getKind());
 }
 
 LogicalResult PackOp::verify() {

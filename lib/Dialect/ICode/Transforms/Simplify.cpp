@@ -171,7 +171,14 @@ static void absorbFactor(ShuffleOp shuffle) {
 }
 
 static void rebuildBlocks(Operation *scope, Fusion fusion) {
-  scope->walk([&](Block *block) { BlockRebuilder(*block, fusion).run(); });
+  scope->walk([&](Block *block) {
+    // On intervals a multiply-add saves nothing, and each further constant
+    // widens.
+    auto function = block->getParent()->getParentOfType<FunctionOpInterface>();
+    if (fusion == Fusion::None || !function ||
+        !function->hasAttr(ol::OLDialect::intervalName))
+      BlockRebuilder(*block, fusion).run();
+  });
 }
 
 namespace {

@@ -24,7 +24,7 @@ static int64_t getTableBytes(Operation *op) {
 
 static int64_t *getCounter(Operation *op, Statistics::Instructions &counts) {
   return TypeSwitch<Operation *, int64_t *>(op)
-      .Case<AddOp, SubOp, ModAddOp, ModSubOp>(
+      .Case<AddOp, SubOp, FunctionOp, ModAddOp, ModSubOp>(
           [&](auto) { return &counts.additions; })
       .Case<MulOp, FmaOp, ModScaleOp, ModMulOp>(
           [&](auto) { return &counts.multiplications; })
@@ -73,8 +73,12 @@ FailureOr<Statistics> Statistics::count(Operation *code) {
     if (auto grid = op->getParentOfType<GridOp>())
       runs *= grid.getCount();
     *issued += runs;
-    int64_t count = runs * lanesOf(op->getOperand(0).getType());
-    total.adds += isa<AddOp, SubOp, FmaOp, ModAddOp, ModSubOp>(op) ? count : 0;
+    int64_t count = runs * lanesOf((isa<FunctionOp>(op) ? op->getResult(0)
+                                                        : op->getOperand(0))
+                                       .getType());
+    total.adds += isa<AddOp, SubOp, FunctionOp, FmaOp, ModAddOp, ModSubOp>(op)
+                      ? count
+                      : 0;
     total.muls += isa<MulOp, FmaOp, ModScaleOp, ModMulOp>(op) ? count : 0;
     if (auto store = dyn_cast<StoreOp>(op))
       total.stores += runs * std::ssize(getActiveLanes(store));

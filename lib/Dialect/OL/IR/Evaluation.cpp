@@ -136,7 +136,8 @@ static Signals applyInterleaved(Evaluation &evaluation, Value a, int64_t count,
   for (Signal &port : x)
     port.reshape(batch * count);
   x = evaluation.apply(a, std::move(x));
-  x[0].reshape(batch);
+  for (Signal &port : x)
+    port.reshape(batch);
   return x;
 }
 
@@ -334,9 +335,12 @@ Signals TensorOp::evaluate(Signals x, Evaluation &evaluation) {
   Value a = getLhs(), b = getRhs();
   if (!isIdentity(b)) {
     for (Signal &port : x)
-      port = swapDimensions(port, columnsOf(a), columnsOf(b));
+      port = swapDimensions(port, columnsOf(a), port.length() / columnsOf(a));
     x = applyInterleaved(evaluation, b, columnsOf(a), std::move(x));
-    x[0] = swapDimensions(x[0], rowsOf(b), columnsOf(a));
+    for (Signal &port : x)
+      port = swapDimensions(port, port.length() / columnsOf(a), columnsOf(a));
+    if (isIdentity(a))
+      return x;
   }
   return applyInterleaved(evaluation, a, rowsOf(b), std::move(x));
 }
@@ -357,9 +361,12 @@ Signals DirectSumOp::evaluate(Signals x, Evaluation &evaluation) {
 }
 
 Signals CartesianOp::evaluate(Signals x, Evaluation &evaluation) {
-  for (auto [port, operand] : llvm::zip_equal(x, getOperands()))
-    port = evaluation.apply(operand, std::move(port));
-  return x;
+  auto *cut = x.begin() + typeOf(getLhs()).getInputs().size();
+  Signals y = evaluation.apply(getLhs(), Signals(std::move_iterator(x.begin()),
+                                                 std::move_iterator(cut)));
+  y.append(evaluation.apply(
+      getRhs(), Signals(std::move_iterator(cut), std::move_iterator(x.end()))));
+  return y;
 }
 
 Signals FeedOp::evaluate(Signals x, Evaluation &evaluation) {

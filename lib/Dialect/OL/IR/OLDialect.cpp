@@ -70,6 +70,8 @@ LogicalResult OLDialect::verifyOperationAttribute(Operation *op,
     return op->emitError("expected #ol.fixed, but found ")
            << attribute.getValue();
   }
+  if (attribute.getName() == intervalName)
+    return success();
   if (attribute.getName() == heldName) {
     auto held = dyn_cast<IndicesAttr>(attribute.getValue());
     if (held && held.getIndices().size() == 2)
@@ -160,6 +162,15 @@ bool OperatorType::isRepeatable() const {
 
 bool OperatorType::isUniform() const {
   return isRepeatable() && getOutput().element == getElementType();
+}
+
+OperatorType OperatorType::repeated(Size count) const {
+  auto repeat = [&](ArrayRef<Port> ports) {
+    return llvm::map_to_vector<2>(ports, [&](Port port) {
+      return Port{port.element, port.size * count};
+    });
+  };
+  return get(getContext(), repeat(getInputs()), repeat(getOutputs()));
 }
 
 OperatorType OperatorType::withSizes(Size columns, Size rows) const {

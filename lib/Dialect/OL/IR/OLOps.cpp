@@ -231,6 +231,11 @@ void ComposeOp::build(OpBuilder &builder, OperationState &state,
 void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
                      Value rhs) {
   OperatorType a = typeOf(lhs), b = typeOf(rhs);
+  if (!a.isRepeatable() || !b.isRepeatable())
+    return build(builder, state,
+                 a.isRepeatable() ? b.repeated(a.getRows())
+                                  : a.repeated(b.getRows()),
+                 lhs, rhs);
   build(builder, state,
         (isIdentity(rhs) || !a.isMatrix() ? a : b)
             .withSizes(a.getColumns() * b.getColumns(),
@@ -240,11 +245,25 @@ void TensorOp::build(OpBuilder &builder, OperationState &state, Value lhs,
 
 void CartesianOp::build(OpBuilder &builder, OperationState &state, Value lhs,
                         Value rhs) {
-  OperatorType a = typeOf(lhs), b = typeOf(rhs);
-  build(builder, state,
-        OperatorType::get(builder.getContext(), {a.getInput(), b.getInput()},
-                          {a.getOutput(), b.getOutput()}),
-        lhs, rhs);
+  build(builder, state, getCartesianType(typeOf(lhs), typeOf(rhs)), lhs, rhs);
+}
+
+OperatorType ol::getCartesianType(OperatorType a, OperatorType b) {
+  auto join = [](ArrayRef<Port> first, ArrayRef<Port> second) {
+    return llvm::to_vector_of<Port>(llvm::concat<const Port>(first, second));
+  };
+  return OperatorType::get(a.getContext(), join(a.getInputs(), b.getInputs()),
+                           join(a.getOutputs(), b.getOutputs()));
+}
+
+OperatorType ol::getOperatorType(Type element, ArrayRef<Size> inputs,
+                                 ArrayRef<Size> outputs) {
+  auto toPorts = [&](ArrayRef<Size> sizes) {
+    return llvm::map_to_vector(sizes,
+                               [&](Size size) { return Port{element, size}; });
+  };
+  return OperatorType::get(element.getContext(), toPorts(inputs),
+                           toPorts(outputs));
 }
 
 void FeedOp::build(OpBuilder &builder, OperationState &state, Value input) {
@@ -275,6 +294,10 @@ void TableOp::build(OpBuilder &builder, OperationState &state, Value formula) {
 }
 
 bool TableOp::isFilled() {
+  // Computed beforehand, its entries would have no bounds.
+  if (auto function = (*this)->getParentOfType<FunctionOpInterface>();
+      function && function->hasAttr(OLDialect::intervalName))
+    return true;
   constexpr int64_t maxConstantEntries = 1 << 14;
   return getLazy() || containsOp(getFormula(), [](Operation *op) {
            auto diagonal = dyn_cast<DiagonalOp>(op);

@@ -461,6 +461,15 @@ LogicalResult ComposeOp::verify() {
 
 LogicalResult TensorOp::verify() {
   Value lhs = getLhs(), rhs = getRhs();
+  for (auto [identity, other] : {std::pair(lhs, rhs), std::pair(rhs, lhs)})
+    if (isIdentity(identity) && !typeOf(other).isRepeatable() &&
+        llvm::all_of(llvm::concat<const Port>(typeOf(other).getInputs(),
+                                              typeOf(other).getOutputs()),
+                     [&](Port port) {
+                       return (port.size * rowsOf(identity)).isValid();
+                     }) &&
+        getType() == typeOf(other).repeated(rowsOf(identity)))
+      return success();
   if (isIdentity(lhs))
     return verifyRepeats(*this, rhs, rowsOf(lhs));
   if (isIdentity(rhs))
@@ -492,12 +501,10 @@ LogicalResult DirectSumOp::verify() {
 
 LogicalResult CartesianOp::verify() {
   OperatorType a = typeOf(getLhs()), b = typeOf(getRhs());
-  if (!a.isUnary() || !b.isUnary() || a.getOutput() != b.getOutput())
-    return emitOpError("needs operands with one input each and the same "
-                       "output, but has ")
+  if (a.getBaseType() != b.getBaseType())
+    return emitOpError("needs operands of one precision, but has ")
            << a << " and " << b;
-  if (getType() != OperatorType::get(getContext(), {a.getInput(), b.getInput()},
-                                     {a.getOutput(), b.getOutput()}))
+  if (getType() != getCartesianType(a, b))
     return emitOpError("has type ")
            << getType() << ", but operands of " << a << " and " << b;
   return success();
@@ -522,7 +529,8 @@ LogicalResult ScaleOp::verify() {
   Constants factors = getFactor().getValues();
   if (factors.size() != 1)
     return emitOpError("needs one factor, but has ") << factors.size();
-  return failure(failed(verifyRepeats(*this, getInput(), 1)) ||
+  return failure((getType().getOutputs().size() != 1 &&
+                  failed(verifyRepeats(*this, getInput(), 1))) ||
                  failed(verifyEntries(*this, factors)));
 }
 

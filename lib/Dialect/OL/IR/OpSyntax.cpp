@@ -80,6 +80,12 @@ void ol::printFactors(OpAsmPrinter &printer, Operation *op, ValueRange factors,
   printer << " : " << result;
 }
 
+ParseResult ol::parseSameTypes(OpAsmParser &, ArrayRef<Operand> operands,
+                               Type type, SmallVectorImpl<Type> &types) {
+  types.assign(operands.size(), type);
+  return success();
+}
+
 ParseResult ol::parseLoop(OpAsmParser &parser, IntegerAttr &count,
                           Region &body) {
   OpAsmParser::Argument variable;

@@ -12,6 +12,8 @@ using namespace spiral;
 using namespace spiral::ol;
 
 MutableArrayRef<OpOperand> ol::getSubformulas(Operation *op) {
+  if (isa<MapOp, FoldOp>(op))
+    return {};
   if (op->getNumRegions() != 0)
     return op->getRegion(0).front().back().getOpOperands();
   if (isa<IndexedOpInterface>(op))
@@ -58,11 +60,34 @@ bool ol::containsOp(Value formula, function_ref<bool(Operation *)> predicate) {
   return found;
 }
 
+/// Whether sums of linear kernels have no form for `op`, whatever its operands.
+static bool isGeneralOp(Operation *op) {
+  if (auto both = dyn_cast<CartesianOp>(op)) {
+    OperatorType a = typeOf(both.getLhs()), b = typeOf(both.getRhs());
+    return !a.isUnary() || !b.isUnary() || a.getOutput() != b.getOutput();
+  }
+  return isa<MapOp, FoldOp, RouteOp, BindOp, DotOp, NormInfOp, ChebyshevOp,
+             PolyOp, InsideOp, ZTestOp, MMMOp, TiledOp, AlgebraOp,
+             AlgebraTilesOp>(op) ||
+         (isa<TensorOp>(op) && !typeOf(op->getResult(0)).isRepeatable());
+}
+
+bool ol::isGeneral(Value formula) { return containsOp(formula, isGeneralOp); }
+
+bool ol::isGather(Value formula) {
+  return isa<FloatType>(typeOf(formula).getElementType()) &&
+         !containsOp(formula, [](Operation *op) {
+           return !isPermutation(op) &&
+                  !isa<IdentityOp, WindowOp, ResizeOp, ComposeOp, TensorOp,
+                       IsolatedOp, SimdOp, ParallelOp>(op);
+         });
+}
+
 LogicalResult ol::checkFormulas(Operation *scope) {
   constexpr int64_t maxDepth = 1000, maxOps = 100'000;
   struct Extent {
     int64_t depth = 1, ops = 1;
-    bool convertsElements = false;
+    bool convertsElements = false, isGeneral = false;
   };
   // An operand precedes its user, so one sweep needs no recursion.
   DenseMap<Value, Extent> extents;
@@ -71,7 +96,8 @@ LogicalResult ol::checkFormulas(Operation *scope) {
         "uses an operator that is not defined by a formula in this function");
   };
   WalkResult result = scope->walk([&](OperatorOpInterface op) -> WalkResult {
-    Extent extent{.convertsElements = !typeOf(op->getResult(0)).isUniform()};
+    Extent extent{.convertsElements = !typeOf(op->getResult(0)).isUniform(),
+                  .isGeneral = isGeneralOp(op)};
     auto diagonal = dyn_cast<DiagonalOp>(*op);
     if (Value array = diagonal ? diagonal.getArray() : nullptr)
       if (auto table = array.getDefiningOp<TableOp>()) {
@@ -85,7 +111,12 @@ LogicalResult ol::checkFormulas(Operation *scope) {
       extent.depth = std::max(extent.depth, operand->second.depth + 1);
       extent.ops += operand->second.ops;
       extent.convertsElements |= operand->second.convertsElements;
+      extent.isGeneral |= operand->second.isGeneral;
     }
+    if (extent.isGeneral &&
+        isa<TransposeOp, IndexedSumOp, FeedOp, VectorTensorOp, StreamedOp>(op))
+      return op.emitOpError("needs a linear operator, and not one with maps, "
+                            "folds or matrix products");
     if (extent.convertsElements && isa<TransposeOp>(op))
       return op.emitError("cannot transpose a formula that converts between "
                           "real and complex numbers");

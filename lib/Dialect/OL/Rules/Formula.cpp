@@ -287,6 +287,82 @@ Formula ol::summation(Size n) {
 
 Formula ol::pointwise(Size n) { return bilinear<PointwiseOp>(n, n.value()); }
 
+/// An op on real vectors, whose region has `arguments` and computes `f`.
+template <typename Op, typename... Attributes>
+static Formula withFunction(Size columns, int64_t inputs, Size rows,
+                            int64_t arguments, ScalarFunction f,
+                            Attributes... attributes) {
+  return Formula([=, f = std::move(f)](const Site &site) -> Value {
+    ImplicitLocOpBuilder builder(site.loc, site.builder);
+    auto op = Op::create(
+        builder,
+        getOperatorType(site.element, SmallVector<Size>(inputs, columns), rows),
+        attributes...);
+    Block *body = builder.createBlock(&op.getFunction());
+    auto x = llvm::map_to_vector(llvm::seq(arguments), [&](int64_t) {
+      return Scalar{&builder, body->addArgument(site.element, site.loc)};
+    });
+    ReturnOp::create(builder, f(x).value);
+    return op;
+  });
+}
+
+Formula ol::map(Size n, int64_t inputs, ScalarFunction f) {
+  return withFunction<MapOp>(n, inputs, n, inputs, std::move(f));
+}
+Formula ol::fold(Size n, int64_t inputs, double start, ScalarFunction f,
+                 int64_t ways) {
+  return withFunction<FoldOp>(n * ways, inputs, ways, inputs + 1, std::move(f),
+                              APFloat(start), /*scan=*/false);
+}
+Formula ol::scan(Size n, int64_t inputs, double start, ScalarFunction f) {
+  return withFunction<FoldOp>(n, inputs, n, inputs + 1, std::move(f),
+                              APFloat(start), /*scan=*/true);
+}
+
+Formula ol::route(ArrayRef<Size> sizes, ArrayRef<int64_t> sources) {
+  return Formula(
+      [inputs = llvm::to_vector(sizes),
+       sources = llvm::to_vector(sources)](const Site &site) -> Value {
+        auto outputs = llvm::map_to_vector(
+            sources, [&](int64_t source) { return inputs[source]; });
+        return RouteOp::create(site.builder, site.loc,
+                               getOperatorType(site.element, inputs, outputs),
+                               sources);
+      });
+}
+
+Formula ol::bind(Size n, const Constants &entries) {
+  return Formula([=](const Site &site) -> Value {
+    return BindOp::create(
+        site.builder, site.loc,
+        getOperatorType(site.element, n, {n, Size(entries.size())}),
+        ConstantsAttr::get(site.builder.getContext(), entries));
+  });
+}
+
+Formula ol::mmm(const MatrixProduct &product) {
+  auto [m, k, n] = product.sizes;
+  return onVectors<MMMOp>({product.getPortSize(0), product.getPortSize(1)},
+                          product.getPortSize(2), m, k, n, product.plus,
+                          product.times);
+}
+
+Formula ol::tiled(const MatrixProduct &product, Dimension d, int64_t block,
+                  const std::function<Formula(const MatrixProduct &)> &part) {
+  if (block >= product[d])
+    return part(product);
+  return Formula([=](const Site &site) -> Value {
+    SmallVector<Value> parts;
+    for (int64_t length : {block, product[d] % block})
+      if (length != 0)
+        parts.push_back(part(product.with(d, length)).build(site));
+    return TiledOp::create(site.builder, site.loc,
+                           product.getType(site.element), d, product.sizes,
+                           block, product.plus, parts);
+  });
+}
+
 Formula ol::tensor(Formula a, Formula b) {
   return Formula([a = std::move(a), b = std::move(b)](const Site &site) {
     Value lhs = a.build(site);

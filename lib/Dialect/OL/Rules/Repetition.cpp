@@ -13,7 +13,8 @@ using namespace spiral::ol;
 
 bool ol::needsLoop(Operation *op) {
   return isa<NonTerminalOpInterface, ButterflyOp, MatrixOp, PointwiseOp,
-             CartesianOp, FeedOp, IsolatedOp, BufferedOp>(op);
+             CartesianOp, FeedOp, IsolatedOp, BufferedOp, MapOp, FoldOp,
+             RouteOp, BindOp, TiledOp, AlgebraTilesOp>(op);
 }
 
 bool ol::isFree(Value formula) { return !containsOp(formula, needsLoop); }

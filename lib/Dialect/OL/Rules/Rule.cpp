@@ -24,10 +24,13 @@ const RuleSet &RuleSet::builtin() {
     addSpectralRules(rules);
     addFilterRules(rules);
     addWaveletRules(rules);
+    addKernelRules(rules);
+    addProductRules(rules);
     addIdentities(rules);
     addTransposition(rules);
     // From the outermost tag inwards.
     rules.tagRules.emplace_back("vec_replace", mergeWithInnerTags);
+    addFunctionRules(rules);
     addStreamRules(rules);
     addRankRules(rules);
     addGPURules(rules);

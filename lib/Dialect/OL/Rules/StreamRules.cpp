@@ -81,7 +81,9 @@ static Step chooseStep(DFTOp op, Situation situation) {
   int64_t n = op.getSize(), k = chooseKernel(n, situation.radix);
   if (k == n)
     return {n <= maxKernel ? "unroll" : ""};
-  if (situation.iterative && isPowerOf(n, k))
+  // Only where it gives the bits of `dit`.
+  if (situation.iterative && isPowerOf(n, k) &&
+      llvm::all_equal(primeFactors(k)))
     return {"pease", {k}};
   // Between coprime factors no multipliers are needed.
   int64_t power = 1, p = primeFactors(n).back();

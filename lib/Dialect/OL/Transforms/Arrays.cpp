@@ -171,7 +171,7 @@ static void makeContiguous(OpOperand &use, bool isWritten, Operation *nest) {
 }
 
 LogicalResult ol::makeArraysStatic(ApplyOp apply) {
-  if (apply.getOutputs().size() != (apply.getSplitOut() ? 2 : 1))
+  if (apply.getOutputs().empty())
     return apply.emitOpError("must write one memref; bufferize it first");
   Operation *nest = loopOverBatch(apply);
   for (Value output : apply.getOutputs())

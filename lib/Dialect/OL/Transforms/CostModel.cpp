@@ -86,6 +86,27 @@ static bool transformsBothInputs(Operation *op) {
   return isa<ConvOp>(op) || (both && !isFree(both.getRhs()));
 }
 
+/// Fold ⊗ I(`columns`), in quarters of a cycle. A step waits for the one
+/// before, for two arithmetic units, for two loads, or to issue four
+/// instructions.
+static double priceFolds(FoldOp op, int64_t columns, int64_t lanes,
+                         ChosenBy metric) {
+  int64_t ways = op.getWays(), steps = op.getLength();
+  if (metric == ChosenBy::Flops)
+    return static_cast<double>(columnsOf(op) * columns) *
+           (op.getBody()->getOperations().size() - 1);
+  int64_t vectors = llvm::divideCeilSigned(columns, lanes),
+          sums = ways * vectors, loads = ways + vectors;
+  constexpr int64_t latency = 16, perTile = 24;
+  // A partial vector takes several stores.
+  int64_t stores =
+      sums * (columns < lanes ? llvm::popcount<uint64_t>(columns) : 1);
+  return static_cast<double>(steps) *
+             (std::max({latency, 2 * sums, 2 * loads, sums + loads + 1}) +
+              loads / 4.0) +
+         static_cast<double>(3 * stores + perTile);
+}
+
 /// The cost of one application of the operator in `use`.
 double CostModel::price(OpOperand &use, Context context, Plan &trees) {
   // In hardware every operation has its own adder or multiplier.
@@ -129,8 +150,24 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
                       : 0);
         return sum;
       })
+      .Case([&](FoldOp op) { return priceFolds(op, 1, 1, metric); })
+      .Case([&](MapOp op) {
+        return static_cast<double>(rowsOf(op) *
+                                   op.getBody()->getOperations().size()) /
+               context.lanes;
+      })
+      .Case([&](TiledOp op) {
+        double sum = 0;
+        for (OpOperand &part : op->getOpOperands())
+          sum += repeated(part, part.getOperandNumber() ? 1 : op.getCount(), 1,
+                          context.lanes);
+        return sum;
+      })
       .Case([&](TensorOp op) {
         int64_t rows = rowsOf(op.getRhs());
+        if (auto fold = op.getLhs().getDefiningOp<FoldOp>();
+            fold && isIdentity(op.getRhs()))
+          return priceFolds(fold, rows, context.lanes, metric);
         return repeated(op.getLhsMutable(), rows, rows, context.lanes) +
                repeated(op.getRhsMutable(), columnsOf(op.getLhs()), 1,
                         context.lanes);
@@ -171,7 +208,7 @@ double CostModel::price(OpOperand &use, Context context, Plan &trees) {
       })
       .Case([&](ParallelOp op) {
         double work = price(op.getInputMutable(), context, trees);
-        if (isFree(op.getInput()))
+        if (isFree(op.getInput()) || isGeneral(op.getInput()))
           return work / static_cast<double>(op.getThreads());
         Tasks tasks = Tasks::of(op.getInput());
         return prices.shared(

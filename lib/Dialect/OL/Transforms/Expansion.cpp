@@ -195,10 +195,19 @@ static LogicalResult applyPushDownPatterns(Operation *scope,
   // Ops that are no part of a formula are left alone.
   GreedyRewriteConfig config;
   config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  // This tag waits for all below it, however far, and so needs another round.
+  bool mayWait = llvm::any_of(ops, [](Operation *op) {
+    return isa<TaggedOp>(op) &&
+           findTag<StreamAttr>(cast<TaggedOp>(op).getTags());
+  });
+  bool hasChanged = false;
   LogicalResult result =
-      applyOpPatternsGreedily(ops, std::move(patterns), config);
+      applyOpPatternsGreedily(ops, std::move(patterns), config, &hasChanged);
   eraseUnusedFormulas(scope);
-  return failure(failed(result) || (checker && checker->hasFailed()));
+  if (failed(result) || (checker && checker->hasFailed()))
+    return failure();
+  return mayWait && hasChanged ? applyPushDownPatterns(scope, rules, checker)
+                               : success();
 }
 
 /// Follows `tree`, which fits, as far as it expands users' transforms.
@@ -235,9 +244,23 @@ static LogicalResult expandForTransposition(TransposeOp op,
   return expandTables(use.get(), rules);
 }
 
+static LogicalResult checkTargets(Operation *scope) {
+  WalkResult result = scope->walk([](TaggedOp op) -> WalkResult {
+    if (llvm::all_of(op.getTags(),
+                     llvm::IsaPred<VecAttr, SmpAttr, CacheAttr>) ||
+        !isGeneral(op))
+      return WalkResult::advance();
+    return emitError(op.getLoc(),
+                     "maps, folds and matrix products run on one processor, "
+                     "and not on ranks, a GPU or an FPGA");
+  });
+  return failure(result.wasInterrupted());
+}
+
 LogicalResult ol::pushDown(Operation *scope, const RuleSet &rules,
                            RewriteChecker *checker) {
-  if (failed(applyPushDownPatterns(scope, rules, checker)))
+  if (failed(checkTargets(scope)) ||
+      failed(applyPushDownPatterns(scope, rules, checker)))
     return failure();
   SmallVector<TransposeOp> stuck;
   scope->walk([&](TransposeOp op) {

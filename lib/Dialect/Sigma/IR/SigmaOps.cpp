@@ -439,6 +439,53 @@ std::pair<int64_t, int64_t> PrefetchOp::getDomain(unsigned) {
   return {getCount(), 1};
 }
 
+LogicalResult ComputeOp::verify() {
+  if (failed(verifyMappedLoop(*this, /*isOneVector=*/false)) ||
+      failed(verifyLanes([&] { return emitOpError(); }, getWidth())))
+    return failure();
+  if (getCount() > UnrolledOp::maxSize)
+    return emitOpError("has more than ") << UnrolledOp::maxSize << " lanes";
+  WalkResult result = getBody()->walk([&](Operation *op) -> WalkResult {
+    if (!isa<ReadOp, WriteOp, ReduceOp, CarryOp, ScalarOp, NumberOp>(op))
+      return op->emitOpError("cannot stand in a sigma.compute");
+    for (Value operand : op->getOperands())
+      if (isa<FloatType>(operand.getType()) &&
+          !getRegion().isAncestor(operand.getParentRegion()))
+        return op->emitOpError("uses a real from outside its sigma.compute");
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+LogicalResult ReduceOp::verifyRegions() {
+  Block &body = *getBody();
+  if (!Size(getCount()).isValid() || body.getNumArguments() == 0 ||
+      !body.getArgument(0).getType().isIndex() ||
+      !llvm::equal(llvm::drop_begin(body.getArgumentTypes()),
+                   getResultTypes()) ||
+      !isa<CarryOp>(body.back()) ||
+      !llvm::equal(body.back().getOperandTypes(), getResultTypes()))
+    return emitOpError("needs a positive count, and a body that takes an index "
+                       "and the results, and carries those");
+  return success();
+}
+
+template <typename Op>
+static LogicalResult verifyElement(Op op) {
+  std::optional<int64_t> span = getSpan(op.getArray().getType());
+  if (!span)
+    return op.emitOpError("needs an array with static strides, but has ")
+           << op.getArray().getType();
+  SmallVector<int64_t> bounds(
+      std::max<size_t>(op.getIndices().getIndices().size(), 1), anyIndex);
+  if (bounds.size() == 1)
+    bounds = {*span};
+  return verifyIndices(op, bounds);
+}
+
+LogicalResult ReadOp::verify() { return verifyElement(*this); }
+LogicalResult WriteOp::verify() { return verifyElement(*this); }
+
 LogicalResult PrefetchOp::verify() {
   if (getCount() < 1 || getCount() > UnrolledOp::maxSize)
     return emitOpError("count ")

@@ -302,6 +302,10 @@ LogicalResult StatementBuilder::runOnCopies() {
 }
 
 LogicalResult StatementBuilder::run() {
+  if (typeOf(apply.getFormula()).getOutputs().size() > 1 ||
+      isGeneral(apply.getFormula()))
+    return apply.emitOpError("needs a linear operator with one output; run "
+                             "--ol-to-statements first");
   auto inputs = getArrays(apply.getInputs(), apply.getSplitIn());
   Placement::Array output =
       getArrays(apply.getOutputs(), apply.getSplitOut()).front();
