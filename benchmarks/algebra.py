@@ -82,7 +82,14 @@ static const int n = N, flags = 0, prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
 static const double one = 1, zero = 0;
 static libxsmm_dmmfunction product = libxsmm_dmmdispatch(n, n, n, &n, &n, &n, &one, &zero, &flags, &prefetch);
 """
-LOOP = "double s = 0; for (int i = 0; i < N; ++i) s = {}; *r = s;"
+LOOP = """
+__attribute__((noinline)) void loop(double *r, const double *x, const double *y) {{
+  double s = 0;
+  for (int i = 0; i < N; ++i)
+    s = {};
+  *r = s;
+}}
+"""
 
 
 @dataclass
@@ -136,24 +143,26 @@ def kalman(n: int) -> Problem:
     )
 
 
-def fold(name: str, step: str, define: Callable[[Array, Array], float]) -> Callable[[int], Problem]:
+def fold(text: str, step: str, define: Callable[[Array, Array], float]) -> Callable[[int], Problem]:
     def make(n: int) -> Problem:
         x, y = noise(n), noise(n)
-        peers = {"loop": ("", LOOP.format(step), "-ffast-math")}
+        peers = {"loop": (LOOP.format(step), "loop(r, x, y);", "-ffast-math")}
         arrays = {"r": noise(1), "x": x, "y": y}
-        return Problem(f"{name}({n})", arrays, [np.array([define(x, y)])], peers)
+        return Problem(text.format(n), arrays, [np.array([define(x, y)])], peers)
 
     return make
 
 
 DISTANCE = "__builtin_fmax(s, __builtin_fabs(x[i] - y[i]))"
+SKIPPING_NAN = "Fold({}, 0, a, x, y, larger(a, abs(x - y)))"
 SUITES = {
     "small": (product, list(range(4, 49))),
     "large": (product, [256, 384, 512, 768, 1000, 1024, 1536, 2048]),
     "rank4": (rank_4, list(range(8, 129, 8))),
     "kalman": (kalman, list(range(4, 53, 4))),
-    "dot": (fold("Dot", "s + x[i] * y[i]", np.dot), [1024]),
-    "chebyshev": (fold("Chebyshev", DISTANCE, lambda x, y: abs(x - y).max()), [1024]),
+    "dot": (fold("Dot({})", "s + x[i] * y[i]", np.dot), [1024]),
+    "chebyshev": (fold("Chebyshev({})", DISTANCE, lambda x, y: abs(x - y).max()), [1024]),
+    "skipping-nan": (fold(SKIPPING_NAN, DISTANCE, lambda x, y: abs(x - y).max()), [1024]),
 }
 
 

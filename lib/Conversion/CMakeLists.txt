@@ -1,4 +1,5 @@
 spiral_add_library(SpiralOLToSigma
+  OLToSigma/DataFlow.cpp
   OLToSigma/Factors.cpp
   OLToSigma/Nest.cpp
   OLToSigma/OLToSigma.cpp

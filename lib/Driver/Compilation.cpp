@@ -12,6 +12,7 @@
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/RuleTrees.h"
+#include "Dialect/Sigma/IR/SigmaOps.h"
 #include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
@@ -105,6 +106,18 @@ OwningOpRef<ModuleOp> Compilation::lowerToLLVM() const {
   return failed(pm.run(*module)) ? nullptr : std::move(module);
 }
 
+/// Beside accumulators, the loads that instruction selection clusters would
+/// spill, unless the scheduler parts them again.
+static bool hasAccumulators(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        return isa<FoldOp, AlgebraTilesOp, sigma::ReduceOp>(op)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
   OwningOpRef<ModuleOp> module = lowerToLLVM();
   if (!module)
@@ -123,7 +136,8 @@ FailureOr<std::string> Compilation::generateCode(Artifact artifact) {
                               artifact == Artifact::Assembly
                                   ? llvm::CodeGenFileType::AssemblyFile
                                   : llvm::CodeGenFileType::ObjectFile,
-                              SettingsAttr::lookup(kernel).getScheduled()));
+                              SettingsAttr::lookup(kernel).getScheduled() ||
+                                  hasAccumulators(*expanded)));
 }
 
 FailureOr<std::string> Compilation::getCode() {

@@ -66,6 +66,9 @@ constexpr Form<Scalar (*)(Scalars)> scalarForms[] = {
      [](Scalars x) { return join(Min, x); }},
     {"max", "max(x, y, ...)", 2, mostOperands,
      [](Scalars x) { return join(Max, x); }},
+    {"smaller", "smaller(a, x)", 2, 2,
+     [](Scalars x) { return join(Smaller, x); }},
+    {"larger", "larger(a, x)", 2, 2, [](Scalars x) { return join(Larger, x); }},
     {"If", "If(condition, x, y)", 3, 3,
      [](Scalars x) { return Scalar::apply(Select, x); }},
     {"<", "", 2, 2, [](Scalars x) { return x[0] < x[1]; }},
@@ -120,7 +123,7 @@ static FailureOr<ScalarFunction> translateOperation(const Node &node,
     }
   return emitError(node.loc,
                    "a function of elements has only + - * / ^, comparisons, "
-                   "and, or, not, abs, sqrt, min, max and If");
+                   "and, or, not, abs, sqrt, min, max, smaller, larger and If");
 }
 
 /// `node` as a function of `variables`.

@@ -42,6 +42,10 @@ static Choices tilingsOfFold(FoldOp op) {
   return asReduction(op) ? factorPairs(columnsOf(op)) : Choices();
 }
 
+static Scalar largestMagnitude(ArrayRef<Scalar> x) {
+  return Scalar::apply(ScalarKind::Max, {x[0], abs(x[1])});
+}
+
 /// With f = a ⊕ g(x), n = pq + r, and `repeat` either I(p) ⊗ · or · ⊗ I(p):
 ///   Fold(n, f) = Fold(p + r, ⊕)·(repeat(Fold(q, f)) ⊕ Map(r, g))
 static Formula splitFold(FoldOp op, int64_t p,
@@ -50,7 +54,17 @@ static Formula splitFold(FoldOp op, int64_t p,
   int64_t n = columnsOf(op), r = n % p, inputs = countInputs(op);
   Formula parts = repeat(
       fold(n / p, inputs, *getIdentity(plus), functionOf(*op.getBody())));
-  return fold(p + r, 1, op.getStart().convertToDouble(), functionOf(plus)) *
+  // The maximum of magnitudes is cheaper, and the partial results are such.
+  bool hasMagnitudes =
+      plus == ScalarKind::Max &&
+      llvm::any_of(
+          op.getBody()->back().getOperand(0).getDefiningOp()->getOperands(),
+          [](Value x) {
+            return x.getDefiningOp<ScalarOp>() &&
+                   x.getDefiningOp<ScalarOp>().getKind() == ScalarKind::Abs;
+          });
+  return fold(p + r, 1, op.getStart().convertToDouble(),
+              hasMagnitudes ? largestMagnitude : functionOf(plus)) *
          (r == 0 ? parts : directSum({parts, map(r, inputs, element)}));
 }
 
@@ -122,13 +136,14 @@ static Formula distribute(Attribute tag, Operation *op) {
   });
 }
 
-/// vec(Fold(n)) keeps partial results in the lanes of up to eight vectors,
+/// vec(Fold(n)) keeps partial results in the lanes of several vectors,
 /// which hides the latency of ⊕, and then halves those.
 static RightSide vectorizeFold(Tagged<VecAttr> left) {
   auto op = left.as<FoldOp>();
   if (!asReduction(op) || left.tag.getLanes() == 1 || columnsOf(op) < 4)
     return std::nullopt;
-  int64_t p = std::min<int64_t>(8 * left.tag.getLanes(),
+  constexpr int64_t vectors = 8;
+  int64_t p = std::min<int64_t>(vectors * left.tag.getLanes(),
                                 llvm::bit_floor<uint64_t>(columnsOf(op) / 2));
   return left.retag(splitFold(
       op, p, [&](Formula part) { return tensor(std::move(part), I(p)); }));

@@ -15,10 +15,10 @@ using RightSide = std::optional<Formula>;
 /// Dot(n) = MMM(1, n, 1)
 static RightSide dotAsProduct(DotOp op) { return mmm({{1, op.getSize(), 1}}); }
 
-/// NormInf(n) = Fold(max, 0)·Map(abs)
+/// NormInf(n) = Fold(max, 0)·Map(abs) = Fold(max(a, |x|), 0)
 static RightSide normAsFold(NormInfOp op) {
-  Size n = op.getSize();
-  return fold(n, 1, 0, functionOf(Max)) * map(n, 1, functionOf(Abs));
+  return fold(op.getSize(), 1, 0,
+              [](Scalars v) { return Scalar::apply(Max, {v[0], abs(v[1])}); });
 }
 
 /// Chebyshev(n) = NormInf(n)·Map(-)
