@@ -9,7 +9,7 @@
 
 #include <spiral.h>
 
-enum { MaxArrays = 3, CacheLine = 64 };
+enum { CacheLine = 64 };
 
 static const char capsuleName[] = "spiral.kernel";
 
@@ -70,8 +70,8 @@ static PyObject *run(PyObject *module, PyObject *const *arguments,
       PyCapsule_GetPointer(total ? arguments[0] : NULL, capsuleName);
   if (!kernel)
     return NULL;
-  Py_buffer buffers[MaxArrays];
-  void *pointers[MaxArrays];
+  Py_buffer buffers[SpiralMaxArrays];
+  void *pointers[SpiralMaxArrays];
   size_t held = 0, count = 0;
   for (const SpiralArray *array;
        !PyErr_Occurred() && (array = spiralGetArray(kernel, held));) {

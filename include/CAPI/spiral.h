@@ -40,6 +40,9 @@ void spiralFreeMessage(char *message);
 typedef void (*SpiralFunction)(void);
 SpiralFunction spiralGetFunction(const SpiralKernel *kernel);
 
+/* A kernel has one output, and so many arrays at most. */
+enum { SpiralMaxArrays = 16 };
+
 /* Calls the kernel on `count` vectors that follow each other in each of the
  * `arrays`. Returns 0, or ENOMEM if there is no memory for the scratch. */
 int spiralRun(const SpiralKernel *kernel, void *const *arrays, size_t count);

@@ -29,14 +29,14 @@ public:
   /// The address of the function NAME, or of a distributed kernel's body.
   void *getEntry() const { return entry; }
 
-  static constexpr size_t maxArrays = 8;
+  static constexpr size_t maxArrays = 32;
 
   /// Calls the kernel so many times, with one pointer for each of its arrays.
   /// Of a distributed kernel, that is the work of one rank.
   void repeat(ArrayRef<void *> arrays, int64_t calls) const;
 
-  /// Calls a kernel with one output. Each signal is one
-  /// vector, whose values the kernel's type holds exactly. A distributed
+  /// Calls the kernel, and returns its outputs one after the other. Each signal
+  /// is one vector, whose values the kernel's type holds exactly. A distributed
   /// kernel gets whole vectors, and runs on one thread for each rank.
   ol::Signal call(ArrayRef<ol::Signal> inputs) const;
 

@@ -21,6 +21,8 @@ public:
   ArrayRef<void *> getPointers() const { return pointers; }
 
   /// Fills every array, outputs too, with the same random numbers each time.
+  /// The square matrices of a linear algebra program lie near the identity, so
+  /// that it can factor and invert them.
   void randomize();
   /// All the reals of the arrays that the kernel writes.
   ol::Signal getOutputs() const;

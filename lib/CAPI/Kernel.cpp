@@ -55,9 +55,13 @@ void SpiralKernel::readStatistics(const std::string &text) {
                  statistics.mapOptional("modulus", modulus);
   const llvm::json::Array *list =
       isValid ? parsed->getAsObject()->getArray("arrays") : nullptr;
-  if (!list || list->size() < 2 || list->size() > 3)
+  if (!list || list->size() < 2)
     throw std::runtime_error(
         "the compiler's statistics are not of this version");
+  if (list->size() > SpiralMaxArrays)
+    throw std::runtime_error("error: the library calls kernels with at most " +
+                             std::to_string(SpiralMaxArrays - 1) +
+                             " inputs; use spiral-compile");
   scratchBytes = scratch;
   hasThreads = threads > 1;
 
@@ -65,13 +69,17 @@ void SpiralKernel::readStatistics(const std::string &text) {
     Array &array = arrays.emplace_back();
     llvm::json::ObjectMapper fields(entry, root);
     size_t bits = 0;
-    if (!fields || !fields.map("type", array.type) ||
-        !fields.map("shape", array.shape) ||
+    std::string name;
+    if (!fields || !fields.map("name", name) ||
+        !fields.map("type", array.type) || !fields.map("shape", array.shape) ||
         llvm::StringRef(array.type)
             .drop_while(llvm::isAlpha)
             .getAsInteger(10, bits))
       throw std::runtime_error(
           "the compiler's statistics are not of this version");
+    if (name == "out2")
+      throw std::runtime_error("error: the library calls kernels with one "
+                               "output; use spiral-compile");
     array.view = {array.type.c_str(), array.shape.data(), array.shape.size(),
                   llvm::product_of(array.shape, bits / 8)};
   }
@@ -92,6 +100,17 @@ SpiralKernel::SpiralKernel(const Product &product, bool wasCached)
 
 SpiralKernel::~SpiralKernel() { std::free(spare); }
 
+/// Calls `function` with at(0), ..., at(count - 1) and `scratch`.
+template <typename At, typename... Pointers>
+static void callWith(SpiralFunction function, size_t count, At at,
+                     void *scratch, Pointers... first) {
+  if constexpr (sizeof...(first) < SpiralMaxArrays)
+    if (sizeof...(first) < count)
+      return callWith(function, count, at, scratch, first...,
+                      at(sizeof...(first)));
+  reinterpret_cast<void (*)(Pointers..., void *)>(function)(first..., scratch);
+}
+
 int SpiralKernel::run(void *const *pointers, size_t count) const {
   constexpr size_t cacheLine = 64;
   void *scratch = scratchBytes ? spare.exchange(nullptr) : nullptr;
@@ -102,12 +121,7 @@ int SpiralKernel::run(void *const *pointers, size_t count) const {
     auto at = [&](size_t n) -> void * {
       return static_cast<char *>(pointers[n]) + vector * arrays[n].view.bytes;
     };
-    if (arrays.size() == 2)
-      reinterpret_cast<void (*)(void *, void *, void *)>(withScratch)(
-          at(0), at(1), scratch);
-    else
-      reinterpret_cast<void (*)(void *, void *, void *, void *)>(withScratch)(
-          at(0), at(1), at(2), scratch);
+    callWith(withScratch, arrays.size(), at, scratch);
   }
   if (scratch)
     std::free(spare.exchange(scratch));

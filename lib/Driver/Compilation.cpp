@@ -304,17 +304,7 @@ FailureOr<Compilation::Accuracy> Compilation::measureAccuracy() {
         "to its arguments, has a definition to verify against");
   if (failed(checkRunnable("verify")))
     return failure();
-  if (typeOf(formula).getOutputs().size() > 1)
-    return kernel.emitError("cannot verify a formula with several outputs");
-
-  Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
-  // A single sum has no relative error to speak of, unless its terms agree in
-  // sign.
-  if (isGeneral(formula))
-    for (Signal &input : inputs)
-      for (WideComplex &x : input.data())
-        x = {2 * std::abs(x.real()), x.imag()};
-  fitToLayouts(inputs, kernel);
+  Signals inputs = makeTestInputs(formula, kernel);
   FailureOr<Signal> actual = call(inputs);
   if (failed(actual))
     return failure();

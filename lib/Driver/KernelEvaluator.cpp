@@ -8,7 +8,6 @@
 
 #include "Dialect/ICode/Transforms/Statistics.h"
 #include "Dialect/OL/IR/OLOps.h"
-#include "Execution/ExactComparison.h"
 #include "Execution/LoadedKernel.h"
 #include "Execution/Reference.h"
 #include "Execution/Workload.h"
@@ -29,8 +28,7 @@ KernelEvaluator::KernelEvaluator(ModuleOp module, CompileOptions options,
       interface(sample.getInterface()), formula(sample.getDefinition()) {
   if (!formula)
     return;
-  inputs = ol::makeRandomInputs(ol::typeOf(formula), /*seed=*/0);
-  fitToLayouts(inputs, sample.getLowered());
+  inputs = makeTestInputs(formula, sample.getLowered());
   expected.push_back(evaluateReference(formula, inputs, /*products=*/1 << 22));
 }
 

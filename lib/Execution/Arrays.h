@@ -21,7 +21,8 @@ auto withCType(Type real, Use use) {
 }
 
 /// Lays `inputs` out as `interface` says, has `call` run the kernel on the
-/// arrays, and returns its one output. What it leaves unwritten shows as NaN.
+/// arrays, and returns its outputs, one after the other. What it leaves
+/// unwritten shows as NaN.
 template <typename T>
 ol::Signal callOnArrays(const KernelInterface &interface,
                         ArrayRef<ol::Signal> inputs,
@@ -40,9 +41,10 @@ ol::Signal callOnArrays(const KernelInterface &interface,
   if (interface.isInPlace)
     arrays[0] = arrays[1] = arrays[arrays[1].size() > arrays[0].size()];
 
+  size_t outputs = arrays.size() - inputs.size();
   for (auto [input, array, reals] :
-       llvm::zip_equal(inputs, llvm::drop_begin(interface.arrays),
-                       llvm::drop_begin(arrays))) {
+       llvm::zip_equal(inputs, llvm::drop_begin(interface.arrays, outputs),
+                       llvm::drop_begin(arrays, outputs))) {
     for (int64_t i = 0; i < array.elements; ++i) {
       T *element = &reals[addressOf(array, i)];
       element[0] = static_cast<T>(input.data()[i].real());
@@ -52,14 +54,17 @@ ol::Signal callOnArrays(const KernelInterface &interface,
   }
   call(arrays);
 
-  const KernelInterface::Array &result = interface.arrays.front();
-  ol::Signal output(result.elements, 1);
-  for (int64_t i = 0; i < result.elements; ++i) {
-    const T *element = &arrays[0][addressOf(result, i)];
-    output.data()[i] =
-        WideComplex(element[0], result.isComplex ? element[1] : 0);
+  ol::Signals results;
+  for (auto [array, reals] :
+       llvm::zip(ArrayRef(interface.arrays).take_front(outputs), arrays)) {
+    ol::Signal &result = results.emplace_back(array.elements, 1);
+    for (int64_t i = 0; i < array.elements; ++i) {
+      const T *element = &reals[addressOf(array, i)];
+      result.data()[i] =
+          WideComplex(element[0], array.isComplex ? element[1] : 0);
+    }
   }
-  return output;
+  return ol::concatenate(std::move(results));
 }
 
 } // namespace spiral

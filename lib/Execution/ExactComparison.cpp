@@ -19,8 +19,8 @@ void spiral::fitToLayouts(Signals &inputs, func::FuncOp kernel) {
   // Distributed arrays are contiguous.
   if (interface.ranks)
     return;
-  for (auto [input, array] :
-       llvm::zip_equal(inputs, llvm::drop_begin(interface.arrays))) {
+  for (auto [input, array] : llvm::zip_equal(
+           inputs, ArrayRef(interface.arrays).take_back(inputs.size()))) {
     std::vector<int64_t> last(array.layout.upperBound() + 1);
     for (int64_t i = 0; i < array.elements; ++i)
       last[array.layout.evaluate(i)] = i;

@@ -7,6 +7,7 @@
 #include "Execution/Reference.h"
 
 #include "Dialect/OL/IR/Traversal.h"
+#include "Execution/ExactComparison.h"
 
 using namespace spiral;
 using namespace spiral::ol;
@@ -23,7 +24,19 @@ Signal spiral::evaluateReference(Value formula, Signals inputs,
                                  int64_t products) {
   Evaluation evaluation;
   evaluation.definitionBudget = products;
-  return evaluation.apply(formula, std::move(inputs)).pop_back_val();
+  return concatenate(evaluation.apply(formula, std::move(inputs)));
+}
+
+Signals spiral::makeTestInputs(Value formula, func::FuncOp kernel) {
+  Signals inputs = makeRandomInputs(typeOf(formula), /*seed=*/0);
+  // A single sum has no relative error to speak of, unless its terms agree in
+  // sign.
+  if (isGeneral(formula))
+    for (Signal &input : inputs)
+      for (WideComplex &x : input.data())
+        x = {2 * std::abs(x.real()), x.imag()};
+  fitToLayouts(inputs, kernel);
+  return inputs;
 }
 
 double spiral::epsilonOf(Type real) {

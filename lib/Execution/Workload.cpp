@@ -37,6 +37,8 @@ Workload::Workload(const KernelInterface &interface) : interface(interface) {
 
 void Workload::randomize() {
   std::mt19937_64 random(pointers.size());
+  // Such a program names its arrays.
+  bool isMatrixProgram = !interface.arrays.front().meaning.empty();
   for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
     forEachReal(array, pointer, [&]<typename T>(T &real) {
       if constexpr (std::is_integral_v<T>)
@@ -44,6 +46,14 @@ void Workload::randomize() {
       else
         real = std::uniform_real_distribution<float>(-0.5, 0.5)(random);
     });
+  if (isMatrixProgram)
+    for (auto [array, pointer] : llvm::zip_equal(interface.arrays, pointers))
+      if (auto n = std::llround(std::sqrt(array.elements));
+          n * n == array.elements)
+        forEachReal(array, pointer,
+                    [n, i = int64_t{0}]<typename T>(T &real) mutable {
+                      real = static_cast<T>(real / n + (i++ % (n + 1) == 0));
+                    });
 }
 
 ol::Signal Workload::getOutputs() const {

@@ -34,6 +34,17 @@ static std::vector<std::string> getSamples() {
                                       "L(12, 3) * L(12, 4)",
                                       "MDDFT([4, 6, 2, 3])",
                                       "L(128 * 192, 192)"};
+  for (int64_t n : {1, 5, 16, 67})
+    for (const char *call :
+         {"Dot({0})", "NormInf({0})", "Chebyshev({0})", "Poly({0})",
+          "ZTest({0} + 1, 0.1, 0.3)", "Fold({0}, 2, a, x, y, a + x * y)",
+          "Fold({0}, 0, a, x, max(a, abs(x)))", "Scan({0}, 1, a, x, a * x)",
+          "Map({0}, x, x * x) * Map({0}, x, y, x - y)",
+          "J({0}) * Map({0}, x, y, x / (y + 1))", "MMM(1, {0}, 1)"})
+      samples.push_back(formatv(call, n));
+  samples.insert(samples.end(),
+                 {"Inside([[1, 2], [3, -1], [0, 1]], [1, 2, 1])",
+                  "MMM(5, 3, 7)", "MMM(3, 9, 4, MinPlus)", "MMM(18, 20, 17)"});
   for (int64_t n = 1; n <= 36; ++n) {
     for (int64_t root : {-1, 1, 0, 2, 3})
       samples.push_back(formatv("DFT({0}, {1})", n, root));

@@ -55,6 +55,9 @@ private:
 /// One signal for each port.
 using Signals = SmallVector<Signal, 1>;
 
+/// The rows of all `parts`, of which there is at least one.
+Signal concatenate(Signals parts);
+
 /// `batch` vectors for each input of `type`, with parts that are uniform in
 /// [-1/2, 1/2) and exact in the type's precision.
 Signals makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch = 1);

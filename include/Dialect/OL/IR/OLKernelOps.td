@@ -16,6 +16,8 @@ class OL_KernelOp<string mnemonic, string format = "$size">
     std::string describe();
     std::string describeCoverage() { return "it is too large"; }
     double getNominalFlops();
+  }];
+  code byElements = [{
     /// One element of the output, from `x(port, position)`.
     long double defineAt(int64_t row, Elementwise x);
     void define(::llvm::ArrayRef<int64_t> rows, ::llvm::ArrayRef<Signal> inputs,
@@ -24,7 +26,7 @@ class OL_KernelOp<string mnemonic, string format = "$size">
                  [&](int64_t row, Elementwise x) { return defineAt(row, x); });
     }
   }];
-  let extraClassDeclaration = declarations;
+  let extraClassDeclaration = declarations # byElements;
   let extraClassDefinition = [{
     void $cppClass::getAsmResultNames(::mlir::OpAsmSetValueNameFn setName) {
       setName(getResult(), "}] # mnemonic # [{");
@@ -75,7 +77,7 @@ def OL_ZTestOp : OL_KernelOp<"z_test",
     ```
   }];
   let arguments = (ins OL_Int:$size, OL_ConstantsAttr:$mean, OL_ConstantsAttr:$alpha);
-  let extraClassDeclaration = declarations # [{
+  let extraClassDeclaration = declarations # byElements # [{
     /// z, in `long double`.
     long double getQuantile();
   }];
@@ -97,6 +99,8 @@ def OL_MMMOp : OL_KernelOp<"mmm",
       DefaultValuedAttr<OL_ScalarKind, "::spiral::ol::ScalarKind::Add">:$plus,
       DefaultValuedAttr<OL_ScalarKind, "::spiral::ol::ScalarKind::Mul">:$times);
   let extraClassDeclaration = declarations # [{
+    void define(::llvm::ArrayRef<int64_t> rows, ::llvm::ArrayRef<Signal> inputs,
+                Signal &output, Field &);
     MatrixProduct getProduct() {
       return {{getRows(), getDepth(), getColumns()}, getPlus(), getTimes()};
     }

@@ -47,6 +47,17 @@ Signal Signal::asComplex() const {
   return pairs;
 }
 
+Signal ol::concatenate(Signals parts) {
+  if (parts.size() == 1)
+    return parts.pop_back_val();
+  Signal all(llvm::sum_of(llvm::map_range(parts, std::mem_fn(&Signal::length))),
+             parts.front().batch());
+  WideComplex *next = all.data().begin();
+  for (const Signal &part : parts)
+    next = llvm::copy(part.data(), next);
+  return all;
+}
+
 Signals ol::makeRandomInputs(OperatorType type, uint64_t seed, int64_t batch) {
   std::mt19937_64 random(seed);
   int bits = type.getRealBits() == 32 ? FLT_MANT_DIG : DBL_MANT_DIG;
@@ -173,7 +184,8 @@ Signals Evaluation::applyExpansion(Value expansion, Value nonTerminal,
   int64_t price = nonTerminal.getDefiningOp<DefinedOp>() ? 128 : 1;
   int64_t affordable =
       std::max(fewestRows, definitionBudget / price / std::ssize(x[0].data()));
-  if (affordable >= rows)
+  // The expansions of matrix products save no operations.
+  if (affordable >= rows || isa<MMMOp, AlgebraOp>(nonTerminal.getDefiningOp()))
     return apply(nonTerminal, std::move(x));
 
   Signals y = apply(expansion, x);

@@ -238,12 +238,27 @@ double MMMOp::getNominalFlops() {
   return 2.0 * getRows() * getDepth() * getColumns();
 }
 
-long double MMMOp::defineAt(int64_t position, Elementwise x) {
+void MMMOp::define(ArrayRef<int64_t> rows, ArrayRef<Signal> inputs,
+                   Signal &output, Field &) {
   int64_t k = getDepth(), n = getColumns();
-  return reduce(getPlus(), k, [&, times = getTimes()](int64_t l) {
-    return ol::evaluate(
-        times, {x(0, position / n * k + l), x(1, l * n + position % n)});
-  });
+  ScalarKind plus = getPlus(), times = getTimes();
+  std::vector<long double> a(inputs[0].length()), transposed(k * n);
+  for (int64_t vector : llvm::seq(output.batch())) {
+    for (int64_t i : llvm::seq(inputs[0].length()))
+      a[i] = inputs[0].row(i)[vector].real();
+    for (int64_t i : llvm::seq(k * n))
+      transposed[i % n * k + i / n] = inputs[1].row(i)[vector].real();
+    for (int64_t position : rows) {
+      const long double *x = &a[position / n * k],
+                        *y = &transposed[position % n * k];
+      output.row(position)[vector] =
+          plus == Add && times == Mul
+              ? std::inner_product(x, x + k, y, 0.0L)
+              : reduce(plus, k, [&](int64_t l) {
+                  return ol::evaluate(times, {x[l], y[l]});
+                });
+    }
+  }
 }
 
 LogicalResult TiledOp::verify() {

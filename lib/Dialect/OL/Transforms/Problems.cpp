@@ -22,6 +22,16 @@ static std::string digest(StringRef text) {
   return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true, 16);
 }
 
+static std::string printGeneric(Operation *op) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  op->print(
+      os,
+      OpPrintingFlags().useLocalScope().printGenericOpForm().enableDebugInfo(
+          false));
+  return text;
+}
+
 /// The name of a block that specifications spell in a way of their own.
 static std::string describeBlock(Operation *op) {
   using llvm::formatv;
@@ -76,6 +86,8 @@ static std::string describe(Value formula) {
                         : text.size() > 40 ? digest(text)
                                            : text);
   }
+  if (isa<MapOp, FoldOp>(op))
+    arguments.push_back(digest(printGeneric(op)));
   llvm::append_range(arguments, operands);
   std::string name = llvm::convertToCamelFromSnakeCase(
       op->getName().stripDialect(), /*capitalizeFirst=*/true);
@@ -119,12 +131,7 @@ WisdomKey ol::getWisdomKey(Operation *function, const Request &request) {
   SymbolTable::setSymbolName(*copy, "f");
   (*copy)->removeAttr(OLDialect::settingsName);
   (*copy)->removeAttr(OLDialect::lanesName);
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  (*copy)->print(
-      os,
-      OpPrintingFlags().useLocalScope().printGenericOpForm().enableDebugInfo(
-          false));
+  std::string text = printGeneric(*copy);
   return {"function " + digest(text),
           StringRef(text).contains("f64") ? "f64" : "f32",
           describeTags(request), request.cpu, request.metric};
