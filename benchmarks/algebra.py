@@ -80,7 +80,8 @@ p.noalias() -= g.transpose() * g;
 XSMM = """
 static const int n = N, flags = 0, prefetch = LIBXSMM_GEMM_PREFETCH_NONE;
 static const double one = 1, zero = 0;
-static libxsmm_dmmfunction product = libxsmm_dmmdispatch(n, n, n, &n, &n, &n, &one, &zero, &flags, &prefetch);
+static libxsmm_dmmfunction product =
+    libxsmm_dmmdispatch(n, n, n, &n, &n, &n, &one, &zero, &flags, &prefetch);
 """
 LOOP = """
 __attribute__((noinline)) void loop(double *r, const double *x, const double *y) {{
@@ -178,7 +179,9 @@ def enter(problem: Problem, n: int, generator: list[str], folder: Path) -> dict[
     source, kernel = folder / "program.la", folder / "kernel.o"
     source.write_text(problem.source)
     given = source if "=" in problem.source else problem.source
-    subprocess.run([*generator, given, "--name=kernel", "-o", kernel], check=True, stdout=sys.stderr)
+    subprocess.run(
+        [*generator, given, "--name=kernel", "-o", kernel], check=True, stdout=sys.stderr
+    )
     own = (f'#include "{folder}/kernel.h"', f"kernel({', '.join(problem.arrays)});", str(kernel))
     entries = {OWN: own} | problem.peers
     if blas := entries.pop("BLAS", None):
@@ -188,7 +191,10 @@ def enter(problem: Problem, n: int, generator: list[str], folder: Path) -> dict[
     libraries = {}
     for name, (prelude, body, flags) in entries.items():
         text = folder / f"{name}.cpp"
-        text.write_text(f'enum {{ N = {n} }};\n{prelude}\nextern "C" void run(double **arrays) {{ double {names}; {body} }}')
+        text.write_text(
+            f"enum {{ N = {n} }};\n{prelude}\n"
+            f'extern "C" void run(double **arrays) {{ double {names}; {body} }}'
+        )
         command = ["clang++-22", "-O3", "-march=native", "-shared", "-fPIC", str(text)]
         subprocess.run([*command, *flags.split(), "-o", text.with_suffix(".so")], check=True)
         # Or one BLAS would answer the other's calls.
@@ -198,11 +204,15 @@ def enter(problem: Problem, n: int, generator: list[str], folder: Path) -> dict[
     return libraries
 
 
-def race(problem: Problem, libraries: dict[str, ctypes.CDLL], timer: Timer, rounds: int) -> dict[str, float]:
+def race(
+    problem: Problem, libraries: dict[str, ctypes.CDLL], timer: Timer, rounds: int
+) -> dict[str, float]:
     """The median of each contestant's nanoseconds, in alternating rounds."""
     arrays = [aligned(start.shape, start.dtype) for start in problem.arrays.values()]
     pointers = np.array([array.ctypes.data for array in arrays])
-    calls = {name: Call(address(own, "run"), pointers.ctypes.data) for name, own in libraries.items()}
+    calls = {
+        name: Call(address(own, "run"), pointers.ctypes.data) for name, own in libraries.items()
+    }
     for name, library in libraries.items():
         for array, start in zip(arrays, problem.arrays.values(), strict=True):
             array[...] = start

@@ -8,6 +8,7 @@
 
 #include "Dialect/OL/IR/Traversal.h"
 #include "Dialect/OL/Transforms/Expansion.h"
+#include "Target/LA/Import.h"
 #include "Target/SPL/Import.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -232,6 +233,13 @@ OwningOpRef<ModuleOp> FormulaTest::import(StringRef specification,
   Builder builder(&context);
   return import(specification,
                 isSingle ? builder.getF32Type() : builder.getF64Type());
+}
+
+OwningOpRef<ModuleOp> FormulaTest::importAlgebra(StringRef program) {
+  llvm::SourceMgr source;
+  source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(program),
+                            SMLoc());
+  return importProgram(source, "f64", &context);
 }
 
 Value FormulaTest::getFormula(ModuleOp module) {

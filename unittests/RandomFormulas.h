@@ -56,6 +56,7 @@ protected:
   FormulaTest();
   OwningOpRef<ModuleOp> import(StringRef specification, Type real);
   OwningOpRef<ModuleOp> import(StringRef specification, bool isSingle = false);
+  OwningOpRef<ModuleOp> importAlgebra(StringRef program);
   /// The formula that the module's `ol.apply` applies.
   static Value getFormula(ModuleOp module);
 

@@ -111,6 +111,10 @@ struct GenerateKernelsPass
 
   LogicalResult run(ModuleOp module) {
     auto emitError = [&] { return mlir::emitError(module.getLoc()); };
+    for (auto function : module.getOps<func::FuncOp>())
+      if (function->hasAttr(OLDialect::intervalName))
+        return function.emitError(
+            "a function on intervals needs spiral-compile");
     CompileOptions options;
     if (lanes != 0 &&
         failed(verifyLanes(emitError, options.lanes.emplace(lanes))))

@@ -202,3 +202,13 @@ def test_fixed_point_is_pairs_of_integers():
     kernel = spiral.compile("Scale(1/4, DFT(4))", type="fixed:16.14")
     x = np.array([[4, 0], [8, 0], [0, 0], [0, 4]], np.int16)
     assert np.array_equal(kernel(x) @ [1, 1j], np.fft.fft(x @ [1, 1j]) / 4)
+
+
+def test_nonlinear_operators():
+    a, b = random.normal(size=(3, 5)), random.normal(size=(5, 4))
+    close(spiral.compile("MMM(3, 5, 4)")(a, b), a @ b)
+    close(spiral.compile("Map(5, x, y, z, x * y - z)")(*a), a[0] * a[1] - a[2])
+    bounds = np.array([[1.0, 2], [3, 4]])
+    assert spiral.compile("Dot(2)", type="interval")(bounds, bounds).tolist() == [[10, 20]]
+    with pytest.raises(spiral.CompileError, match="one output"):
+        spiral.compile("Fork(I(4), J(4))")

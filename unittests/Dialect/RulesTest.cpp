@@ -44,7 +44,8 @@ static std::vector<std::string> getSamples() {
       samples.push_back(formatv(call, n));
   samples.insert(samples.end(),
                  {"Inside([[1, 2], [3, -1], [0, 1]], [1, 2, 1])",
-                  "MMM(5, 3, 7)", "MMM(3, 9, 4, MinPlus)", "MMM(18, 20, 17)"});
+                  "MMM(5, 3, 7)", "MMM(3, 9, 4, MinPlus)", "MMM(18, 20, 17)",
+                  "input A(3, 2); output S(3, 3) symmetric; S = A * A'"});
   for (int64_t n = 1; n <= 36; ++n) {
     for (int64_t root : {-1, 1, 0, 2, 3})
       samples.push_back(formatv("DFT({0}, {1})", n, root));
@@ -142,7 +143,8 @@ TEST_P(RuleTest, KeepsTheMeaning) {
   for (const std::string &sample : getSamples()) {
     context.loadDialect<OLDialect>();
     OwningOpRef<ModuleOp> module =
-        StringRef(sample).contains("NTT")
+        StringRef(sample).starts_with("input") ? importAlgebra(sample)
+        : StringRef(sample).contains("NTT")
             ? import(sample, ModType::get(&context, 2521))
             : import(sample);
     ASSERT_TRUE(module) << sample;

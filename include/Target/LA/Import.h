@@ -21,7 +21,8 @@ namespace spiral {
 /// memrefs, with an `ol.algebra` for each product, solve or factorisation. The
 /// numbers are those of a `spelling` from `parseTypeFlag`. Returns null after a
 /// diagnostic.
-OwningOpRef<ModuleOp> importProgram(const llvm::SourceMgr &source, StringRef spelling, MLIRContext *context);
+OwningOpRef<ModuleOp> importProgram(const llvm::SourceMgr &source,
+                                    StringRef spelling, MLIRContext *context);
 
 } // namespace spiral
 

@@ -343,6 +343,13 @@ namespace {
 struct ICodeToVectorPass : spiral::impl::ICodeToVectorBase<ICodeToVectorPass> {
   using Base::Base;
   void runOnOperation() override {
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (function->hasAttr(ol::OLDialect::intervalName) &&
+          function.getOps<RoundUpOp>().empty()) {
+        function.emitError("this function is on intervals, so it needs "
+                           "--icode-intervals first, or spiral-compile");
+        return signalPassFailure();
+      }
     lowerTablesToGlobals(getOperation());
     getOperation().walk(lowerExchange);
     getOperation().walk(keepInMemory);

@@ -22,9 +22,12 @@ using namespace spiral;
 using namespace spiral::ol;
 
 /// Whether `map` takes these dimensions of (m, n, k), and if so in reverse.
-static std::optional<bool> isTransposed(AffineMap map, unsigned row, unsigned column) {
+static std::optional<bool> isTransposed(AffineMap map, unsigned row,
+                                        unsigned column) {
   for (bool transposed : {false, true})
-    if (map == AffineMap::getMultiDimMapWithTargets(3, {transposed ? column : row, transposed ? row : column}, map.getContext()))
+    if (map == AffineMap::getMultiDimMapWithTargets(
+                   3, {transposed ? column : row, transposed ? row : column},
+                   map.getContext()))
       return transposed;
   return std::nullopt;
 }
@@ -35,33 +38,41 @@ static bool isCleared(Value tensor) {
 }
 
 // linalg.matmul: C + A·B -> Map(+)·(I × MMM)(C, A, B)
-static LogicalResult convertMatmul(linalg::MatmulOp op, PatternRewriter &rewriter) {
+static LogicalResult convertMatmul(linalg::MatmulOp op,
+                                   PatternRewriter &rewriter) {
   Value a = op.getInputs()[0], b = op.getInputs()[1], c = op.getOutputs()[0];
   Type real = getElementTypeOrSelf(c);
   auto isPlain = [&](Type type) {
     auto array = dyn_cast<ShapedType>(type);
-    return array && array.hasStaticShape() && array.getElementType() == real && Size(array.getNumElements()).isValid() &&
+    return array && array.hasStaticShape() && array.getElementType() == real &&
+           Size(array.getNumElements()).isValid() &&
            isa<MemRefType>(type) == isa<MemRefType>(c.getType());
   };
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
-  std::optional<bool> turnsA = isTransposed(maps[0], 0, 2), turnsB = isTransposed(maps[1], 2, 1);
-  if (!(real.isF32() || real.isF64()) || !llvm::all_of(op->getOperandTypes(), isPlain) || !turnsA || !turnsB ||
+  std::optional<bool> turnsA = isTransposed(maps[0], 0, 2),
+                      turnsB = isTransposed(maps[1], 2, 1);
+  if (!(real.isF32() || real.isF64()) ||
+      !llvm::all_of(op->getOperandTypes(), isPlain) || !turnsA || !turnsB ||
       isTransposed(maps[2], 0, 1) != false || c == a || c == b)
-    return rewriter.notifyMatchFailure(op, "needs static matrices of f32 or f64");
+    return rewriter.notifyMatchFailure(op,
+                                       "needs static matrices of f32 or f64");
 
   SmallVector<int64_t> sizes = op.getStaticLoopRanges();
   int64_t m = sizes[0], n = sizes[1], k = sizes[2];
   Formula product = mmm({{m, k, n}});
   if (*turnsA || *turnsB)
-    product = product * cartesian(*turnsA ? L(m * k, m) : I(m * k), *turnsB ? isolated(L(k * n, k)) : I(k * n));
+    product = product * cartesian(*turnsA ? L(m * k, m) : I(m * k),
+                                  *turnsB ? isolated(L(k * n, k)) : I(k * n));
   SmallVector<Value> inputs = {a, b};
   if (!isCleared(c)) {
-    product = map(m * n, 2, functionOf(ScalarKind::Add)) * cartesian(I(m * n), product);
+    product = map(m * n, 2, functionOf(ScalarKind::Add)) *
+              cartesian(I(m * n), product);
     inputs.insert(inputs.begin(), c);
   }
   bool isInPlace = op->getNumResults() == 0;
-  rewriter.replaceOpWithNewOp<ApplyOp>(op, op->getResultTypes(), product.build({rewriter, op.getLoc(), real}), inputs,
-                                       isInPlace ? ValueRange(c) : ValueRange(), isInPlace);
+  rewriter.replaceOpWithNewOp<ApplyOp>(
+      op, op->getResultTypes(), product.build({rewriter, op.getLoc(), real}),
+      inputs, isInPlace ? ValueRange(c) : ValueRange(), isInPlace);
   return success();
 }
 

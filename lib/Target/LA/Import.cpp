@@ -45,7 +45,8 @@ struct Name {
 class Parser {
 public:
   Parser(const llvm::MemoryBuffer &text, Program &program)
-      : file(program.builder.getStringAttr(text.getBufferIdentifier())), rest(text.getBuffer()), counted(rest.begin()), program(program) {}
+      : file(program.builder.getStringAttr(text.getBufferIdentifier())),
+        rest(text.getBuffer()), counted(rest.begin()), program(program) {}
 
   LogicalResult parse();
 
@@ -82,7 +83,8 @@ private:
 } // namespace
 
 static std::string describe(const Expression &x) {
-  return x.isNumber() ? "a number" : llvm::formatv("{0} x {1}", x.rows, x.columns).str();
+  return x.isNumber() ? "a number"
+                      : llvm::formatv("{0} x {1}", x.rows, x.columns).str();
 }
 
 //===----------------------------------------------------------------------===//
@@ -111,10 +113,16 @@ bool Parser::consume(StringRef token) {
 
 StringRef Parser::peekWord() {
   skipSpace();
-  return rest.empty() || !llvm::isAlpha(rest.front()) ? "" : rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+  return rest.empty() || !llvm::isAlpha(rest.front())
+             ? ""
+             : rest.take_while(
+                   [](char c) { return llvm::isAlnum(c) || c == '_'; });
 }
 
-bool Parser::consumeWord(StringRef word) { return peekWord().equals_insensitive(word) && rest.consume_front_insensitive(word); }
+bool Parser::consumeWord(StringRef word) {
+  return peekWord().equals_insensitive(word) &&
+         rest.consume_front_insensitive(word);
+}
 
 Location Parser::here() {
   skipSpace();
@@ -131,7 +139,10 @@ InFlightDiagnostic Parser::expected(const Twine &what) {
     return std::move(error) << "the line ends";
   if (!llvm::isPrint(rest.front()))
     return std::move(error) << "found a character that is not ASCII";
-  return std::move(error) << "found '" << rest.take_front(std::clamp<size_t>(peekWord().size(), 1, 32)) << "'";
+  return std::move(error) << "found '"
+                          << rest.take_front(
+                                 std::clamp<size_t>(peekWord().size(), 1, 32))
+                          << "'";
 }
 
 //===----------------------------------------------------------------------===//
@@ -139,28 +150,38 @@ InFlightDiagnostic Parser::expected(const Twine &what) {
 //===----------------------------------------------------------------------===//
 
 /// divisor⁻¹·b
-Parser::Result Parser::divide(Location loc, const Expression &divisor, const Expression &b) {
+Parser::Result Parser::divide(Location loc, const Expression &divisor,
+                              const Expression &b) {
   if (divisor.isNumber()) {
     if (divisor.terms[0].coefficient.isZero())
       return emitError(loc, "division by zero");
     return b.scaled(divisor.terms[0].coefficient.inverse());
   }
   if (!divisor.isScalar() && divisor.getStructure() == Structure::General)
-    return emitError(loc, "can solve only with a triangular or a positive definite matrix, and this ") << describe(divisor) << " is not known to be one";
+    return emitError(loc, "can solve only with a triangular or a positive "
+                          "definite matrix, and this ")
+           << describe(divisor) << " is not known to be one";
   return program.solve(divisor, b);
 }
 
-Parser::Result Parser::combine(char sign, Location loc, Expression a, const Expression &b) {
+Parser::Result Parser::combine(char sign, Location loc, Expression a,
+                               const Expression &b) {
   if (++operations > maxOperations)
-    return emitError(loc, "a program has at most ") << maxOperations << " operations";
+    return emitError(loc, "a program has at most ")
+           << maxOperations << " operations";
   program.builder.setLoc(loc);
   bool isSum = sign == '+' || sign == '-';
-  bool fits = isSum ? a.isNumber() == b.isNumber() && a.rows == b.rows && a.columns == b.columns
-              : sign == '*' ? a.isScalar() || b.isScalar() || a.columns == b.rows
-              : sign == '/' ? b.isScalar() || (b.rows == b.columns && a.columns == b.rows)
-                            : a.isScalar() || (a.rows == a.columns && a.rows == b.rows);
+  bool fits = isSum ? a.isNumber() == b.isNumber() && a.rows == b.rows &&
+                          a.columns == b.columns
+              : sign == '*'
+                  ? a.isScalar() || b.isScalar() || a.columns == b.rows
+              : sign == '/'
+                  ? b.isScalar() || (b.rows == b.columns && a.columns == b.rows)
+                  : a.isScalar() || (a.rows == a.columns && a.rows == b.rows);
   if (!fits)
-    return emitError(loc, "shapes do not match: ") << describe(a) << " " << StringRef(&sign, 1).str() << " " << describe(b);
+    return emitError(loc, "shapes do not match: ")
+           << describe(a) << " " << StringRef(&sign, 1).str() << " "
+           << describe(b);
   if (sign == '*')
     return program.multiply(a, b);
   if (sign == '\\')
@@ -171,7 +192,8 @@ Parser::Result Parser::combine(char sign, Location loc, Expression a, const Expr
   }
   Expression other = b.scaled(sign == '+' ? 1 : -1);
   if (a.isNumber())
-    return Expression(a.terms[0].coefficient.plusRounded(other.terms[0].coefficient));
+    return Expression(
+        a.terms[0].coefficient.plusRounded(other.terms[0].coefficient));
   a.terms.append(other.terms);
   return a;
 }
@@ -205,7 +227,8 @@ Parser::Result Parser::parseProduct() {
 Parser::Result Parser::parseUnary() {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   if (depth > maxDepth)
-    return emitError(here(), "this expression is nested more than ") << maxDepth << " deep";
+    return emitError(here(), "this expression is nested more than ")
+           << maxDepth << " deep";
   if (bool isNegated = consume("-"); isNegated || consume("+")) {
     Result x = parseUnary();
     return failed(x) ? x : x->scaled(isNegated ? -1 : 1);
@@ -228,20 +251,28 @@ Parser::Result Parser::parseBracket() {
 /// Decimals are read exactly.
 Parser::Result Parser::parseNumber() {
   Location loc = here();
-  auto takeDigits = [&] { return std::exchange(rest, rest.drop_while(llvm::isDigit)).take_while(llvm::isDigit); };
+  auto takeDigits = [&] {
+    return std::exchange(rest, rest.drop_while(llvm::isDigit))
+        .take_while(llvm::isDigit);
+  };
   std::string digits = takeDigits().str();
-  StringRef decimals = !rest.starts_with("...") && rest.consume_front(".") ? takeDigits() : "";
+  StringRef decimals =
+      !rest.starts_with("...") && rest.consume_front(".") ? takeDigits() : "";
   digits += decimals;
   int64_t exponent = 0;
-  if (rest.consume_front_insensitive("e") && (rest.consume_front("+"), rest.consumeInteger(10, exponent)))
+  if (rest.consume_front_insensitive("e") &&
+      (rest.consume_front("+"), rest.consumeInteger(10, exponent)))
     return expected("an exponent");
   constexpr int64_t longest = 300;
-  if (digits.empty() || std::ssize(digits) > longest || exponent > longest || exponent < -longest)
-    return emitError(loc, "a number has 1 to ") << longest << " digits, and an exponent of at most that";
+  if (digits.empty() || std::ssize(digits) > longest || exponent > longest ||
+      exponent < -longest)
+    return emitError(loc, "a number has 1 to ")
+           << longest << " digits, and an exponent of at most that";
   Rational value;
   for (char digit : digits)
     value = value * 10 + (digit - '0');
-  return Expression(Real(value * Rational(10).pow(exponent - std::ssize(decimals))));
+  return Expression(
+      Real(value * Rational(10).pow(exponent - std::ssize(decimals))));
 }
 
 Parser::Result Parser::parsePrimary() {
@@ -252,8 +283,11 @@ Parser::Result Parser::parsePrimary() {
     return parseNumber();
   if (consumeWord("chol")) {
     Result s = consume("(") ? parseBracket() : Result(expected("'('"));
-    if (succeeded(s) && (s->isNumber() || (!s->isScalar() && s->getStructure() != Structure::SymmetricUpper)))
-      return emitError(loc, "chol needs a matrix that is known to be symmetric, as A*A' or one that is declared so");
+    if (succeeded(s) &&
+        (s->isNumber() ||
+         (!s->isScalar() && s->getStructure() != Structure::SymmetricUpper)))
+      return emitError(loc, "chol needs a matrix that is known to be "
+                            "symmetric, as A*A' or one that is declared so");
     program.builder.setLoc(loc);
     return failed(s) ? s : program.factor(*s);
   }
@@ -263,9 +297,14 @@ Parser::Result Parser::parsePrimary() {
   rest = rest.drop_front(word.size());
   auto *known = names.find(word);
   if (known == names.end())
-    return emitError(loc, "unknown name '") << word.take_front(32) << "'" << suggestSpelling(word, llvm::to_vector(names.keys()));
-  if (llvm::is_contained({Name::Local, Name::Output}, known->second.role) && !known->second.isAssigned)
-    return emitError(loc, "'") << word << "' has no value yet; declare it inout to take one from the caller";
+    return emitError(loc, "unknown name '")
+           << word.take_front(32) << "'"
+           << suggestSpelling(word, llvm::to_vector(names.keys()));
+  if (llvm::is_contained({Name::Local, Name::Output}, known->second.role) &&
+      !known->second.isAssigned)
+    return emitError(loc, "'") << word
+                               << "' has no value yet; declare it inout to "
+                                  "take one from the caller";
   return known->second.value;
 }
 
@@ -279,8 +318,10 @@ FailureOr<int64_t> Parser::parseSize() {
   if (failed(x))
     return failure();
   long double size = x->terms[0].coefficient.value();
-  if (!x->isNumber() || size != std::floor(size) || size < 1 || size > ol::MatrixAttr::maxSize)
-    return emitError(loc, "a size is a whole number from 1 to ") << ol::MatrixAttr::maxSize;
+  if (!x->isNumber() || size != std::floor(size) || size < 1 ||
+      size > ol::MatrixAttr::maxSize)
+    return emitError(loc, "a size is a whole number from 1 to ")
+           << ol::MatrixAttr::maxSize;
   return static_cast<int64_t>(size);
 }
 
@@ -288,16 +329,21 @@ FailureOr<Structure> Parser::parseStructure() {
   bool isSymmetric = false;
   std::optional<bool> isUpper;
   while (!peekWord().empty()) {
-    if (consumeWord("symmetric") || consumeWord("spd") || (consumeWord("positive") && consumeWord("definite")))
+    if (consumeWord("symmetric") || consumeWord("spd") ||
+        (consumeWord("positive") && consumeWord("definite")))
       isSymmetric = true;
-    else if (bool upper = !isUpper && consumeWord("upper"); upper || (!isUpper && consumeWord("lower")))
+    else if (bool upper = !isUpper && consumeWord("upper");
+             upper || (!isUpper && consumeWord("lower")))
       isUpper = upper;
     else if (!isUpper || !consumeWord("triangular"))
       return expected("upper, lower, symmetric or positive definite");
   }
   if (isSymmetric)
-    return isUpper.value_or(true) ? Structure::SymmetricUpper : Structure::SymmetricLower;
-  return !isUpper ? Structure::General : *isUpper ? Structure::Upper : Structure::Lower;
+    return isUpper.value_or(true) ? Structure::SymmetricUpper
+                                  : Structure::SymmetricLower;
+  return !isUpper   ? Structure::General
+         : *isUpper ? Structure::Upper
+                    : Structure::Lower;
 }
 
 LogicalResult Parser::parseDeclaration(Name::Role role) {
@@ -310,7 +356,8 @@ LogicalResult Parser::parseDeclaration(Name::Role role) {
     rest = rest.drop_front(word.size());
     FailureOr<int64_t> rows = 1, columns = 1;
     if (consume("(")) {
-      if (failed(rows = parseSize()) || (consume(",") && failed(columns = parseSize())))
+      if (failed(rows = parseSize()) ||
+          (consume(",") && failed(columns = parseSize())))
         return failure();
       if (!consume(")"))
         return expected("')'");
@@ -321,13 +368,26 @@ LogicalResult Parser::parseDeclaration(Name::Role role) {
   if (failed(structure))
     return failure();
   for (auto [loc, word, rows, columns] : matrices) {
-    auto shape = ol::MatrixAttr::getChecked([loc = loc] { return emitError(loc); }, loc.getContext(), rows, columns,
-                                            rows * columns == 1 ? Structure::General : *structure, false);
+    auto shape = ol::MatrixAttr::getChecked(
+        [loc = loc] { return emitError(loc); }, loc.getContext(), rows, columns,
+        rows * columns == 1 ? Structure::General : *structure, false);
     if (!shape)
       return failure();
-    std::string half = shape.isGeneral() ? "" : llvm::formatv(", {0}, in its {1} triangle", shape.isSymmetric() ? "symmetric" : "triangular", shape.isUpper() ? "upper" : "lower").str();
+    std::string half =
+        shape.isGeneral()
+            ? ""
+            : llvm::formatv(", {0}, in its {1} triangle",
+                            shape.isSymmetric() ? "symmetric" : "triangular",
+                            shape.isUpper() ? "upper" : "lower")
+                  .str();
     program.builder.setLoc(loc);
-    Matrix a = role == Name::Local ? program.addLocal(shape) : program.addArgument(shape, llvm::formatv("{0}, {1} x {2}{3}{4}", word, rows, columns, half, role == Name::InOut ? "; also read" : ""));
+    Matrix a =
+        role == Name::Local
+            ? program.addLocal(shape)
+            : program.addArgument(
+                  shape, llvm::formatv(
+                             "{0}, {1} x {2}{3}{4}", word, rows, columns, half,
+                             role == Name::InOut ? "; also read" : ""));
     if (!names.insert({word, {a, role, loc}}).second)
       return emitError(loc, "'") << word << "' has a meaning already";
   }
@@ -346,7 +406,8 @@ LogicalResult Parser::parseAssignment() {
   if (failed(x))
     return failure();
   if (++operations > maxOperations)
-    return emitError(loc, "a program has at most ") << maxOperations << " operations";
+    return emitError(loc, "a program has at most ")
+           << maxOperations << " operations";
   program.builder.setLoc(loc);
   Name &name = names[word];
   name.isAssigned = true;
@@ -355,12 +416,19 @@ LogicalResult Parser::parseAssignment() {
     return success();
   }
   if (name.role == Name::Input)
-    return emitError(loc, "cannot assign to the input '") << word << "'; declare it inout";
-  if (x->isNumber() || x->rows != name.value.rows || x->columns != name.value.columns)
-    return emitError(loc, "shapes do not match: '") << word << "' is " << describe(name.value) << ", but is assigned " << describe(*x);
+    return emitError(loc, "cannot assign to the input '")
+           << word << "'; declare it inout";
+  if (x->isNumber() || x->rows != name.value.rows ||
+      x->columns != name.value.columns)
+    return emitError(loc, "shapes do not match: '")
+           << word << "' is " << describe(name.value) << ", but is assigned "
+           << describe(*x);
   const Matrix &target = name.value.terms[0].factors[0];
-  if (target.shape.isTriangular() && x->getStructure() != target.shape.getStructure())
-    return emitError(loc, "'") << word << "' is " << stringifyStructure(target.shape.getStructure()) << " triangular, but what it is assigned is not";
+  if (target.shape.isTriangular() &&
+      x->getStructure() != target.shape.getStructure())
+    return emitError(loc, "'")
+           << word << "' is " << stringifyStructure(target.shape.getStructure())
+           << " triangular, but what it is assigned is not";
   program.assign(target, *x);
   return success();
 }
@@ -376,7 +444,8 @@ LogicalResult Parser::parse() {
         return emitError(loc, "this release reads only version 1");
     } else if (failed(consumeWord("input")    ? parseDeclaration(Name::Input)
                       : consumeWord("output") ? parseDeclaration(Name::Output)
-                      : consumeWord("local") ? parseDeclaration(Name::Local) : consumeWord("inout")  ? parseDeclaration(Name::InOut)
+                      : consumeWord("local")  ? parseDeclaration(Name::Local)
+                      : consumeWord("inout")  ? parseDeclaration(Name::InOut)
                                               : parseAssignment())) {
       return failure();
     }
@@ -387,20 +456,27 @@ LogicalResult Parser::parse() {
   for (auto &[word, name] : names)
     if (name.role >= Name::Output && !name.isAssigned)
       return emitError(name.loc, "nothing is assigned to '") << word << "'";
-  if (llvm::none_of(names.values(), [](const Name &name) { return name.role >= Name::Output; }))
+  if (llvm::none_of(names.values(),
+                    [](const Name &name) { return name.role >= Name::Output; }))
     return emitError(start, "this program has no output");
   return success();
 }
 
-OwningOpRef<ModuleOp> spiral::importProgram(const llvm::SourceMgr &source, StringRef spelling, MLIRContext *context) {
-  context->loadDialect<func::FuncDialect, memref::MemRefDialect, ol::OLDialect>();
-  const llvm::MemoryBuffer &text = *source.getMemoryBuffer(source.getMainFileID());
+OwningOpRef<ModuleOp> spiral::importProgram(const llvm::SourceMgr &source,
+                                            StringRef spelling,
+                                            MLIRContext *context) {
+  context
+      ->loadDialect<func::FuncDialect, memref::MemRefDialect, ol::OLDialect>();
+  const llvm::MemoryBuffer &text =
+      *source.getMemoryBuffer(source.getMainFileID());
   Location loc = FileLineColLoc::get(context, text.getBufferIdentifier(), 1, 1);
   std::string name = llvm::sys::path::stem(text.getBufferIdentifier()).str();
   std::ranges::replace_if(name, std::not_fn(llvm::isAlnum), '_');
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   OpBuilder builder(module->getBodyRegion());
-  auto function = func::FuncOp::create(builder, loc, name.empty() || !llvm::isAlpha(name[0]) ? "program" : name, builder.getFunctionType({}, {}));
+  auto function = func::FuncOp::create(
+      builder, loc, name.empty() || !llvm::isAlpha(name[0]) ? "program" : name,
+      builder.getFunctionType({}, {}));
   Type real = getFormulaType(spelling, context);
   if (!isa<FloatType>(real) || isFixedType(spelling)) {
     emitError(loc, "linear algebra works on f64, f32 and intervals");

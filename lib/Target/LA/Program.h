@@ -31,7 +31,9 @@ struct Term {
 /// A sum of terms, which is computed only when it must be.
 struct Expression {
   Expression(const Real &number = 0) : terms{{number}} {}
-  Expression(const Matrix &a) : terms{{1, {a}}}, rows(a.shape.getHeight()), columns(a.shape.getWidth()) {}
+  Expression(const Matrix &a)
+      : terms{{1, {a}}}, rows(a.shape.getHeight()),
+        columns(a.shape.getWidth()) {}
 
   bool isNumber() const { return terms.front().factors.empty(); }
   bool isScalar() const { return rows == 1 && columns == 1; }

@@ -56,7 +56,9 @@ def test_rank_4_update(n, tmp_path):
 )
 def test_kalman(n, k, m, flags, compiler, tmp_path):
     kernel = compile_text(resize("kalman.la", n=n, k=k, m=m), tmp_path, *flags, compiler=compiler)
-    x, f, b, u, h, z = (make("", *shape) for shape in [(n, 1), (n, n), (n, m), (m, 1), (k, n), (k, 1)])
+    x, f, b, u, h, z = (
+        make("", *shape) for shape in [(n, 1), (n, n), (n, m), (m, 1), (k, n), (k, 1)]
+    )
     p, q, r = (make("symmetric", size, size) for size in (n, n, k))
 
     def step(noise):

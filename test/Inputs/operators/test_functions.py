@@ -83,8 +83,12 @@ def spectrum(x):
 FORMULAS = [
     ("Fold(9, 1, a, x, a / 2 + x)", [9], lambda x: np.polyval([1, *x], 0.5)),
     ("Scan(6, 2, a, x, a + x)", [6], lambda x: 2 + np.cumsum(x) - x),
-    ("Fold(50, 3, a, x, y, x * y + a) * Cross(J(50), I(50))", [50, 50], lambda x, y: 3 + x[::-1] @ y),
-    ("L(24, 4) * Map(24, x, x^3) * L(24, 2)", [24], lambda x: columns(columns(x, 2).T**3, 4).T),
+    (
+        "Fold(50, 3, a, x, y, x * y + a) * Cross(J(50), I(50))",
+        [50, 50],
+        lambda x, y: 3 + x[::-1] @ y,
+    ),
+    ("L(24, 4) * Map(24, x, x^3) * L(24, 2)", [24], lambda x: columns(columns(x, 2).T ** 3, 4).T),
     ("Tensor(I(5), Dot(19))", [95, 95], lambda x, y: columns(x * y, 19).sum(1)),
     ("Tensor(NormInf(6), I(39))", [234], lambda x: abs(columns(x, 39)).max(0)),
     ("Tensor(Poly(3), I(10))", [40, 10], lambda a, x: np.polyval(columns(a, 10)[::-1], x)),

@@ -33,7 +33,9 @@ def dct(x):
 
 
 def curve(x, y):
-    return [gmpy2.sqrt(abs(a)) / (b + 3) - min(a, b) * mpfr("0.1") for a, b in zip(x, y, strict=True)]
+    return [
+        gmpy2.sqrt(abs(a)) / (b + 3) - min(a, b) * mpfr("0.1") for a, b in zip(x, y, strict=True)
+    ]
 
 
 CASES = [

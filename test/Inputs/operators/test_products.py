@@ -46,7 +46,11 @@ def test_large_products_are_packed(threads):
     statistics = check(301, 700, 403, f"--threads={threads}").statistics
     assert "mmm_packed" in statistics["rule_tree"]
     assert statistics["threads"] == threads
-    assert [array["shape"] for array in statistics["arrays"]] == [[301, 403], [301, 700], [700, 403]]
+    assert [array["shape"] for array in statistics["arrays"]] == [
+        [301, 403],
+        [301, 700],
+        [700, 403],
+    ]
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -85,7 +89,8 @@ func.func @f(%a: memref<20x13xf64>, %b: memref<11x20xf64>, %c: memref<13x11xf64>
 }
 """
 ON_TENSORS = """
-func.func @f(%a: tensor<13x20xf64>, %b: tensor<20x11xf64>, %c: tensor<13x11xf64>) -> tensor<13x11xf64> {
+func.func @f(%a: tensor<13x20xf64>, %b: tensor<20x11xf64>, %c: tensor<13x11xf64>)
+    -> tensor<13x11xf64> {
   %d = linalg.matmul ins(%a, %b : tensor<13x20xf64>, tensor<20x11xf64>) outs(%c : tensor<13x11xf64>)
       -> tensor<13x11xf64>
   return %d : tensor<13x11xf64>
