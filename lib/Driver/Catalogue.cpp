@@ -10,6 +10,7 @@
 #include "Dialect/OL/Rules/Rule.h"
 #include "Dialect/OL/Transforms/Expansion.h"
 #include "Dialect/OL/Transforms/Fusion.h"
+#include "Target/LA/Import.h"
 #include "Target/SPL/Import.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -27,11 +28,15 @@ static std::vector<std::string> getSamples(StringRef name) {
     for (const char *call :
          {"{0}({1})", "Complex({0}({1}))", "{0}([{1}])", "{0}([{1}, {1}, {1}])",
           "{0}({1}, {1})", "{0}({1}, 2)", "{0}({1}, [1, 2])",
-          "{0}({1}, 1, CDF97)", "{0}({1}, 2, Haar)", "{0}(Range(1, {1}))"})
+          "{0}({1}, 1, CDF97)", "{0}({1}, 2, Haar)", "{0}(Range(1, {1}))",
+          "{0}({1}, 2, 1)", "{0}({1}, 2, 2)", "{0}({1}, 0, 0.1)",
+          "{0}([[{1}]], [1])"})
       samples.push_back(llvm::formatv(call, name, n));
   samples.push_back(llvm::formatv("{0}()", name));
   return samples;
 }
+
+constexpr StringRef programUsage = "PROGRAM.la";
 
 static void printRules(llvm::raw_ostream &os, StringRef usage,
                        ArrayRef<std::string> samples, Type real) {
@@ -40,7 +45,9 @@ static void printRules(llvm::raw_ostream &os, StringRef usage,
     llvm::SourceMgr source;
     source.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(sample),
                               SMLoc());
-    OwningOpRef<ModuleOp> module = importSpecification(source, real);
+    OwningOpRef<ModuleOp> module =
+        usage == programUsage ? importProgram(source, "f64", real.getContext())
+                              : importSpecification(source, real);
     if (!module)
       continue;
     Value formula = getRoots(*module).back()->get();
@@ -74,4 +81,5 @@ void spiral::printCatalogue(llvm::raw_ostream &os, MLIRContext &context) {
              {"DFT(8, 1) * Diag(8) * DFT(8)",
               "MDDFT([2, 4], 1) * Diag(8) * MDDFT([2, 4])"},
              real);
+  printRules(os, programUsage, {"input A(2, 2); output B(2, 2); B = A"}, real);
 }

@@ -12,8 +12,11 @@
 #include "Dialect/OL/Rules/Formula.h"
 #include "Dialect/Sigma/Transforms/Passes.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/Passes.h"
 
 using namespace spiral;
@@ -87,6 +90,14 @@ static Value copy(Value value, OpBuilder &builder, IRMapping &copies) {
   return builder.clone(*op, copies)->getResult(0);
 }
 
+static LogicalResult foldLookup(icode::LookupOp op, PatternRewriter &rewriter) {
+  std::optional<int64_t> rank = getConstantIntValue(op.getRank());
+  if (rank)
+    rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op,
+                                                        op.evaluate()[*rank]);
+  return success(rank.has_value());
+}
+
 /// A function of icode that applies `formula` to its first argument.
 static OwningOpRef<ModuleOp> lowerToICode(Value formula) {
   Location loc = formula.getLoc();
@@ -111,12 +122,27 @@ static OwningOpRef<ModuleOp> lowerToICode(Value formula) {
   pm.addPass(createSigmaToICode());
   // What only moves and scales has become a loop that copies.
   pm.addPass(icode::createUnroll({.loopOps = Size::limit}));
+  RewritePatternSet patterns(loc.getContext());
+  patterns.add(foldLookup);
+  if (failed(pm.run(*module)) ||
+      failed(applyPatternsGreedily(*module, std::move(patterns))))
+    return nullptr;
+  pm.clear();
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createCSEPass());
   pm.addPass(icode::createScalarize());
   pm.addPass(icode::createSimplify());
   pm.addPass(createCanonicalizerPass());
   return failed(pm.run(*module)) ? nullptr : std::move(module);
+}
+
+/// Whether an access of unrolled code takes place.
+template <typename Access>
+static bool passesGuards(Access op) {
+  return llvm::all_of(llvm::enumerate(op.getGuards()), [&](auto guard) {
+    return getConstantIntValue(guard.value()) >=
+           icode::getThresholds(op, guard.index())[0];
+  });
 }
 
 FailureOr<Kernel> Kernel::derive(Value formula, int64_t bits) {
@@ -129,6 +155,13 @@ FailureOr<Kernel> Kernel::derive(Value formula, int64_t bits) {
                 .outputs = std::vector(port.reals(), zero)};
 
   DenseMap<Value, int64_t> numbers;
+  DenseMap<Value, long double> constants;
+  // As the formula is linear, a constant that is no factor is zero.
+  auto define = [&](Value constant, long double value) {
+    constants[constant] = value;
+    numbers[constant] = zero;
+    return success();
+  };
   auto set = [](int64_t &place, int64_t number) {
     place = number;
     return success();
@@ -139,10 +172,9 @@ FailureOr<Kernel> Kernel::derive(Value formula, int64_t bits) {
   };
   auto scale = [&](icode::MulOp op) -> LogicalResult {
     Value a = op.getLhs(), b = op.getRhs();
-    if (b.getDefiningOp<icode::ConstantOp>())
+    if (constants.contains(b))
       std::swap(a, b);
-    long double c =
-        a.getDefiningOp<icode::ConstantOp>().getValue().getValue().value();
+    long double c = constants.at(a);
     if (!(std::abs(c) <= maxConstant))
       return emitError(op.getLoc(),
                        "a constant of a fixed-point kernel exceeds 2^20");
@@ -156,14 +188,24 @@ FailureOr<Kernel> Kernel::derive(Value formula, int64_t bits) {
     auto operand = [&](unsigned n) { return numbers.at(op.getOperand(n)); };
     LogicalResult result =
         TypeSwitch<Operation *, LogicalResult>(&op)
-            .Case([](icode::RealsOp) { return success(); })
-            // As the formula is linear, a constant that is no factor is zero.
-            .Case([&](icode::ConstantOp c) { return set(numbers[c], zero); })
+            .Case<icode::RealsOp, icode::TableOp, arith::ConstantOp>(
+                [](auto) { return success(); })
+            .Case([&](icode::ConstantOp c) {
+              return define(c, c.getValue().getValue().value());
+            })
             .Case([&](icode::LoadOp load) {
-              return set(numbers[load], load.getOffset());
+              if (!passesGuards(load))
+                return define(load, 0);
+              Field reals;
+              auto table = load.getArray().getDefiningOp<icode::TableOp>();
+              return table
+                         ? define(load, table.evaluate(reals)[load.getOffset()])
+                         : set(numbers[load], load.getOffset());
             })
             .Case([&](icode::StoreOp store) {
-              return set(kernel.outputs[store.getOffset()], operand(0));
+              return passesGuards(store)
+                         ? set(kernel.outputs[store.getOffset()], operand(0))
+                         : success();
             })
             .Case([&](icode::AddOp sum) {
               return append(sum, {Step::Add, operand(0), operand(1)});

@@ -16,6 +16,20 @@ using namespace spiral;
 using namespace spiral::ol;
 using namespace spiral::statements;
 
+/// On intervals, a start of more than 24 bits may have been rounded. A number
+/// just beside it is no double, and so is enclosed by its two neighbours.
+static Scalar getStart(FoldOp op, Nest &nest) {
+  double start = op.getStart().convertToDouble();
+  auto function = nest.builder.getBlock()
+                      ->getParent()
+                      ->getParentOfType<FunctionOpInterface>();
+  if (start == static_cast<float>(start) || !function ||
+      !function->hasAttr(OLDialect::intervalName))
+    return Scalar::fromDouble(&nest.builder, nest.real, start);
+  return Scalar::fromDouble(&nest.builder, nest.real, 0)
+      .number(Rational::fromFloat(start) * (Rational::fromFloat(0x1p-80) + 1));
+}
+
 //===----------------------------------------------------------------------===//
 // Vectors
 //===----------------------------------------------------------------------===//
@@ -243,8 +257,7 @@ Vector DataFlow::applyFold(FoldOp op, Vectors x, Context context) {
             }
             return sums;
           };
-          Scalar start = Scalar::fromDouble(&nest.builder, nest.real,
-                                            op.getStart().convertToDouble());
+          Scalar start = getStart(op, nest);
           Nest::Scalars results = nest.reduce(op.getLength(), unroll,
                                               Nest::Scalars(ways, start), step);
           if (!op.getScan())

@@ -209,7 +209,8 @@ void CPrinter::printRounding(Operation *op) {
   if (auto up = dyn_cast<RoundUpOp>(op)) {
     (void)define(up.getMode(), "int ", "mode", "fegetround()");
     os << "fesetround(FE_UPWARD);\n";
-    (void)define(up.getOne(), "volatile double ", "one", "1");
+    if (!up.getOne().use_empty())
+      (void)define(up.getOne(), "volatile double ", "one", "1");
     return;
   }
   // The stores must come first, although the arrays are `restrict`.

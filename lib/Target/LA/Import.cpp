@@ -127,8 +127,10 @@ bool Parser::consumeWord(StringRef word) {
 Location Parser::here() {
   skipSpace();
   for (; counted != rest.begin(); ++counted) {
-    line += *counted == '\n';
-    column = *counted == '\n' ? 1 : column + 1;
+    bool endsLine =
+        *counted == '\n' || (*counted == '\r' && counted[1] != '\n');
+    line += endsLine;
+    column = endsLine ? 1 : column + 1;
   }
   return FileLineColLoc::get(file, line, column);
 }
@@ -171,8 +173,7 @@ Parser::Result Parser::combine(char sign, Location loc, Expression a,
            << maxOperations << " operations";
   program.builder.setLoc(loc);
   bool isSum = sign == '+' || sign == '-';
-  bool fits = isSum ? a.isNumber() == b.isNumber() && a.rows == b.rows &&
-                          a.columns == b.columns
+  bool fits = isSum ? a.rows == b.rows && a.columns == b.columns
               : sign == '*'
                   ? a.isScalar() || b.isScalar() || a.columns == b.rows
               : sign == '/'
@@ -191,10 +192,11 @@ Parser::Result Parser::combine(char sign, Location loc, Expression a,
     return failed(x) ? x : x->transposed();
   }
   Expression other = b.scaled(sign == '+' ? 1 : -1);
-  if (a.isNumber())
+  if (a.isNumber() && b.isNumber())
     return Expression(
         a.terms[0].coefficient.plusRounded(other.terms[0].coefficient));
-  a.terms.append(other.terms);
+  a = program.materialize(a);
+  a.terms.append(program.materialize(other).terms);
   return a;
 }
 
@@ -220,6 +222,12 @@ Parser::Result Parser::parseProduct() {
     char sign = std::exchange(rest, rest.drop_front()).front();
     Result factor = parseUnary();
     product = failed(factor) ? factor : combine(sign, loc, *product, *factor);
+    if (succeeded(product) &&
+        llvm::any_of(product->terms, [](const Term &term) {
+          return term.coefficient.rationalPart().hasTooManyDigits();
+        }))
+      return emitError(loc, "this number has more than ")
+             << Rational::maxDigits << " digits";
   }
   return product;
 }
@@ -296,6 +304,8 @@ Parser::Result Parser::parsePrimary() {
     return expected("a name, a number or a bracket");
   rest = rest.drop_front(word.size());
   auto *known = names.find(word);
+  if (known == names.end() && word.equals_insensitive("inv"))
+    return emitError(loc, "there is no inv; write A \\ B or B / A");
   if (known == names.end())
     return emitError(loc, "unknown name '")
            << word.take_front(32) << "'"
@@ -388,6 +398,10 @@ LogicalResult Parser::parseDeclaration(Name::Role role) {
                   shape, llvm::formatv(
                              "{0}, {1} x {2}{3}{4}", word, rows, columns, half,
                              role == Name::InOut ? "; also read" : ""));
+    if (shape.isScalar() &&
+        llvm::is_contained(
+            {Structure::SymmetricUpper, Structure::SymmetricLower}, *structure))
+      program.markDefinite(a);
     if (!names.insert({word, {a, role, loc}}).second)
       return emitError(loc, "'") << word << "' has a meaning already";
   }
@@ -418,8 +432,7 @@ LogicalResult Parser::parseAssignment() {
   if (name.role == Name::Input)
     return emitError(loc, "cannot assign to the input '")
            << word << "'; declare it inout";
-  if (x->isNumber() || x->rows != name.value.rows ||
-      x->columns != name.value.columns)
+  if (x->rows != name.value.rows || x->columns != name.value.columns)
     return emitError(loc, "shapes do not match: '")
            << word << "' is " << describe(name.value) << ", but is assigned "
            << describe(*x);
@@ -429,7 +442,7 @@ LogicalResult Parser::parseAssignment() {
     return emitError(loc, "'")
            << word << "' is " << stringifyStructure(target.shape.getStructure())
            << " triangular, but what it is assigned is not";
-  program.assign(target, *x);
+  program.assign(target, program.materialize(*x));
   return success();
 }
 

@@ -150,6 +150,32 @@ Matrix Program::evaluate(const Expression &x) {
   return asMatrix(x) ? *asMatrix(x) : keep(x);
 }
 
+Matrix Program::evaluateOnce(const Expression &x) {
+  Expression mirror = x.transposed();
+  for (const auto &[known, result] : brackets)
+    if (known.terms == x.terms || known.terms == mirror.terms)
+      return known.terms == x.terms ? result : result.transposed();
+  Matrix result = keep(x);
+  return brackets.emplace_back(x, result).second;
+}
+
+Matrix Program::applyToScalar(const ScalarFunction &f, const Matrix &a) {
+  Matrix result = allocate(1, 1, Structure::General);
+  ApplyOp::create(builder, TypeRange(),
+                  map(1, 1, f).build({builder, builder.getLoc(), real}),
+                  a.array, result.array);
+  return result;
+}
+
+Expression Program::materialize(const Expression &x) {
+  if (!x.isNumber())
+    return x;
+  Matrix one =
+      applyToScalar([](ArrayRef<Scalar> unused) { return unused[0].number(1); },
+                    allocate(1, 1, Structure::General));
+  return Expression(one).scaled(x.terms[0].coefficient);
+}
+
 /// Vectors run along the rows of a right factor.
 Matrix Program::withContiguousRows(const Matrix &a) {
   if (!a.shape.isSymmetric() && !a.shape.getTransposed())
@@ -183,6 +209,13 @@ void Program::shorten(Term &term) {
   }
 }
 
+static bool reads(ArrayRef<Term> terms, const Matrix &target) {
+  return llvm::any_of(terms, [&](const Term &term) {
+    return llvm::any_of(
+        term.factors, [&](const Matrix &a) { return a.array == target.array; });
+  });
+}
+
 void Program::assign(const Matrix &target, Expression x) {
   // A column is computed as a row.
   if (x.columns == 1 && x.rows > 1)
@@ -199,12 +232,7 @@ void Program::assign(const Matrix &target, Expression x) {
   bool isUpdate = itself != x.terms.end();
   if (isUpdate)
     std::rotate(x.terms.begin(), itself, itself + 1);
-  bool overlaps = llvm::any_of(
-      ArrayRef(x.terms).drop_front(isUpdate), [&](const Term &term) {
-        return llvm::any_of(term.factors, [&](const Matrix &a) {
-          return a.array == target.array;
-        });
-      });
+  bool overlaps = reads(ArrayRef(x.terms).drop_front(isUpdate), target);
   Matrix result = overlaps
                       ? allocate(x.rows, x.columns, target.shape.getStructure())
                       : target;
@@ -215,6 +243,9 @@ void Program::assign(const Matrix &target, Expression x) {
     llvm::erase_if(*known, [&](const auto &entry) {
       return entry.first.array == target.array;
     });
+  llvm::erase_if(brackets, [&](const auto &entry) {
+    return reads(entry.first.terms, target);
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -228,7 +259,7 @@ Expression Program::multiply(const Expression &a, const Expression &b) {
   // An inner product is a scalar only once it is computed.
   auto asTerm = [&](const Expression &x) {
     return x.terms.size() > 1 || (x.isScalar() && x.terms[0].factors.size() > 1)
-               ? Term{1, {keep(x)}}
+               ? Term{1, {evaluateOnce(x)}}
                : x.terms[0];
   };
   Expression product;
@@ -278,23 +309,23 @@ Expression Program::factor(const Expression &symmetric) {
 }
 
 Expression Program::solve(const Expression &a, const Expression &b) {
-  if (a.getStructure() == Structure::SymmetricUpper) {
+  if (a.getStructure() == Structure::SymmetricUpper ||
+      (asMatrix(a) && definite.contains(asMatrix(a)->array))) {
     Expression r = factor(a);
     return solve(r, solve(r.transposed(), b));
   }
   Matrix t = evaluate(a);
-  if (a.isScalar()) {
-    Matrix inverse = allocate(1, 1, Structure::General);
-    Formula reciprocal =
-        map(1, 1, [](ArrayRef<Scalar> x) { return x[0].number(1) / x[0]; });
-    ApplyOp::create(builder, TypeRange(),
-                    reciprocal.build({builder, builder.getLoc(), real}),
-                    t.array, inverse.array);
-    return multiply(inverse, b);
-  }
+  if (a.isScalar())
+    return multiply(
+        applyToScalar([](ArrayRef<Scalar> x) { return x[0].number(1) / x[0]; },
+                      t),
+        b);
   Matrix right = evaluate(b),
          x = allocate(b.rows, b.columns, Structure::General);
   apply(Algebra::Solve, x, {Term{1, {t}}, Term{1, {right}}});
+  if (a.getStructure() == b.getStructure())
+    x.shape = MatrixAttr::get(builder.getContext(), b.rows, b.columns,
+                              b.getStructure(), /*transposed=*/false);
   return x;
 }
 

@@ -26,6 +26,8 @@ struct Matrix {
 struct Term {
   Real coefficient = 1;
   SmallVector<Matrix, 2> factors;
+
+  friend bool operator==(const Term &, const Term &) = default;
 };
 
 /// A sum of terms, which is computed only when it must be.
@@ -53,6 +55,10 @@ public:
 
   Matrix addArgument(ol::MatrixAttr shape, const Twine &meaning);
   Matrix addLocal(ol::MatrixAttr shape);
+  /// Has a division by this 1 x 1 matrix check that it is positive.
+  void markDefinite(const Matrix &a) { definite.insert(a.array); }
+  /// `x`, which if it is a number becomes a 1 x 1 matrix.
+  Expression materialize(const Expression &x);
   Expression multiply(const Expression &a, const Expression &b);
   /// X with a·X = b, for a triangular or a symmetric a.
   Expression solve(const Expression &a, const Expression &b);
@@ -67,6 +73,8 @@ public:
 private:
   Matrix allocate(int64_t rows, int64_t columns, ol::Structure structure);
   Matrix evaluate(const Expression &x);
+  Matrix evaluateOnce(const Expression &x);
+  Matrix applyToScalar(const ol::ScalarFunction &f, const Matrix &a);
   Matrix withContiguousRows(const Matrix &a);
   void shorten(Term &term);
   void apply(ol::Algebra algebra, const Matrix &target, ArrayRef<Term> terms);
@@ -77,6 +85,9 @@ private:
   SmallVector<std::pair<Matrix, Matrix>> copies, factors;
   /// Scratch that may be assigned to.
   DenseSet<Value> locals;
+  DenseSet<Value> definite;
+  /// Brackets that have been computed, so that X·X' shows its symmetry.
+  SmallVector<std::pair<Expression, Matrix>> brackets;
   /// 1 if a factorisation has failed.
   Value status;
 };

@@ -212,7 +212,14 @@ static FailureOr<double> evaluateStart(const Node &node) {
   FailureOr<Real> start = evaluateReal(node);
   if (failed(start))
     return failure();
-  return static_cast<double>(start->value());
+  auto rounded = static_cast<double>(start->value());
+  if (!std::isfinite(rounded))
+    return emitError(node.loc, "this number is too large");
+  // Intervals take a start of 24 bits to be exact.
+  return rounded == static_cast<float>(rounded) &&
+                 *start != Real(Rational::fromFloat(rounded))
+             ? std::nextafter(rounded, HUGE_VAL)
+             : rounded;
 }
 
 template <bool isScan>

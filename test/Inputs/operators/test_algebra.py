@@ -105,6 +105,30 @@ def test_updates_may_read_their_target(tmp_path):
     assert_close(compile_text(text, tmp_path)(c, v, outputs=[a]), expected)
 
 
+def test_numbers_mix_with_scalars(tmp_path):
+    text = "input a, x(3); output y(3), c; y = (1 - a) * x / (x' * x + 2); c = 0.5"
+    x = make("", 3, 1)
+    y, c = compile_text(text, tmp_path)(0.25, x)
+    assert_close(y, 0.75 * x / (x.T @ x + 2))
+    assert c == 0.5
+
+
+def test_brackets_keep_their_structure(tmp_path):
+    text = """inout A(5, 5); input B(5, 5); input U(5, 5) upper; output X(5, 5) upper
+        X = U \\ chol((A + B) * (A + B)'); A = A * B; A = (A + B)' * (A + B)"""
+    a, b, u = make("", 5, 5), 6 * np.eye(5), make("upper", 5, 5)
+    new, x = compile_text(text, tmp_path)(b, store("upper", u), outputs=[a, np.zeros((5, 5))])
+    assert_close(x, np.linalg.solve(u, np.linalg.cholesky((a + b) @ (a + b).T).T))
+    assert_close(new, (a @ b + b).T @ (a @ b + b))
+
+
+def test_size_one_has_a_status_too(tmp_path):
+    kernel = compile_text("input S(1, 1) spd; input b; output x; x = S \\ b", tmp_path)
+    assert kernel(4, 2) == 0.5 and kernel.status == 0
+    kernel(-4, 2)
+    assert kernel.status == 1
+
+
 def test_files_as_editors_save_them(tmp_path):
     text = "\ufeffINPUT A(2, 2) % a\r\n\r\nOutput C(2,2)\r\nC = A\u2019 ...\r\n + (A\r\n)"
     assert compile_text(text, tmp_path)([1, 2, 3, 4]).tolist() == [2, 5, 5, 8]

@@ -1,6 +1,7 @@
 """Intervals enclose what MPFR computes with 300 bits, and are not much wider than they must be."""
 
 import ctypes
+from fractions import Fraction
 
 import gmpy2
 import numpy as np
@@ -95,6 +96,28 @@ def test_restores_the_rounding_mode(compiler):
         LIBM.fesetround(0)
     assert mpfr(low) < 1 / mpfr(3) < mpfr(high) and high == np.nextafter(low, 1)
     assert kernel([-1, 1]).tolist() == [-np.inf, np.inf]
+
+
+@pytest.mark.parametrize(
+    "number", [Fraction(1, 10), 1 + Fraction(1, 10**25), 1 - Fraction(1, 10**25)]
+)
+@pytest.mark.parametrize("text", ["Fold(1, {}, a, x, a * x)", "Diag([{}, 3]) * Broadcast(2)"])
+def test_constants_are_rounded_outwards(text, number):
+    low, high = Kernel(text.format(number), "--type=interval")([1, 1])[:2]
+    assert low < number < high and high - low < 1e-15
+
+
+def test_unbounded_intervals_give_no_nan():
+    everything = [-np.inf, np.inf]
+    quotient = Kernel("Map(1, x, y, x * (1 / y))", "--type=interval")
+    assert quotient([0, 1], [-1, 1]).tolist() == everything
+    assert Kernel("Map(1, x, y, x / y)", "--type=interval")([1, np.inf], [1, np.inf])[1] == np.inf
+    assert Kernel("Map(2, x, sqrt(x))", "--type=interval")([-2, -1, -1, 4]).tolist() == [0, 0, 0, 2]
+
+
+def test_threads_in_exported_c():
+    kernel = Kernel("Map(65536, x, x + 1)", "--type=interval", "--threads=2", compiler="gcc")
+    assert (kernel(np.full(2 * 65536, 1e-30)).reshape(-1, 2) == [1, np.nextafter(1, 2)]).all()
 
 
 def test_truth_may_be_unknown():

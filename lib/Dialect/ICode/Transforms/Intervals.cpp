@@ -129,7 +129,8 @@ Value Widener::constant(const Real &x) {
   return bounds;
 }
 
-/// The hull of the products or the quotients of all pairs of bounds.
+/// The hull of the products or the quotients of all pairs of bounds. A
+/// corner such as 0·∞ leaves it unbounded.
 Value Widener::overCorners(ol::ScalarKind kind, Value a, Value b) {
   Value hull;
   for (int64_t i : {0, 1})
@@ -139,7 +140,7 @@ Value Widener::overCorners(ol::ScalarKind kind, Value a, Value b) {
             corner = apply(kind, {left, pick(b, j, j)});
       hull = hull ? apply(Max, {hull, corner}) : corner;
     }
-  return hull;
+  return apply(Smaller, {apply(Infinity, {}), hull});
 }
 
 Value Widener::multiply(Value a, Value b) {
@@ -171,7 +172,8 @@ Value Widener::magnitude(Value a) {
 
 /// With s ≥ √l, l/s ≤ √l. What is negative in a is left out.
 Value Widener::root(Value a) {
-  Value bounds = flip(a), above = apply(Sqrt, bounds), zero = splat(0);
+  Value zero = splat(0), bounds = apply(Max, {flip(a), zero}),
+        above = apply(Sqrt, bounds);
   Value reachesZero = apply(LessEqual, {bounds, zero});
   return pick(apply(Select, {reachesZero, zero, apply(Div, {a, above})}), above,
               0, 3);
@@ -248,11 +250,21 @@ void Widener::widenAddress(Access op) {
   }
 }
 
-/// Only an entry of few bits, such as 1/2, is taken to be exact.
+/// Only an entry of few bits, such as 1/2, is taken to be exact, and only if
+/// no constant merely rounds to such a number.
 Value Widener::widenTable(TableOp op) {
+  auto isShort = [](long double x) { return x == static_cast<float>(x); };
+  auto deceives = [&](const Real &x) {
+    return isShort(x.value()) && x != Real(Rational::fromFloat(x.value()));
+  };
+  // Roots of unity of a higher order have cosines that round to 1.
+  bool isPlain = op.getOrder() <= 1 << 30;
+  if (op.getValues())
+    for (const Constant &c : op.getValuesAttr().getValues())
+      isPlain &= !deceives(c.re) && !deceives(c.im);
   std::vector<Constant> bounds;
   for (Field reals; long double entry : op.evaluate(reals)) {
-    auto [low, high] = enclose(entry, entry == static_cast<float>(entry));
+    auto [low, high] = enclose(entry, isPlain && isShort(entry));
     bounds.insert(bounds.end(), {low, high});
   }
   int64_t size = std::ssize(bounds);
@@ -394,6 +406,11 @@ LogicalResult Widener::widen(Block &block, bool setsRounding) {
     } else {
       return op->emitOpError("has no form on intervals");
     }
+  }
+  if (setsRounding && signs.use_empty()) {
+    Operation *negation = signs.getDefiningOp()->getOperand(0).getDefiningOp();
+    signs.getDefiningOp()->erase();
+    negation->erase();
   }
   signs = outerSigns;
   return success();
