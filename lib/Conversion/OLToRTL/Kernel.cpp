@@ -122,11 +122,11 @@ static OwningOpRef<ModuleOp> lowerToICode(Value formula) {
   pm.addPass(createSigmaToICode());
   // What only moves and scales has become a loop that copies.
   pm.addPass(icode::createUnroll({.loopOps = Size::limit}));
+  if (failed(pm.run(*module)))
+    return nullptr;
   RewritePatternSet patterns(loc.getContext());
   patterns.add(foldLookup);
-  if (failed(pm.run(*module)) ||
-      failed(applyPatternsGreedily(*module, std::move(patterns))))
-    return nullptr;
+  (void)applyPatternsGreedily(*module, std::move(patterns));
   pm.clear();
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createCSEPass());

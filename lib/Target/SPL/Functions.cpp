@@ -215,11 +215,12 @@ static FailureOr<double> evaluateStart(const Node &node) {
   auto rounded = static_cast<double>(start->value());
   if (!std::isfinite(rounded))
     return emitError(node.loc, "this number is too large");
-  // Intervals take a start of 24 bits to be exact.
-  return rounded == static_cast<float>(rounded) &&
-                 *start != Real(Rational::fromFloat(rounded))
-             ? std::nextafter(rounded, HUGE_VAL)
-             : rounded;
+  // Intervals take a start of 24 bits to be exact, so no other becomes one.
+  Real excess = start->plusRounded(-Real(Rational::fromFloat(rounded)));
+  return rounded != static_cast<float>(rounded) || excess.isZero()
+             ? rounded
+             : std::nextafter(rounded,
+                              excess.isNegative() ? -HUGE_VAL : HUGE_VAL);
 }
 
 template <bool isScan>
