@@ -70,8 +70,8 @@ static PyObject *run(PyObject *module, PyObject *const *arguments,
       PyCapsule_GetPointer(total ? arguments[0] : NULL, capsuleName);
   if (!kernel)
     return NULL;
-  Py_buffer buffers[SpiralMaxArrays];
-  void *pointers[SpiralMaxArrays];
+  Py_buffer buffers[SPIRAL_MAX_ARRAYS];
+  void *pointers[SPIRAL_MAX_ARRAYS];
   size_t held = 0, count = 0;
   for (const SpiralArray *array;
        !PyErr_Occurred() && (array = spiralGetArray(kernel, held));) {

@@ -41,7 +41,7 @@ typedef void (*SpiralFunction)(void);
 SpiralFunction spiralGetFunction(const SpiralKernel *kernel);
 
 /* A kernel has one output, and so many arrays at most. */
-enum { SpiralMaxArrays = 16 };
+#define SPIRAL_MAX_ARRAYS 16
 
 /* Calls the kernel on `count` vectors that follow each other in each of the
  * `arrays`. Returns 0, or ENOMEM if there is no memory for the scratch. */

@@ -58,9 +58,9 @@ void SpiralKernel::readStatistics(const std::string &text) {
   if (!list || list->size() < 2)
     throw std::runtime_error(
         "the compiler's statistics are not of this version");
-  if (list->size() > SpiralMaxArrays)
+  if (list->size() > SPIRAL_MAX_ARRAYS)
     throw std::runtime_error("error: the library calls kernels with at most " +
-                             std::to_string(SpiralMaxArrays - 1) +
+                             std::to_string(SPIRAL_MAX_ARRAYS - 1) +
                              " inputs; use spiral-compile");
   scratchBytes = scratch;
   hasThreads = threads > 1;
@@ -104,7 +104,7 @@ SpiralKernel::~SpiralKernel() { std::free(spare); }
 template <typename At, typename... Pointers>
 static void callWith(SpiralFunction function, size_t count, At at,
                      void *scratch, Pointers... first) {
-  if constexpr (sizeof...(first) < SpiralMaxArrays)
+  if constexpr (sizeof...(first) < SPIRAL_MAX_ARRAYS)
     if (sizeof...(first) < count)
       return callWith(function, count, at, scratch, first...,
                       at(sizeof...(first)));

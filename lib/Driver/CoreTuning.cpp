@@ -110,7 +110,8 @@ LogicalResult Explorer::enumerate() {
              point.at("iterative") == "true", true});
         return 0.0;
       },
-      [&] { return getSecondsLeft() <= 0 && !report.designs.empty(); }};
+      [&] { return getSecondsLeft() <= 0 && !report.designs.empty(); },
+      std::mt19937_64(line.tuning.seed)};
   search::searchExhaustively(landscape);
   if (getSecondsLeft() <= 0)
     llvm::WithColor::warning(llvm::errs(), "spiral-tune")

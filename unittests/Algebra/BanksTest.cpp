@@ -14,12 +14,11 @@
 using namespace spiral;
 
 TEST(Banks, NoBeatUsesABankTwice) {
-  std::mt19937 random(1);
   for (int64_t width : {1, 2, 3, 4, 7, 12, 32})
     for (int64_t beats : {1, 2, 5, 64}) {
       std::vector<int64_t> sources(width * beats);
       std::iota(sources.begin(), sources.end(), 0);
-      std::ranges::shuffle(sources, random);
+      std::ranges::shuffle(sources, std::mt19937(sources.size()));
       BankPlan plan(sources, width);
       std::set<std::pair<int64_t, int64_t>> writes, reads;
       for (int64_t i = 0; i < width * beats; ++i) {

@@ -366,8 +366,10 @@ LogicalResult Parser::parseDeclaration(Name::Role role) {
     rest = rest.drop_front(word.size());
     FailureOr<int64_t> rows = 1, columns = 1;
     if (consume("(")) {
-      if (failed(rows = parseSize()) ||
-          (consume(",") && failed(columns = parseSize())))
+      rows = parseSize();
+      if (succeeded(rows) && consume(","))
+        columns = parseSize();
+      if (failed(rows) || failed(columns))
         return failure();
       if (!consume(")"))
         return expected("')'");

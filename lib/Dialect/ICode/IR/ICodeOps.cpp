@@ -22,9 +22,10 @@
 using namespace spiral;
 using namespace spiral::icode;
 // The generated parsers use these.
-// NOLINTNEXTLINE(misc-unused-using-decls)
+// NOLINTBEGIN(misc-unused-using-decls)
 using ol::parseLoop, ol::parseReal, ol::parseTableKind, ol::printLoop;
 using ol::parseSameTypes, ol::printSameTypes;
+// NOLINTEND(misc-unused-using-decls)
 
 static void printReal(AsmPrinter &printer, const Real &value) {
   printer.getStream() << value;

@@ -152,9 +152,12 @@ double ZTestOp::getNominalFlops() { return 4.0 * getSize(); }
 // By bisection on erfc(z/√2) = alpha.
 long double ZTestOp::getQuantile() {
   long double alpha = getAlpha().getValues()[0].re.value(), low = 0, high = 160;
-  for (long double z = high / 2; low < z && z < high; z = (low + high) / 2)
+  constexpr int halvings = 160;
+  for (int step = 0; step < halvings; ++step) {
+    long double z = (low + high) / 2;
     (std::erfc(z / std::numbers::sqrt2_v<long double>) > alpha ? low : high) =
         z;
+  }
   return low;
 }
 

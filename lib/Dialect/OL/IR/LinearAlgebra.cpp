@@ -176,9 +176,12 @@ static Signal evaluateStatement(Op op, ArrayRef<Signal> inputs) {
   return result;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the interface says so.
 Signals AlgebraOp::evaluate(Signals x, Evaluation &) {
   return {evaluateStatement(*this, x)};
 }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 Signals AlgebraTilesOp::evaluate(Signals x, Evaluation &) {
   return {evaluateStatement(*this, x)};
 }

@@ -291,7 +291,7 @@ Formula ol::pointwise(Size n) { return bilinear<PointwiseOp>(n, n.value()); }
 template <typename Op, typename... Attributes>
 static Formula withFunction(Size columns, int64_t inputs, Size rows,
                             int64_t arguments, ScalarFunction f,
-                            Attributes... attributes) {
+                            const Attributes &...attributes) {
   return Formula([=, f = std::move(f)](const Site &site) -> Value {
     ImplicitLocOpBuilder builder(site.loc, site.builder);
     auto op = Op::create(

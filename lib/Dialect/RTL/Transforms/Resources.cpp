@@ -56,7 +56,8 @@ static Resources countCell(Operation *op) {
         auto [narrow, wide] =
             std::minmax({bitsOf(product.getLhs()), bitsOf(product.getRhs())});
         cell.multipliers = 1;
-        area.dsps = divideCeil(narrow - 1, 17) * divideCeil(wide - 1, 24);
+        area.dsps =
+            int64_t{divideCeil(narrow - 1, 17)} * divideCeil(wide - 1, 24);
       })
       .Case(
           [&](RegOp reg) { area.flipFlops = cell.registerBits = bitsOf(reg); })
