@@ -268,7 +268,8 @@ static LogicalResult checkLowerable(ApplyOp apply) {
     else if (isa<TensorOp, DirectSumOp>(op) && isGeneral(op->getResult(0)) &&
              (llvm::any_of(type.getInputs(), isComplex) ||
               llvm::any_of(type.getOutputs(), isComplex)))
-      result = op->emitError("a nonlinear operator can be repeated or summed "
+      result = op->emitError("an operator that is nonlinear or has several "
+                             "outputs can be repeated or summed "
                              "only between reals; use RC");
   });
   return result;
