@@ -53,8 +53,11 @@ th, td { border-top: 1px solid #8884; padding: .2rem .5rem; text-align: right; }
 hollow ones are estimated. The line joins the designs that no other beats in both, with their block
 RAMs of 18 kbit and DSP blocks.</p>
 <table>
-<tr><th>Width<th>Radix<th>Reuse<th>Cycles per frame<th>Latency<th>Slices<th>LUTs<th>Flip-flops<th>Block RAMs<th>DSPs<th>Area from
-{{#designs}}<tr{{#pareto}} class="front"{{/pareto}}><td>{{width}}<td>{{radix}}<td>{{reuse}}<td>{{cycles_per_frame}}<td>{{latency}}<td>{{slices}}<td>{{luts}}<td>{{flip_flops}}<td>{{block_rams}}<td>{{dsps}}<td>{{area_from}}
+<tr><th>Width<th>Radix<th>Reuse<th>Cycles per frame<th>Latency
+<th>Slices<th>LUTs<th>Flip-flops<th>Block RAMs<th>DSPs<th>Area from
+{{#designs}}<tr{{#pareto}} class="front"{{/pareto}}><td>{{width}}<td>{{radix}}<td>{{reuse}}
+<td>{{cycles_per_frame}}<td>{{latency}}<td>{{slices}}<td>{{luts}}
+<td>{{flip_flops}}<td>{{block_rams}}<td>{{dsps}}<td>{{area_from}}
 {{/designs}}
 </table>
 </body>

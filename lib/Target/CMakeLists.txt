@@ -24,6 +24,7 @@ spiral_add_library(SpiralTargetSPL
   SPL/Import.cpp
   SPL/Macros.cpp
   SPL/Numbers.cpp
+  SPL/Operator.cpp
   SPL/Parser.cpp
   SPL/RuleFiles.cpp
   SPL/UserRule.cpp

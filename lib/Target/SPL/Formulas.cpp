@@ -155,24 +155,6 @@ Translator::Result Translator::diag(const Node &node) {
 // Combinators
 //===----------------------------------------------------------------------===//
 
-void Operator::close(Elements elements) {
-  if (input != Elements::Open || elements == Elements::Open)
-    return;
-  formula =
-      elements == Elements::Real ? formula.onReals() : formula.onComplex();
-  input = output = elements;
-}
-
-Operator Operator::withPorts(Formula formula, const Ports &inputs,
-                             const Ports &outputs) {
-  Operator a{std::move(formula), inputs[0].first,
-             outputs[0].first,   inputs[0].second,
-             outputs[0].second,  static_cast<int>(inputs.size())};
-  if (!llvm::all_equal(inputs) || outputs.size() > 1)
-    std::tie(a.unevenInputs, a.unevenOutputs) = std::pair(inputs, outputs);
-  return a;
-}
-
 static LogicalResult checkOneOutput(const Node &node, const Operator &a,
                                     StringRef context) {
   if (a.getOutputs().size() == 1)
@@ -197,60 +179,6 @@ static LogicalResult checkSizes(const Node &node, const Operator &a) {
     return success();
   return emitError(node.loc, "size ")
          << largest.value() << " exceeds the limit of 2^39 elements";
-}
-
-static StringRef describe(Elements elements) {
-  return elements == Elements::Real ? "reals" : "complex numbers";
-}
-
-/// a·b, whose sizes fit.
-static FailureOr<Operator> compose(const Node &node, Operator a, Operator b) {
-  a.close(b.output);
-  b.close(a.input);
-  if (a.input != b.output)
-    return emitError(node.loc, "this factor gives ")
-           << describe(b.output) << ", but the one to its left takes "
-           << describe(a.input);
-  return Operator{std::move(a.formula) * b.formula,
-                  b.columns,
-                  a.rows,
-                  b.input,
-                  a.output,
-                  b.inputs,
-                  b.takesDiagonal};
-}
-
-static std::string describe(const Operator::Ports &ports) {
-  return llvm::join(llvm::map_range(ports,
-                                    [](auto port) {
-                                      return std::to_string(
-                                                 port.first.value()) +
-                                             " " + describe(port.second).str();
-                                    }),
-                    " and ");
-}
-
-/// a·b, where one is uneven.
-static FailureOr<Operator> composePorts(const Node &node, Operator a,
-                                        Operator b) {
-  a.close(b.output);
-  b.close(a.input);
-  if (a.getInputs() != b.getOutputs())
-    return emitError(node.loc, "this factor gives ")
-           << describe(b.getOutputs()) << ", but the one to its left takes "
-           << describe(a.getInputs());
-  return Operator::withPorts(a.formula * b.formula, b.getInputs(),
-                             a.getOutputs());
-}
-
-/// I ⊗ a or a ⊗ I, for an uneven a.
-static Operator repeatPorts(const Operator &a, Size count, bool isInterleaved) {
-  Operator::Ports inputs = a.getInputs(), outputs = a.getOutputs();
-  for (auto &port : llvm::concat<std::pair<Size, Elements>>(inputs, outputs))
-    port.first = port.first * count;
-  return Operator::withPorts(isInterleaved ? tensor(a.formula, I(count))
-                                           : tensor(I(count), a.formula),
-                             inputs, outputs);
 }
 
 /// A × B × ..., or with `sharesInputs` x to (A·x, B·x, ...).
@@ -288,55 +216,6 @@ Translator::Result Translator::sideBySide(const Node &node) {
     return (Formula(product) * copies).build(site);
   });
   return Operator::withPorts(fork, inputs, outputs);
-}
-
-/// a × I, where the second input is a diagonal for the output of a.
-static Operator besideDiagonal(Operator a) {
-  Operator diagonal{I(a.rows), a.rows, a.rows};
-  diagonal.close(a.output);
-  a.formula = cartesian(a.formula, diagonal.formula);
-  a.inputs = 2;
-  return a;
-}
-
-/// a ⊗ b
-static FailureOr<Operator> multiplyOut(const Node &node, Operator a,
-                                       Operator b) {
-  if (a.input == a.output && b.input == b.output) {
-    a.close(b.input);
-    b.close(a.input);
-    if (a.input == b.input)
-      return Operator{tensor(a.formula, b.formula),
-                      a.columns * b.columns,
-                      a.rows * b.rows,
-                      a.input,
-                      a.output,
-                      std::max(a.inputs, b.inputs)};
-  }
-  // One operand acts after the other, in the order in which the elements fit.
-  auto first = [&](Size count) {
-    return Operator{tensor(a.formula, I(count)),
-                    a.columns * count,
-                    a.rows * count,
-                    a.input,
-                    a.output,
-                    a.inputs};
-  };
-  auto second = [&](Size count) {
-    return Operator{tensor(I(count), b.formula),
-                    count * b.columns,
-                    count * b.rows,
-                    b.input,
-                    b.output,
-                    b.inputs};
-  };
-  bool isLeftLast = a.input == Elements::Open || b.input == Elements::Open ||
-                    a.input == b.output;
-  if (!isLeftLast && b.input != a.output)
-    return emitError(node.loc, "in this tensor product, neither operand takes "
-                               "the elements that the other gives");
-  return isLeftLast ? compose(node, first(b.rows), second(a.columns))
-                    : compose(node, second(a.rows), first(b.columns));
 }
 
 Translator::Result Translator::tensorOf(const Node &node) {

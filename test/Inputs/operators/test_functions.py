@@ -43,6 +43,15 @@ def test_polynomials(n, tree):
     check(f"Poly({n})", [n + 1, 1], lambda a, x: np.polyval(a[::-1], x), f"--rule-tree={tree}")
 
 
+@pytest.mark.parametrize("name", ["Dot", "Chebyshev"])
+def test_folds_take_lanes_and_threads(name):
+    def count_loads(lanes):
+        return Kernel(f"{name}(4096)", f"--vectorize={lanes}").statistics["instructions"]["loads"]
+
+    assert count_loads(1) >= 8192 and count_loads(4) < 2100
+    assert Kernel(f"{name}(2^20)", "--threads=2").statistics["threads"] == 2
+
+
 def test_inside():
     normals, bounds = RANDOM.integers(-9, 9, (11, 3)), RANDOM.integers(1, 9, 11)
     kernel = Kernel(f"Inside({normals.tolist()}, {bounds.tolist()})")
