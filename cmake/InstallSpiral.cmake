@@ -12,7 +12,13 @@ install(TARGETS ${exports} EXPORT SpiralTargets
 install(FILES include/CAPI/spiral.h DESTINATION include)
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include/spiral
   FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.inc
-  REGEX "/include/+(CAPI|CMakeFiles|reference)$" EXCLUDE)
+  REGEX "/include/+(CAPI|CMakeFiles|FFTW|reference)$" EXCLUDE)
+
+# These have the names of FFTW's files, and so are off the usual search paths.
+get_property(fftw GLOBAL PROPERTY SPIRAL_FFTW_LIBRARIES)
+install(TARGETS ${fftw} LIBRARY DESTINATION lib/spiral/fftw)
+install(FILES include/FFTW/fftw3.h DESTINATION include/spiral/fftw)
+
 install(DIRECTORY docs examples DESTINATION share/doc/spiral-mlir)
 install(FILES README.md LICENSE DESTINATION share/doc/spiral-mlir)
 

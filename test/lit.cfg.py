@@ -45,6 +45,7 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%root", str(tests.parent)),
     ("%built", str(build)),
+    ("%fftw", str((build / "lib" / "fftw").resolve())),
 ]
 
 if platform.machine() == "x86_64":
@@ -53,7 +54,8 @@ if platform.machine() == "x86_64":
     config.available_features.update({"avx2", "avx512f"}.intersection(flags))
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").exists():
     config.available_features.add("qemu-aarch64")
-config.available_features.update(filter(shutil.which, ["iverilog", "ptxas", "verilator", "yosys"]))
+programs = ["fftw-wisdom", "iverilog", "octave-cli", "ptxas", "verilator", "yosys"]
+config.available_features.update(filter(shutil.which, programs))
 if any(build.glob("venv/lib/*/site-packages/pycde")):
     config.available_features.add("circt")
     config.environment["CIRCT_PYTHON"] = str(build / "venv" / "bin" / "python")

@@ -135,7 +135,7 @@ typedef fftw_read_char_func fftwf_read_char_func;
   P##plan GURU##split_dft_c2r(SPIRAL_FFTW_DIMS(DIM), REAL *ri, REAL *ii,       \
                               REAL *out, unsigned flags);
 
-/* Other arrays may have any alignment, but are in place only if the plan is. */
+/* Other arrays than those of the plan may have any alignment. */
 #define SPIRAL_FFTW_PLANS(P, REAL)                                             \
   void P##execute(P##plan plan);                                               \
   void P##execute_dft(P##plan plan, P##complex *in, P##complex *out);          \

@@ -8,6 +8,7 @@
 #include "Reduce.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 Plan createPlan(Problem *problem) {
   Step *steps;
@@ -22,6 +23,8 @@ Plan createPlan(Problem *problem) {
   plan->only = single ? steps->transform : NULL;
   plan->arrays = problem->arrays;
   plan->steps = steps;
+  plan->inPlace = isInPlace(problem);
+  plan->input = rangeOf(&problem->shape, Input, widthOf(problem, Input));
   atomic_init(&plan->owners, 1);
   return plan;
 }
@@ -54,8 +57,25 @@ __attribute__((noinline)) static void runOn(Plan plan, Real *ri, Real *ii,
   runSteps(plan->steps, &arrays, 0);
 }
 
+/// FFTW forbids running an out-of-place plan in place, but it often works
+/// there, and Octave does it when it measures.
+__attribute__((noinline)) static void runOnCopy(Plan plan, Real *array) {
+  ptrdiff_t reals = plan->input.end - plan->input.begin;
+  Real *copy = API(alloc_real)(reals);
+  if (!copy) {
+    fputs("fftw: no memory to run an out-of-place plan in place\n", stderr);
+    abort();
+  }
+  memcpy(copy, array + plan->input.begin, reals * sizeof(Real));
+  Real *in = copy - plan->input.begin;
+  runOn(plan, in, in, array, array);
+  API(free)(copy);
+}
+
 static inline void executeOn(Plan plan, void *in, void *out) {
-  if (plan->only)
+  if (in == out && !plan->inPlace && plan->steps)
+    runOnCopy(plan, in);
+  else if (plan->only)
     sfft_execute(plan->only, out, in);
   else
     runOn(plan, in, in, out, out);

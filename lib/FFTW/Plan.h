@@ -16,6 +16,8 @@ struct API(plan_s) {
   const sfft_plan *only;
   Arrays arrays;
   Step *steps;
+  bool inPlace;
+  Range input;
   atomic_size_t owners;
 };
 

@@ -116,17 +116,19 @@ bool hasDistinctInputs(const Shape *shape) {
   return true;
 }
 
-/// The offsets from `begin` up to `end` hold all the reals of an array.
-typedef struct {
-  ptrdiff_t begin, end;
-} Range;
-
 static void extend(Range *range, const Dimension *dimension, Place place) {
   int halving = place == Input ? SFFT_IPRDFT : SFFT_PRDFT;
   ptrdiff_t length = dimension->transform == halving ? spectrumLength(dimension)
                                                      : dimension->n;
   ptrdiff_t reach = (length - 1) * dimension->strides[place];
   *(reach < 0 ? &range->begin : &range->end) += reach;
+}
+
+Range rangeOf(const Shape *shape, Place place, int width) {
+  Range range = {0, width};
+  for (int i = 0; i < shape->count; ++i)
+    extend(&range, &shape->at[i], place);
+  return range;
 }
 
 int countIndependent(const Shape *shape, int inputWidth, int outputWidth) {

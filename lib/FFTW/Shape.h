@@ -53,6 +53,13 @@ void layOutBuffer(Shape *shape, int width);
 /// both places, and puts last the two that are densest in `from` and in `to`.
 void arrangeLoops(Shape *shape, Place from, Place to);
 
+/// The offsets from `begin` up to `end` hold all the reals of an array.
+typedef struct {
+  ptrdiff_t begin, end;
+} Range;
+
+Range rangeOf(const Shape *shape, Place place, int width);
+
 /// Whether each element has the same address in the input and the output.
 bool hasOneLayout(const Shape *shape);
 
