@@ -4,6 +4,7 @@ project(Spiral VERSION 0.1.0 LANGUAGES C CXX)
 option(SPIRAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 option(SPIRAL_BUILD_PYTHON "Build the Python package" ${SPIRAL_BUILD_TESTS})
+option(SPIRAL_BUILD_FFTW "Build the libraries with FFTW's interface" ${SPIRAL_BUILD_TESTS})
 option(SPIRAL_INSTALL "Make rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)

@@ -2,6 +2,7 @@
 
 import ctypes
 import math
+import functools
 import os
 import subprocess
 import sys
@@ -173,10 +174,22 @@ def generate(problem: Problem, command: list[str], folder: Path, out: Array, sig
     return Call(address(ctypes.CDLL(str(library)), "kernel"), out.ctypes.data, signal.ctypes.data)
 
 
-def plan(problem: Problem, library_path: str, threads: int, out: Array, signal: Array) -> Call:
-    """Plans by measuring, in a library with FFTW's interface. This overwrites the arrays."""
+@functools.cache
+def load_apart(path: Path) -> ctypes.CDLL:
+    """Loads a library in a namespace of its own, as it has the name of FFTW's."""
+    dlmopen = ctypes.CDLL(None)["dlmopen"]
+    dlmopen.restype = ctypes.c_void_p
+    handle = dlmopen(ctypes.c_long(-1), bytes(path), os.RTLD_NOW)
+    return ctypes.CDLL(str(path), handle=handle or sys.exit(f"cannot load {path}"))
+
+
+def plan(problem: Problem, name: str | Path, threads: int, out: Array, signal: Array) -> Call:
+    """Plans by measuring, in a library with FFTW's interface. This overwrites the arrays.
+
+    Ours is given by its `Path`.
+    """
     # The peers export the same symbols, and each must call its own.
-    library = ctypes.CDLL(library_path, mode=os.RTLD_DEEPBIND)
+    library = load_apart(name) if isinstance(name, Path) else ctypes.CDLL(name, os.RTLD_DEEPBIND)
     prefix = "fftwf" if problem.precision == "f32" else "fftw"
     if threads > 1:
         library[f"{prefix}_init_threads"]()

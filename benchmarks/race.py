@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 from contestants import COSINES, SUITES, TARGETS, Call, Problem, generate, plan
 
-OURS, TUNED, SERIAL = "Spiral", "tuned", "serial"
+OURS, TUNED, SERIAL, LIBRARY = "Spiral", "tuned", "serial", "library"
 HERE = Path(__file__).parent
 
 
@@ -69,12 +69,12 @@ class Result:
 
     def speedup(self, name: str) -> float:
         """Of one of our contestants over the fastest peer."""
-        peers = self.nanoseconds.keys() - {OURS, TUNED, SERIAL}
+        peers = self.nanoseconds.keys() - {OURS, TUNED, SERIAL, LIBRARY}
         return min(self.ratio(name, peer) for peer in peers)
 
     @property
     def ours(self) -> list[str]:
-        return [name for name in self.nanoseconds if name in (OURS, TUNED)]
+        return [name for name in self.nanoseconds if name in (OURS, TUNED, LIBRARY)]
 
     def __str__(self) -> str:
         rates = "  ".join(f"{name} {self.gflops(name):6.1f}" for name in self.nanoseconds)
@@ -83,6 +83,8 @@ class Result:
         line = f"{title}  {rates} Gflop/s  {speedups}"
         if SERIAL in self.nanoseconds:
             line += f"  {self.ratio(OURS, SERIAL):.2f}x serial"
+        if LIBRARY in self.nanoseconds:
+            line += f"  {self.ratio(LIBRARY, OURS):.2f}x the kernel"
         if self.bandwidth:
             # Each of two stages reads and writes the vector.
             traffic = 4 * self.problem.size * (8 if self.problem.precision == "f32" else 16)
@@ -107,6 +109,9 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
     if options.tune is not None:
         tuner = [command[0].replace("spiral-compile", "spiral-tune"), *command[1:]]
         calls[TUNED] = generate(problem, tuner + shlex.split(options.tune), folder, out, signal)
+    if options.library:
+        ours = HERE.parent / "build/lib/fftw" / peers["FFTW"]
+        calls[LIBRARY] = plan(problem, ours, options.threads, out, signal)
     calls |= {
         name: plan(problem, path, options.threads, out, signal) for name, path in peers.items()
     }
@@ -157,10 +162,13 @@ def summarize(series: list[Result], suite: str | None) -> None:
         speedups = [result.speedup(name) for result in series]
         mean, worst = statistics.geometric_mean(speedups), min(speedups)
         target = TARGETS[precision, name == TUNED].get(suite or "")
+        remark = f" (target {target}x)" if target else ""
+        if name == LIBRARY:
+            share = statistics.geometric_mean(result.ratio(LIBRARY, OURS) for result in series)
+            remark = f"; {share:.2f}x the kernels"
         print(
-            f"{precision}{', tuned' if name == TUNED else ''}: "
-            f"geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x"
-            + (f" (target {target}x)" if target else "")
+            f"{precision}{'' if name == OURS else ', ' + name}: "
+            f"geometric mean {mean:.2f}x the fastest peer, worst {worst:.2f}x{remark}"
         )
 
 
@@ -191,6 +199,9 @@ def parse_options() -> argparse.Namespace:
     add_generator_options(parser, rounds=31)
     parser.add_argument(
         "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"
+    )
+    parser.add_argument(
+        "--library", action="store_true", help="race our library with FFTW's interface too"
     )
     parser.add_argument("--threads", type=int, default=1, help="for all contestants")
     parser.add_argument("--plot", type=Path, help="the image to draw")

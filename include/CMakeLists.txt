@@ -29,6 +29,10 @@ spiral_tablegen(Dialect/OL/IR/OLBase.td
 spiral_tablegen(Dialect/OL/IR/OLInterfaces.td
   Dialect/OL/IR/OLInterfaces.h.inc "-gen-op-interface-decls"
   Dialect/OL/IR/OLInterfaces.cpp.inc "-gen-op-interface-defs")
+spiral_tablegen(Dialect/OL/IR/FamilyOps.td
+  Dialect/OL/IR/FamilyOps.h.inc "-gen-op-decls"
+  Dialect/OL/IR/FamilyOps.cpp.inc "-gen-op-defs"
+  reference/families.md "-gen-op-doc")
 spiral_passes(Dialect/OL/Transforms OL)
 
 spiral_dialect(Sigma sigma)

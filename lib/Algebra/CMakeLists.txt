@@ -6,6 +6,7 @@ spiral_add_library(SpiralAlgebra
   Index.cpp
   IndexTable.cpp
   NumberTheory.cpp
+  Polynomial.cpp
   Rational.cpp
   Table.cpp
   Wavelets.cpp)

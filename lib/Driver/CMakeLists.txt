@@ -15,12 +15,13 @@ spiral_add_library(SpiralDriver
   Derivation.cpp
   Explanation.cpp
   KernelEvaluator.cpp
+  LibraryCommand.cpp
   Offloading.cpp
   RemoteTuning.cpp
   Shapes.cpp
   Translations.cpp
   Tuning.cpp
-  LINK SpiralExecution SpiralPipelines SpiralTargetC SpiralTargetHardware SpiralTargetNotation
+  LINK SpiralExecution SpiralLibrary SpiralPipelines SpiralTargetC SpiralTargetHardware SpiralTargetNotation
     SpiralTargetLA)
 target_include_directories(SpiralDriver SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS

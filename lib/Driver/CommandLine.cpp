@@ -332,6 +332,69 @@ static Error parseValue(const Arg *flag, CommandLine &line) {
   return Error::success();
 }
 
+static Error parseSizes(const Arg *flag, int64_t most,
+                        std::vector<int64_t> &sizes) {
+  sizes.clear();
+  StringRef text = StringRef(flag->getValue()).trim();
+  if (text.equals_insensitive("none"))
+    return Error::success();
+  for (StringRef word : llvm::split(text, ','))
+    if (word.trim().getAsInteger(10, sizes.emplace_back()) ||
+        sizes.back() < 2 || sizes.back() > most)
+      return invalid(flag, "expected sizes from 2 to " + Twine(most) +
+                               " with commas between them, or none");
+  return Error::success();
+}
+
+static Error parseLibraryFlag(const Arg *flag, CommandLine &line) {
+  switch (flag->getOption().getID()) {
+  case OPT_INPUT:
+  case OPT_library:
+    return Error::success();
+  case OPT_name:
+  case OPT_vectorize:
+    return parseValue(flag, line);
+  case OPT_output:
+    return parseText(flag, line.output);
+  case OPT_radices:
+    return parseSizes(flag, LibraryOptions::largestRadix,
+                      line.library->radices);
+  case OPT_kernels:
+    return parseSizes(flag, LibraryOptions::largestKernel,
+                      line.library->kernels);
+  case OPT_type:
+    line.precisions.clear();
+    for (StringRef word : llvm::split(flag->getValue(), ',')) {
+      std::string type = word.trim().lower();
+      if ((type != "f64" && type != "f32") ||
+          llvm::is_contained(line.precisions, type))
+        return invalid(flag, "a library takes f64, f32 or f64,f32");
+      line.precisions.push_back(type);
+    }
+    return Error::success();
+  default:
+    return createStringError(flag->getSpelling().rtrim('=') +
+                             " does not apply to a library");
+  }
+}
+
+static Error parseLibrary(const InputArgList &list, bool tunes,
+                          CommandLine &line) {
+  if (tunes)
+    return createStringError(
+        "a library tunes itself when it plans; generate it "
+        "with spiral-compile");
+  line.library.emplace();
+  line.precisions = {"f64"};
+  for (const Arg *flag : list)
+    if (Error error = parseLibraryFlag(flag, line))
+      return error;
+  if (line.output.empty() || line.output == "-")
+    return createStringError(
+        "--library needs a folder for its files: -o FOLDER");
+  return Error::success();
+}
+
 llvm::Expected<std::optional<CommandLine>>
 CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
   FlagTable table;
@@ -375,6 +438,14 @@ CommandLine::parse(ArrayRef<const char *> arguments, bool tunes) {
                    .cpu = list.getLastArgValue(OPT_cpu).str(),
                    .printsStatistics = list.hasArg(OPT_stats),
                    .verifies = list.hasArg(OPT_verify)};
+  if (list.hasArg(OPT_library)) {
+    if (Error error = parseLibrary(list, tunes, line))
+      return error;
+    return line;
+  }
+  if (const Arg *flag = list.getLastArg(OPT_library_group))
+    return createStringError(flag->getSpelling().rtrim('=') +
+                             " needs --library");
   line.ruleFiles = list.getAllArgValues(OPT_rules);
   line.options.inPlace = list.hasArg(OPT_in_place);
   line.options.checksRules = list.hasArg(OPT_check_rules);

@@ -8,6 +8,7 @@
 #define SPIRAL_LIB_DRIVER_COMMANDLINE_H
 
 #include "Driver/CoreCompilation.h"
+#include "Library/Library.h"
 #include "Search/Tuner.h"
 
 namespace spiral {
@@ -42,6 +43,9 @@ struct CommandLine {
   std::string wisdom, log, report, testbench;
 
   std::vector<std::string> ruleFiles;
+  /// For `--library`, whose output is a folder, and its f64 or f32.
+  std::optional<LibraryOptions> library;
+  std::vector<std::string> precisions;
   /// Whether the catalogue is all that is asked for.
   bool lists = false;
 

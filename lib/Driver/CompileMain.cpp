@@ -9,6 +9,7 @@
 #include "Catalogue.h"
 #include "CommandLine.h"
 #include "Dialect/OL/IR/Traversal.h"
+#include "LibraryCommand.h"
 #include "Search/Console.h"
 #include "Support/Files.h"
 #include "Target/LA/Import.h"
@@ -338,6 +339,8 @@ LogicalResult Program::run(ArrayRef<const char *> arguments) {
   if (!text)
     return report(text.takeError());
   source.AddNewSourceBuffer(std::move(*text), SMLoc());
+  if (line.library)
+    return writeLibraries(line, source, context);
   if (failed(report(checkOutputs(line, tunes))) ||
       failed(report(readWisdom())) ||
       failed(loadRuleFiles(line.ruleFiles, &context)))

@@ -9,6 +9,7 @@ spiral_add_library(SpiralTargetC
   C/OpenCL.cpp
   C/Residues.cpp
   C/Runner.cpp
+  C/Statements.cpp
   LINK SpiralKernelABI)
 
 spiral_add_library(SpiralTargetLA
@@ -18,6 +19,7 @@ spiral_add_library(SpiralTargetLA
 
 spiral_add_library(SpiralTargetSPL
   SPL/Blocks.cpp
+  SPL/Families.cpp
   SPL/Filters.cpp
   SPL/Formulas.cpp
   SPL/Functions.cpp

@@ -16,6 +16,18 @@ namespace spiral {
 /// Clang.
 LogicalResult exportC(func::FuncOp kernel, raw_ostream &os);
 
+/// The body of a function in icode, and the tables that must come before it.
+struct CStatements {
+  std::string tables, statements;
+};
+
+/// Prints it `depth` levels deep, with these names for the `arguments`, and
+/// with tables whose names begin with `prefix`. The caller declares a type vN
+/// for vectors of N lanes.
+FailureOr<CStatements> exportStatements(func::FuncOp function, StringRef prefix,
+                                        ArrayRef<StringRef> arguments,
+                                        unsigned depth);
+
 /// Prints the header that declares a kernel, for C and C++.
 void exportHeader(const KernelInterface &kernel, raw_ostream &os);
 

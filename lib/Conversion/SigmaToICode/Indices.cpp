@@ -24,8 +24,11 @@ Value IndexBuilder::buildLookup(const Index &function,
 }
 
 Value IndexBuilder::buildDigit(const Digit &digit) {
-  Value value = digit.isPlain() ? loops.at(scope.loopOf(digit.variable))
+  Value value = digit.isPlain() ? scope.loopOf(digit.variable)
                                 : buildIndex(*digit.nested);
+  // A symbol stands for itself.
+  if (digit.isPlain() && ol::isLoopVariable(value))
+    value = loops.at(value);
   if (digit.cofactor)
     value = arith::MulIOp::create(builder, value, buildIndex(*digit.cofactor));
   if (!digit.table.empty()) {

@@ -64,6 +64,8 @@ Index KernelEmitter::bindSums(const Index &index) const {
 
 Elements KernelEmitter::getEntries(DiagonalOp op, Table table) {
   if (Value array = op.getArray()) {
+    if (table.indices.size() == 2)
+      return loadParts(memory, table, rowsOf(op));
     auto source = array.getDefiningOp<TableOp>();
     if (!source)
       return loadStoredTable(builder, memory, table, rowsOf(op));
@@ -88,16 +90,23 @@ void KernelEmitter::accumulateDiagonal(DiagonalOp op, const Elements &x,
                                        Elements &y) {
   Table table = op.getTable(scope).mapIndices(
       [&](const Index &index) { return bindSums(index); });
-  bool isLoaded = pairs && llvm::any_of(table.indices, usesLoop);
+  bool hasPartsApart = op.getArray() && table.indices.size() == 2;
+  bool isLoaded =
+      pairs && (hasPartsApart || llvm::any_of(table.indices, usesLoop));
   if (isLoaded) {
-    // The lanes of the real parts get the conjugate, ω^((order - 1)·e).
     Index lane = memory.getLane();
     table = table.mapIndices([&](const Index &f) {
       return f.substitute([&](Variable v) {
         return v.id == memory.getLane().id ? lane / 2 % v.extent : v;
       });
     });
-    table.indices.push_back(lane % 2 * (2 - table.order) + (table.order - 1));
+    // The lanes of the real parts get the conjugate: from the real before, or
+    // as ω^((order - 1)·e).
+    if (hasPartsApart)
+      table =
+          table.mapIndices([&](const Index &f) { return f + lane % 2 - 1; });
+    else
+      table.indices.push_back(lane % 2 * (2 - table.order) + (table.order - 1));
   }
   // Only these twiddle factors leave conjugate results with the same terms.
   bool keepsSymmetry = table.isPowers() && llvm::isPowerOf2_64(table.order);

@@ -81,6 +81,9 @@ Elements loadTable(ImplicitLocOpBuilder &builder, Memory &memory,
 Elements loadStoredTable(ImplicitLocOpBuilder &builder, Memory &memory,
                          const Table &table, int64_t size);
 
+/// The same where each part has an index of its own.
+Elements loadParts(Memory &memory, const Table &table, int64_t size);
+
 /// The entries of a table that is not filled at run time.
 Constants computeTable(ol::TableOp table);
 

@@ -123,6 +123,8 @@ void Lowering::emitPrefetch(PrefetchOp prefetch) {
 }
 
 Value Lowering::getReals(Value array) {
+  if (!cast<MemRefType>(array.getType()).hasStaticShape())
+    return array;
   Value &view = reals[array];
   if (!view) {
     OpBuilder builder(array.getContext());

@@ -164,6 +164,19 @@ Elements spiral::loadStoredTable(ImplicitLocOpBuilder &builder, Memory &memory,
   return entries;
 }
 
+Elements spiral::loadParts(Memory &memory, const Table &table, int64_t size) {
+  Elements entries(size, {Real(1)});
+  for (auto [i, entry] : llvm::enumerate(entries)) {
+    auto parts = llvm::map_to_vector(table.indices, [&, i = i](const Index &f) {
+      return f.substitute(positionId, static_cast<int64_t>(i));
+    });
+    if (parts.front().upperBound() >= 0)
+      for (int64_t part : {0, 1})
+        entry.part(part) = memory.load(arrayOf(table), parts[part]).front();
+  }
+  return entries;
+}
+
 Constants spiral::computeTable(TableOp table) {
   Evaluation evaluation;
   std::vector<Constant> entries;

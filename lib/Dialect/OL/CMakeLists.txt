@@ -4,6 +4,8 @@ spiral_add_library(SpiralOL
   IR/Convolution.cpp
   IR/Definitions.cpp
   IR/Evaluation.cpp
+  IR/FamilyOps.cpp
+  IR/FamilySyntax.cpp
   IR/Fourier.cpp
   IR/IndexScope.cpp
   IR/IndexSyntax.cpp

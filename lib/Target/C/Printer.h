@@ -25,6 +25,9 @@ public:
   LogicalResult print(raw_ostream &output);
 
 protected:
+  CPrinter(func::FuncOp kernel, KernelInterface interface)
+      : kernel(kernel), interface(std::move(interface)) {}
+
   virtual LogicalResult printOp(Operation *op);
   virtual std::string getExpression(Operation *op);
   virtual std::string getType(Type type);

@@ -36,6 +36,7 @@ public:
         rest(text.getBuffer()), counted(rest.begin()) {}
 
   FailureOr<Node> parseAll();
+  FailureOr<std::vector<Node>> parseSeveral();
   FailureOr<std::vector<Statement>> parseFile();
 
 private:
@@ -144,6 +145,21 @@ FailureOr<Node> Parser::parseAll() {
   if (!rest.empty())
     return expected("an operator or the end of the specification");
   return node;
+}
+
+FailureOr<std::vector<Node>> Parser::parseSeveral() {
+  std::vector<Node> nodes;
+  do {
+    FailureOr<Node> node = parseAny();
+    if (failed(node))
+      return failure();
+    nodes.push_back(std::move(*node));
+  } while (consume(","));
+  consume(";");
+  skipSpace();
+  if (!rest.empty())
+    return expected("a comma or the end of the list");
+  return nodes;
 }
 
 /// Operands joined by "or", or by "and", as one flat call.
@@ -437,4 +453,10 @@ FailureOr<Node> spl::parse(const llvm::SourceMgr &source,
                            MLIRContext *context) {
   return Parser(*source.getMemoryBuffer(source.getMainFileID()), context)
       .parseAll();
+}
+
+FailureOr<std::vector<Node>> spl::parseList(const llvm::SourceMgr &source,
+                                            MLIRContext *context) {
+  return Parser(*source.getMemoryBuffer(source.getMainFileID()), context)
+      .parseSeveral();
 }

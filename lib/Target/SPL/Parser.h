@@ -48,6 +48,10 @@ struct Node {
 /// Parses the main buffer of `source`, which must outlive the result.
 FailureOr<Node> parse(const llvm::SourceMgr &source, MLIRContext *context);
 
+/// The same for several, separated by commas.
+FailureOr<std::vector<Node>> parseList(const llvm::SourceMgr &source,
+                                       MLIRContext *context);
+
 /// kind [label:] head {for variable in list} [if guard] = body;
 struct Statement {
   enum Kind : uint8_t { Transform, Let, Rule };

@@ -52,6 +52,10 @@ defvar ICode_Array = ConfinedType<MemRefRankOf<[F32, F64, I32, I64], [1]>,
     "contiguous 1-D memref of f32, f64, i32 or i64 with a static size",
     "::mlir::MemRefType">;
 
+defvar ICode_AnyArray = ConfinedType<MemRefRankOf<[F32, F64, I32, I64], [1]>,
+    [CPred<"cast<MemRefType>($_self).getLayout().isIdentity()">],
+    "contiguous 1-D memref of f32, f64, i32 or i64", "::mlir::MemRefType">;
+
 class ICode_Op<string mnemonic, list<Trait> traits = []>
     : Op<ICode_Dialect, mnemonic, traits>;
 
@@ -252,7 +256,7 @@ def ICode_LoadOp : ICode_Op<"load", [AttrSizedOperandSegments]> {
     %w = icode.load %x[59] mask [0, 5] : memref<64xf64>, vector<8xf64>
     ```
   }];
-  let arguments = (ins Arg<ICode_Array, "", [MemRead]>:$array,
+  let arguments = (ins Arg<ICode_AnyArray, "", [MemRead]>:$array,
                        Optional<Index>:$base, OL_Int:$offset,
                        OptionalAttr<DenseI64ArrayAttr>:$mask,
                        Variadic<Index>:$guards,
@@ -279,7 +283,7 @@ def ICode_StoreOp : ICode_Op<"store", [AttrSizedOperandSegments]> {
     ```
   }];
   let arguments = (ins ICode_Value:$value,
-                       Arg<ICode_Array, "", [MemWrite]>:$array,
+                       Arg<ICode_AnyArray, "", [MemWrite]>:$array,
                        Optional<Index>:$base, OL_Int:$offset,
                        OptionalAttr<DenseI64ArrayAttr>:$mask,
                        Variadic<Index>:$guards,

@@ -19,6 +19,10 @@ constexpr unsigned positionId = 0, partId = 1, firstLoopId = 2;
 /// The position `i` in a vector of `size` elements.
 inline Variable positionIn(int64_t size) { return {positionId, size}; }
 
+/// Whether `value` is the variable of a sum or loop. Any other is a symbol,
+/// which may have any value at run time.
+bool isLoopVariable(Value value);
+
 /// An op numbers the variables of its index functions by its own operands. A
 /// scope gives loop variables one numbering, so that functions from several
 /// ops can be combined and stored in another.
@@ -48,6 +52,8 @@ private:
 
 /// In place of a bound, allows every integer.
 constexpr int64_t anyIndex = -1;
+/// The same, and allows symbols as offsets and strides.
+constexpr int64_t symbolicIndex = -2;
 
 /// Checks that `index` stays in [0, bound), and its lookups in their tables.
 LogicalResult verifyRange(Operation *op, const Index &index, int64_t bound);

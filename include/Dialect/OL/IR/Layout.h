@@ -29,6 +29,11 @@ inline bool hasDynamicOffset(MemRefType array) {
 /// layout.
 std::optional<int64_t> getSpan(MemRefType array);
 
+/// Whether `array` is a `memref<?xT>` of `real`s.
+inline bool isDynamicArray(Type array, Type real) {
+  return array == MemRefType::get(ShapedType::kDynamic, real);
+}
+
 /// Whether no two elements of `array`, which has such a layout, share memory.
 bool isInjective(MemRefType array);
 

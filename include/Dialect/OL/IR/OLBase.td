@@ -138,6 +138,23 @@ def OL_OperatorType : TypeDef<OL_Dialect, "Operator"> {
   let genVerifyDecl = 1;
 }
 
+def OL_FamilyType : TypeDef<OL_Dialect, "Family"> {
+  let mnemonic = "family";
+  let summary = "operator of symbolic size";
+  let description = [{
+    An operator for each value of some symbols, whose sizes are polynomials in
+    them. Its elements are `real` or `complex`, of any precision.
+
+    ```mlir
+    !ol.family<complex k * m -> complex k * m>
+    !ol.family<real n -> complex (n floordiv 2) + 1>
+    ```
+  }];
+  let parameters = (ins "bool":$complexInput, "::spiral::Polynomial":$columns,
+                        "bool":$complexOutput, "::spiral::Polynomial":$rows);
+  let hasCustomAssemblyFormat = 1;
+}
+
 //===----------------------------------------------------------------------===//
 // Attributes
 //===----------------------------------------------------------------------===//
@@ -160,6 +177,22 @@ def OL_ConstantsAttr : OL_Attr<"Constants", "constants"> {
   }];
   let parameters = (ins "::spiral::Constants":$values);
   let assemblyFormat = "`<` custom<ConstantList>($values) `>`";
+}
+
+def OL_PolynomialAttr : OL_Attr<"Polynomial", "polynomial"> {
+  let summary = "an integer polynomial in symbols";
+  let description = [{
+    Any name is a symbol. `floordiv` and `mod` bind like `*`, and divide by
+    something positive. `power(e, p)` is g^e mod p, for the least generator g of
+    the prime p. Multiplied out, it has at most 64 terms of 8 factors, and
+    coefficients up to 2^24.
+
+    ```mlir
+    #ol.polynomial<k * (i mod m) + i floordiv m>
+    ```
+  }];
+  let parameters = (ins "::spiral::Polynomial":$value);
+  let hasCustomAssemblyFormat = 1;
 }
 
 def OL_IndicesAttr : OL_Attr<"Indices", "indices"> {

@@ -217,11 +217,21 @@ def OL_DiagonalOp : OL_OperatorOp<"diagonal", "D", [AttrSizedOperandSegments,
     // ω(8, -1) to the product of the indices, i·(2j + 1).
     ol.diagonal omega(8, -1) at [i, 2 * %j + 1] : !ol.op<complex<f64>, 2 -> 2>
     ```
+
+    In the kernel of a `sigma.run`, complex entries may lie in reals of unknown
+    number. Two indices then give their real and imaginary parts, and an entry at
+    a negative index is 1. In a `pair` loop, the real before each of those must
+    hold the real part again, and the negated imaginary part.
+
+    ```mlir
+    ol.diagonal %w : memref<?xf64> at [2 * i - 2, 2 * i - 1]
+        : !ol.op<complex<f64>, 4 -> 4>
+    ```
   }];
   let arguments = (ins OptionalAttr<OL_ConstantsAttr>:$values,
                        DefaultValuedAttr<OL_Int, "1">:$order,
                        DefaultValuedAttr<OL_Int, "0">:$root,
-                       Optional<AnyStaticShapeMemRef>:$array,
+                       Optional<AnyMemRef>:$array,
                        OL_IndicesAttr:$indices, Variadic<Index>:$loops);
   let builders = [
     OpBuilder<(ins "OperatorType":$type, "const Table &":$table,

@@ -7,6 +7,7 @@
 #ifndef SPIRAL_DIALECT_OL_IR_OLDIALECT_H
 #define SPIRAL_DIALECT_OL_IR_OLDIALECT_H
 
+#include "Algebra/Polynomial.h"
 #include "Algebra/Size.h"
 #include "Algebra/Table.h"
 #include "Support/LLVM.h"

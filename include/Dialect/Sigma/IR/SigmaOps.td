@@ -226,10 +226,18 @@ def Sigma_RunOp : Op<Sigma_Dialect, "run", [AttrSizedOperandSegments,
     sigma.run %out[2 * i + part] = %kernel(%in[8 * i + 2 * %j + part])
         : !ol.op<complex<f64>, 2 -> 2>, memref<4xf64>, memref<8xcomplex<f64>>
     ```
+
+    An array of reals may have a dynamic size. Its addresses may then use any
+    `index` value as a symbol: as an offset, or as the stride of `i` or of a loop.
+
+    ```mlir
+    sigma.run %out[i * %os + part] = %kernel(%in[%start + i * %is + part])
+        : !ol.op<complex<f64>, 2 -> 2>, memref<?xf64>, memref<?xf64>
+    ```
   }];
   let arguments = (ins OL_OperatorType:$kernel,
-                       Arg<Sigma_Array, "", [MemWrite]>:$output,
-                       Arg<Variadic<Sigma_Array>, "", [MemRead]>:$inputs,
+                       Arg<AnyMemRef, "", [MemWrite]>:$output,
+                       Arg<Variadic<AnyMemRef>, "", [MemRead]>:$inputs,
                        OL_IndicesAttr:$indices, Variadic<Index>:$loops,
                        DefaultValuedAttr<OL_Int, "0">:$storeGuards,
                        UnitAttr:$stream);

@@ -184,6 +184,8 @@ static LogicalResult verifyAccess(Access op) {
       std::ssize(op.getGuards()) * lanesOf(value))
     return op.emitOpError("needs a threshold for each guard and lane");
 
+  if (!array.hasStaticShape())
+    return success();
   auto lanes = getActiveLanes(op);
   int64_t offset = op.getOffset() + *lanes.begin(),
           size = array.getNumElements();

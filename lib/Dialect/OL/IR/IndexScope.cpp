@@ -17,10 +17,15 @@ static CountedOpInterface loopDefining(Value value) {
              : nullptr;
 }
 
+bool ol::isLoopVariable(Value value) { return loopDefining(value); }
+
 Variable IndexScope::variable(Value loop) {
   loops.insert(loop);
   unsigned position = llvm::find(loops, loop) - loops.begin();
-  return {firstLoopId + position, loopDefining(loop).getCount()};
+  // Nothing depends on the extent of a symbol, as none is divided.
+  return {firstLoopId + position, isLoopVariable(loop)
+                                      ? loopDefining(loop).getCount()
+                                      : Index::maxFactor};
 }
 
 SmallVector<Index, 2> IndexScope::load(IndexedOpInterface op) {
@@ -89,13 +94,33 @@ LogicalResult ol::verifyRange(Operation *op, const Index &index,
          << ", outside the " << bound << " elements that it addresses";
 }
 
+/// Whether each symbol in `index` is a term, or a factor of one beside loops.
+static bool hasLinearSymbols(const Index &index,
+                             function_ref<bool(Variable)> isSymbol) {
+  auto usesSymbol = [&](const Index &f) {
+    return llvm::any_of(f.variables(), isSymbol);
+  };
+  auto isStride = [&](const Index &stride, const Index &count) {
+    return !usesSymbol(count) && stride == Index(stride.variables().front());
+  };
+  return llvm::all_of(index.terms(), [&](const Index::Term &term) {
+    const Digit &d = term.digit;
+    return !usesSymbol(d) ||
+           (d.divisor == 1 && !d.wraps() &&
+            (d.isPlain() ||
+             (d.cofactor && (isStride(*d.nested, *d.cofactor) ||
+                             isStride(*d.cofactor, *d.nested)))));
+  });
+}
+
 LogicalResult ol::verifyIndices(IndexedOpInterface op,
                                 ArrayRef<int64_t> bounds) {
   const auto &stored = op.getIndicesAttr().getIndices();
   if (stored.size() != bounds.size())
     return op.emitOpError("has ")
            << stored.size() << " indices, but needs " << bounds.size();
-  if (!llvm::all_of(op.getLoops(), loopDefining))
+  if (!llvm::is_contained(bounds, symbolicIndex) &&
+      !llvm::all_of(op.getLoops(), isLoopVariable))
     return op.emitOpError("has an index that uses a value other than the "
                           "variable of an enclosing sum or loop");
   for (const Index &index : stored)
@@ -105,8 +130,17 @@ LogicalResult ol::verifyIndices(IndexedOpInterface op,
                << variable.id - firstLoopId;
 
   IndexScope scope;
-  for (auto [index, bound] : llvm::zip_equal(scope.load(op), bounds))
-    if (failed(verifyRange(op, index, bound)))
+  auto isSymbol = [&](Variable v) {
+    return v.id >= firstLoopId && !isLoopVariable(scope.loopOf(v));
+  };
+  for (auto [index, bound] : llvm::zip_equal(scope.load(op), bounds)) {
+    bool isSymbolic = bound == symbolicIndex;
+    if (isSymbolic ? !hasLinearSymbols(index, isSymbol)
+                   : llvm::any_of(index.variables(), isSymbol))
+      return op.emitOpError("may use a symbol only as an offset or a stride, "
+                            "in an array of dynamic size");
+    if (failed(verifyRange(op, index, isSymbolic ? anyIndex : bound)))
       return failure();
+  }
   return success();
 }

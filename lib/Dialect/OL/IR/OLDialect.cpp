@@ -7,6 +7,7 @@
 #include "Dialect/OL/IR/OLDialect.h"
 
 #include "Dialect/OL/IR/Definitions.h"
+#include "Dialect/OL/IR/FamilyOps.h"
 #include "Dialect/OL/IR/Syntax.h"
 #include "Support/Inlining.h"
 
@@ -28,7 +29,7 @@ using namespace spiral::ol;
 
 void OLDialect::initialize() {
   addInterfaces<AlwaysInlinable, Definitions>();
-  addTypes<ModType, OperatorType>();
+  addTypes<FamilyType, ModType, OperatorType>();
   addAttributes<
 #define GET_ATTRDEF_LIST
 #include "Dialect/OL/IR/OLAttrs.cpp.inc"
@@ -36,6 +37,10 @@ void OLDialect::initialize() {
   addOperations<
 #define GET_OP_LIST
 #include "Dialect/OL/IR/OLOps.cpp.inc"
+      >();
+  addOperations<
+#define GET_OP_LIST
+#include "Dialect/OL/IR/FamilyOps.cpp.inc"
       >();
 }
 

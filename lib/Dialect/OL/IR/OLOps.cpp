@@ -202,7 +202,7 @@ void DiagonalOp::build(OpBuilder &builder, OperationState &state,
 
 Table DiagonalOp::getTable(IndexScope &scope) {
   if (Value array = getArray())
-    return Table::stored(array.getAsOpaquePointer(), scope.load(*this).front());
+    return {.array = array.getAsOpaquePointer(), .indices = scope.load(*this)};
   if (ConstantsAttr values = getValuesAttr())
     return Table::list(values.getValues(), scope.load(*this).front());
   return Table::powers(getOrder(), getRoot(), scope.load(*this));

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dialect/OL/IR/IndexScope.h"
+#include "Dialect/OL/IR/Layout.h"
 #include "Dialect/OL/IR/OLOps.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -385,7 +386,11 @@ LogicalResult DiagonalOp::verify() {
   if (failed(verifySquare(*this, rowsOf(*this))))
     return failure();
   if (TypedValue<MemRefType> array = getArray()) {
-    int64_t size = array.getType().getNumElements();
+    if (!getValues() && getType().isComplex() &&
+        isDynamicArray(array.getType(), getType().getRealType()))
+      return verifyIndices(*this, {anyIndex, anyIndex});
+    int64_t size =
+        array.getType().hasStaticShape() ? array.getType().getNumElements() : 0;
     if (getValues() ||
         array.getType() !=
             MemRefType::get(size, getType().getInput().getStorage()))

@@ -65,6 +65,11 @@ bool sigma::isOnGPU(Operation *op) {
   return loop && (loop.getMapping() == Mapping::Block || isOnGPU(loop));
 }
 
+/// Whether `op` finds the parts of its entries by an index each.
+static bool hasPartsApart(DiagonalOp op) {
+  return !op.getArray().getType().hasStaticShape();
+}
+
 bool sigma::canPair(Value kernel) {
   auto needsParts = [](Operation *op) {
     OperatorType type = typeOf(op->getResult(0));
@@ -80,13 +85,14 @@ bool sigma::canPair(Value kernel) {
                  return !getTwiddles(feed.getInput()).empty();
                })
                .Case([](DiagonalOp d) {
-                 return d.getArray() && !d.getArray().getDefiningOp<TableOp>();
+                 return d.getArray() && !hasPartsApart(d) &&
+                        !d.getArray().getDefiningOp<TableOp>();
                })
                .Default(false);
   };
   return !containsOp(kernel, needsParts) &&
          llvm::all_of(getTwiddles(kernel), [](DiagonalOp op) {
-           return !op.getValues() && !op.getArray();
+           return !op.getValues() && (!op.getArray() || hasPartsApart(op));
          });
 }
 
@@ -346,6 +352,10 @@ LogicalResult RunOp::verify() {
   for (Value buffer : buffers) {
     auto memref = cast<MemRefType>(buffer.getType());
     Type element = memref.getElementType();
+    if (isDynamicArray(memref, type.getRealType())) {
+      reals.push_back(symbolicIndex);
+      continue;
+    }
     bool isComplex =
         !type.getModulus() && element == ComplexType::get(type.getRealType());
     if ((!isComplex && element != type.getRealType()) || !getSpan(memref))
@@ -358,10 +368,10 @@ LogicalResult RunOp::verify() {
   int64_t guards = std::ssize(getIndices().getIndices()) - std::ssize(reals);
   if (guards >= 0 && (getStoreGuards() < 0 || getStoreGuards() > guards))
     return emitOpError("has no indices for its guards");
-  if (guards > getStoreGuards())
-    std::fill(reals.begin() + 1, reals.end(), anyIndex);
-  if (getStoreGuards() > 0)
-    reals.front() = anyIndex;
+  for (auto [n, bound] : llvm::enumerate(reals))
+    if (bound != symbolicIndex &&
+        (n == 0 ? getStoreGuards() > 0 : guards > getStoreGuards()))
+      bound = anyIndex;
   reals.append(std::max<int64_t>(guards, 0), anyIndex);
   if (guards > 0)
     std::rotate(reals.begin() + 1, reals.end() - getStoreGuards(), reals.end());

@@ -105,7 +105,8 @@ bool Piece::fillsLines(int64_t line) const {
 /// Whether `address` moves with the loop through at least `leastBytes`.
 bool Streamer::isFar(Value array, const Index &address, int64_t leastBytes) {
   auto type = cast<MemRefType>(array.getType());
-  return *getSpan(type) * Port{type.getElementType(), 1}.elementBytes() >=
+  return getSpan(type).value_or(0) *
+                 Port{type.getElementType(), 1}.elementBytes() >=
              leastBytes &&
          address.uses(scope.variable(loop.getVariable()).id);
 }

@@ -1,0 +1,180 @@
+//===- Building.h - From solutions to nodes -----------------------*- C -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_LIBRARY_RUNTIME_BUILDING_H
+#define SPIRAL_LIB_LIBRARY_RUNTIME_BUILDING_H
+
+#include "Tables.h"
+
+/// A table that a node has got for some source.
+typedef struct Filled {
+  struct Filled *next;
+  const Node *node;
+  Source source;
+  ptrdiff_t u, v;
+  const Real *table;
+} Filled;
+
+typedef struct {
+  Search *search;
+  Constants *constants;
+  Parallel *parallel;
+  /// For the plan, and for what only building it needs.
+  Arena *arena, temporary;
+  unsigned number;
+  Filled *filled;
+} Builder;
+
+static const Node *build(Builder *builder, const Problem *problem);
+
+/// The entries of a spectrum, by a plan of their own.
+static const Real *computeSpectrum(Builder *builder, const Source *source,
+                                   const Entries *taps) {
+  const Problem problem = {source->step,
+                           false,
+                           1,
+                           1,
+                           1,
+                           {source->size, 2, 2},
+                           {{.count = 1}, {.count = 1}}};
+  const Entry *entry = solve(builder->search, &problem);
+  const Node *node =
+      entry && entry->cycles < INFINITY ? build(builder, &problem) : NULL;
+  if (!node)
+    return NULL;
+  Real *in = allocate(&builder->temporary, 2 * source->size, sizeof(Real));
+  Real *out = allocate(&builder->temporary, 2 * source->size, sizeof(Real));
+  Real *scratch = allocate(&builder->temporary, node->scratch, sizeof(Real));
+  if (!in || !out || !scratch)
+    return NULL;
+  const BaseCase plain = {.form = Parts, .entries = 1, .tableLanes = 1};
+  const Axis all = {source->size, .u = source->u.stride, .v = source->v.stride};
+  fillRow(&plain, &problem, &all, 2, taps, source->u.offset, source->v.offset,
+          in);
+  node->sweep.run(&node->sweep, out, in, in, scratch);
+  return out;
+}
+
+static bool prepare(Builder *builder, const Source *source, Entries *entries) {
+  *entries = (Entries){.isMean = source->isMean};
+  if (source->prime)
+    entries->powers = getPowers(builder->constants, source->prime);
+  if (source->prime && !entries->powers)
+    return false;
+  if (source->kind == Indices)
+    return true;
+  entries->roots = getRoots(builder->constants, source->order,
+                            source->kind == Spectrum ? source->size : 1);
+  if (!entries->roots || source->kind == Roots)
+    return entries->roots;
+  entries->stored = computeSpectrum(builder, source, entries);
+  return entries->stored;
+}
+
+/// The table of `node` for a call that brings its own source.
+static const Real *getTable(Builder *builder, const Node *node,
+                            const Subproblem *part) {
+  const Position *at = &part->position;
+  for (const Filled *known = builder->filled; known; known = known->next)
+    if (known->node == node && known->u == at->u && known->v == at->v &&
+        memcmp(&known->source, &part->source, sizeof(Source)) == 0)
+      return known->table;
+  Real *table = allocate(builder->arena, node->tableSize, sizeof(Real));
+  Filled *filled = allocate(&builder->temporary, 1, sizeof *filled);
+  Entries entries;
+  if (!table || !filled || !prepare(builder, &part->source, &entries))
+    return NULL;
+  fillTable(node, &entries, at->u, at->v, table);
+  *filled = (Filled){builder->filled, node, part->source, at->u, at->v, table};
+  builder->filled = filled;
+  return table;
+}
+
+static void buildSweep(const Problem *problem, const Solution *solution,
+                       Node *node) {
+  const BaseCase *base = solution->base;
+  const Axis *inner = &problem->loops[solution->loop];
+  const Axis *outer = &problem->loops[!solution->loop];
+  ptrdiff_t lanes = base->lanes, vectors = inner->count / lanes;
+  ptrdiff_t chunk = base->entries * entrySize(base);
+  ptrdiff_t row = movesInTable(inner) ? chunk * vectors : chunk;
+  node->sweep = (Sweep){base->run,
+                        problem->element.in,
+                        problem->element.out,
+                        {vectors, inner->in, inner->out, inner->inShear,
+                         inner->outShear, movesInTable(inner) ? chunk : 0},
+                        {outer->count, outer->in, outer->out, outer->inShear,
+                         outer->outShear, movesInTable(outer) ? row : 0}};
+  node->tableSize = roundUp(movesInTable(outer) ? row * outer->count : row,
+                            LineBytes / sizeof(Real));
+  node->flops = base->flops * (double)vectors * (double)outer->count;
+}
+
+static bool buildLink(Builder *builder, const Subproblem *part, Node *node,
+                      Link *link) {
+  const Node *callee = build(builder, &part->problem);
+  if (!callee)
+    return false;
+  *link = (Link){callee, part->position};
+  const Axis *repeats = &part->position.repeats;
+  node->flops += callee->flops * (double)repeats->count;
+  node->scratch = larger(node->scratch, callee->scratch);
+  if (!callee->tableSize)
+    return true;
+  if (part->source.kind != Inherited)
+    return (link->table = getTable(builder, callee, part));
+  link->offset = node->tableSize;
+  link->tableStep = movesInTable(repeats) ? callee->tableSize : 0;
+  node->tableSize += callee->tableSize + link->tableStep * (repeats->count - 1);
+  return true;
+}
+
+static bool buildLinks(Builder *builder, const Entry *entry, Node *node) {
+  Derivation derivation;
+  derive(builder->search->catalogue->steps, &entry->problem, &entry->solution,
+         &derivation);
+  bool isShared = entry->solution.method == ByThreads;
+  Link links[MostCalls];
+  ptrdiff_t most = 0;
+  for (int n = 0; n < derivation.count; ++n) {
+    if (!buildLink(builder, &derivation.parts[n], node, &links[n]))
+      return false;
+    most += 1 + links[n].node->linkCount;
+  }
+  node->links = allocate(builder->arena, most, sizeof(Link));
+  if (!node->links)
+    return false;
+  for (int n = 0; n < derivation.count; ++n)
+    if (!isShared && isMereList(&links[n]))
+      appendInlined(node, &links[n]);
+    else
+      node->links[node->linkCount++] = links[n];
+  node->sweep.run = isShared ? runShares : runLinks;
+  node->parallel = builder->parallel;
+  node->ownScratch = derivation.scratch;
+  node->scratch = isShared ? node->scratch * countShares(node)
+                           : node->scratch + node->ownScratch;
+  return true;
+}
+
+/// The node of a solved problem. Null only for lack of memory.
+static const Node *build(Builder *builder, const Problem *problem) {
+  Entry *entry = *findEntry(builder->search, problem);
+  if (entry->build == builder->number)
+    return entry->node;
+  Node *node = allocate(builder->arena, 1, sizeof *node);
+  if (!node)
+    return NULL;
+  *node = (Node){.entry = entry};
+  if (entry->solution.method == ByBaseCase)
+    buildSweep(problem, &entry->solution, node);
+  else if (!buildLinks(builder, entry, node))
+    return NULL;
+  entry->build = builder->number;
+  return entry->node = node;
+}
+
+#endif // SPIRAL_LIB_LIBRARY_RUNTIME_BUILDING_H

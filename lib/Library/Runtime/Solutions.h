@@ -1,0 +1,190 @@
+//===- Solutions.h - The ways to solve a problem ------------------*- C -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SPIRAL_LIB_LIBRARY_RUNTIME_SOLUTIONS_H
+#define SPIRAL_LIB_LIBRARY_RUNTIME_SOLUTIONS_H
+
+#include "Derivation.h"
+#include "Numbers.h"
+
+typedef struct Visitor {
+  void (*visit)(struct Visitor *, const Solution *);
+  const Catalogue *catalogue;
+  const Problem *problem;
+  /// The widest vectors, and the most choices for a rule.
+  int bits, breadth;
+} Visitor;
+
+static bool fitsStride(int16_t wanted, ptrdiff_t stride) {
+  return wanted == Any || wanted == stride;
+}
+
+static bool fitsSide(const Side *side, ptrdiff_t stride, ptrdiff_t lane,
+                     ptrdiff_t shear, ptrdiff_t block) {
+  return fitsStride(side->stride, stride) && fitsStride(side->lane, lane) &&
+         fitsStride(side->shear, shear) && side->block == block;
+}
+
+/// Whether `base` can run its lanes along `loop`, whatever their number.
+static bool fitsBaseCase(const BaseCase *base, const Problem *problem,
+                         const Axis *loop) {
+  const Axis *element = &problem->element;
+  return fitsSide(&base->in, element->in, loop->in, loop->inShear,
+                  problem->inBlock) &&
+         fitsSide(&base->out, element->out, loop->out, loop->outShear,
+                  problem->outBlock) &&
+         (!base->hasOneStride || element->in == element->out) &&
+         (base->loadsFirst || !problem->inPlace) &&
+         (base->lanes == 1 || (base->tableLanes > 1) == movesInTable(loop));
+}
+
+/// The first base case that is not before those for `problem`.
+static const BaseCase *findBaseCases(const BaseCases *cases,
+                                     const Problem *problem) {
+  const BaseCase *first = cases->all;
+  for (int count = cases->count; count > 0;) {
+    const BaseCase *middle = first + count / 2;
+    bool isBefore = middle->step != problem->step
+                        ? middle->step < problem->step
+                        : middle->size < problem->element.count;
+    first = isBefore ? middle + 1 : first;
+    count = isBefore ? count - count / 2 - 1 : count / 2;
+  }
+  return first;
+}
+
+/// Returns whether one of them fits. What fills no vector is another problem.
+static bool visitBaseCases(Visitor *visitor, const BaseCases *cases) {
+  const Problem *problem = visitor->problem;
+  bool hasAny = false;
+  for (const BaseCase *base = findBaseCases(cases, problem);
+       base < cases->all + cases->count && base->step == problem->step &&
+       base->size == problem->element.count;
+       ++base)
+    for (int loop = 0; loop < (base->lanes > 1 ? 2 : 1); ++loop) {
+      ptrdiff_t count = problem->loops[loop].count;
+      if (count < base->lanes ||
+          !fitsBaseCase(base, problem, &problem->loops[loop]))
+        continue;
+      hasAny = true;
+      visitor->visit(visitor,
+                     count % base->lanes == 0
+                         ? &(Solution){ByBaseCase, loop, base}
+                         : &(Solution){ByPieces, loop,
+                                       .size = count - count % base->lanes});
+    }
+  return hasAny;
+}
+
+static void visitFormats(Visitor *visitor, Solution solution) {
+  const Problem *problem = visitor->problem;
+  for (const BaseCases *const *cases = visitor->catalogue->widths;
+       *cases && (*cases)->bits <= visitor->bits; ++cases) {
+    solution.block = (*cases)->block;
+    if (problem->outBlock > 1 ? solution.block == problem->outBlock
+                              : problem->element.count % solution.block == 0)
+      visitor->visit(visitor, &solution);
+  }
+}
+
+static void visitPlacements(Visitor *visitor, Solution solution) {
+  const Problem *problem = visitor->problem;
+  int parts = visitor->catalogue->steps[problem->step].outParts;
+  bool acrossInput = runsAcrossInput(problem);
+  bool acrossOutput = runsAcrossOutput(problem);
+  for (int scratch = (int)problem->inPlace;
+       scratch <= (problem->inPlace || problem->element.out != parts);
+       ++scratch)
+    for (int across = acrossOutput; across <= (acrossInput || acrossOutput);
+         ++across) {
+      solution.usesScratch = scratch;
+      solution.interleavesLoop = across;
+      visitFormats(visitor, solution);
+    }
+}
+
+static void visitRules(Visitor *visitor) {
+  const Catalogue *catalogue = visitor->catalogue;
+  const Problem *problem = visitor->problem;
+  ptrdiff_t choices[MostChoices];
+  for (const Rule *rule = catalogue->steps[problem->step].rules; rule->name;
+       ++rule) {
+    int count = listChoices(rule->offer, catalogue->radices,
+                            problem->element.count, visitor->breadth, choices);
+    for (int n = 0; n < count; ++n)
+      visitPlacements(visitor,
+                      (Solution){ByRule, .rule = rule, .size = choices[n]});
+  }
+}
+
+static void visitThreads(Visitor *visitor) {
+  const Problem *problem = visitor->problem;
+  for (int loop = 0; loop < 2; ++loop) {
+    const Axis *axis = &problem->loops[loop];
+    // Only the last piece may have strides of its own.
+    ptrdiff_t threads = axis->inShear || axis->outShear ? 2 : problem->threads;
+    ptrdiff_t size = (axis->count + threads - 1) / threads;
+    size = size > 32 || (size > 16 && size % 4) ? roundUp(size, 16) : size;
+    if (size < axis->count &&
+        !((axis->inShear || axis->outShear) && 2 * size == axis->count))
+      visitor->visit(visitor, &(Solution){ByThreads, loop, .size = size});
+  }
+}
+
+/// A rule takes one loop into its steps, where that fills their vectors or
+/// saves calls. Other loops stay outside, whole or in pieces that fit the
+/// cache.
+static void visitRecursions(Visitor *visitor) {
+  const Problem *problem = visitor->problem;
+  ptrdiff_t count = problem->loops[0].count;
+  if (problem->loops[1].count > 1) {
+    visitor->visit(visitor, &(Solution){ByPieces, 1, .size = 1});
+    return;
+  }
+  bool isAcross = runsAcrossInput(problem) || runsAcrossOutput(problem);
+  bool takesLoop = isAcross || problem->element.count <= 64;
+  if (count > 1 && !isAcross)
+    visitor->visit(visitor, &(Solution){ByPieces, .size = 1});
+  ptrdiff_t least = LineBytes / sizeof(Real);
+  for (ptrdiff_t size = least;
+       takesLoop && count > 4 * least && size <= 4 * least; size *= 2)
+    visitor->visit(visitor, &(Solution){ByPieces, .size = size});
+  if (count == 1 ||
+      (takesLoop && (count <= 4 * least || problem->element.count <= 16)) ||
+      (isAcross && problem->threads > 1))
+    visitRules(visitor);
+}
+
+static void visitSolutions(Visitor *visitor) {
+  const Catalogue *catalogue = visitor->catalogue;
+  const Problem *problem = visitor->problem;
+  bool hasBaseCase = false;
+  for (const BaseCases *const *cases = catalogue->widths;
+       *cases && (*cases)->bits <= visitor->bits; ++cases)
+    hasBaseCase |= visitBaseCases(visitor, *cases);
+  if (problem->threads > 1)
+    visitThreads(visitor);
+  // No base case takes blocks apart for a rule.
+  if (catalogue->steps[problem->step].rules->name && problem->inBlock == 1 &&
+      !(hasBaseCase && problem->loops[0].count > 1))
+    visitRecursions(visitor);
+}
+
+/// One word, by which a recipe names `solution`.
+static void spell(const Solution *solution, char *word, size_t size) {
+  if (solution->method == ByBaseCase)
+    snprintf(word, size, "%s:%d", solution->base->name, solution->loop);
+  else if (solution->method == ByRule)
+    snprintf(word, size, "%s:%td:%d%s%s", solution->rule->name, solution->size,
+             solution->block, solution->usesScratch ? "s" : "",
+             solution->interleavesLoop ? "i" : "");
+  else
+    snprintf(word, size, "%s:%d:%td",
+             solution->method == ByPieces ? "loop" : "threads", solution->loop,
+             solution->size);
+}
+
+#endif // SPIRAL_LIB_LIBRARY_RUNTIME_SOLUTIONS_H
