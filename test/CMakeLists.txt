@@ -8,6 +8,9 @@ set(options
 set(units ${PROJECT_SOURCE_DIR}/unittests)
 set(tools SpiralPlugin spiral spiral-lsp-server spiral-opt spiral-python spiral-translate
   spiral-tune subset-sums)
+if(SPIRAL_BUILD_FFTW)
+  list(APPEND tools spiral-fftw)
+endif()
 
 add_lit_target(check-lit "Running the lit tests" ${CMAKE_CURRENT_SOURCE_DIR} ${options}
   DEPENDS ${tools})

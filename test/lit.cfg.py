@@ -56,6 +56,8 @@ if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu/lib/libc.a").ex
     config.available_features.add("qemu-aarch64")
 programs = ["fftw-wisdom", "iverilog", "octave-cli", "ptxas", "verilator", "yosys"]
 config.available_features.update(filter(shutil.which, programs))
+if (build / "lib" / "fftw").exists():
+    config.available_features.add("drop-in")
 if any(build.glob("venv/lib/*/site-packages/pycde")):
     config.available_features.add("circt")
     config.environment["CIRCT_PYTHON"] = str(build / "venv" / "bin" / "python")
