@@ -27,7 +27,9 @@ struct LibraryOptions {
   std::vector<int64_t> radices = {2,  3,  4,  5,  6,  7,  8, 9,
                                   10, 11, 12, 13, 15, 16, 25};
   /// The sizes that also get a kernel for one contiguous vector.
-  std::vector<int64_t> kernels = {4, 8, 16, 32, 64, 128};
+  std::vector<int64_t> kernels = {4,   8,   12,  16,  20,  24,  32,
+                                  36,  40,  48,  60,  64,  80,  96,
+                                  100, 120, 128, 256, 512, 1024};
   /// The widest vectors: 128, 256 or 512.
   int64_t vectorBits = 512;
 };

@@ -270,7 +270,10 @@ FailureOr<BaseCase> Generator::lower(BaseCase base) {
   int64_t live = base.variant.isKernel      ? 0
                  : base.variant.splitsParts ? 2 * base.rows
                                             : base.rows;
-  base.cycles = estimateCycles(counts->instructions, live, bits);
+  // A kernel's addresses are constants.
+  base.cycles = estimateCycles(counts->instructions, live, bits) *
+                    (base.variant.isKernel ? 0.85 : 1) +
+                (base.variant.prefetches ? 0.3 * base.columns : 0);
   base.flops = counts->adds + counts->muls;
   return base;
 }

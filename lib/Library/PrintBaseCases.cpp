@@ -19,44 +19,64 @@ static std::string getName(const Closure &closure, const Variant &variant) {
                  variant.size, variant.name);
 }
 
-/// What a pointer advances by in the inner loop.
-static std::string getAdvance(const Side &side, StringRef name, int64_t lanes) {
-  return side.lane ? std::to_string(*side.lane * lanes)
-                   : formatv("s.inner.{0} * {1}", name, lanes).str();
+/// What is known of a stride, or else the variable that holds it.
+static std::string spell(std::optional<int64_t> stride, StringRef otherwise) {
+  return stride ? std::to_string(*stride) : otherwise.str();
 }
 
-/// Prints the two loops around the `statements` of one vector.
+/// Prints the loop over the vectors of one row, around the `statements` of one.
+static void printRow(const Signature &signature, const BaseCase &base,
+                     StringRef statements, raw_ostream &os) {
+  const Variant &variant = base.variant;
+  bool isShort = std::max(base.rows, base.columns) <= 2;
+  if (isShort && signature.transform.empty() && variant.in.lane)
+    os << "#pragma GCC unroll 4\n";
+  os << "    for (ptrdiff_t left = s.inner.count; left > 0; --left) {\n";
+  if (signature.looksUpIn)
+    os << formatv("      const Real *at = x + {0} * getPosition(w);\n",
+                  spell(variant.in.stride, "is"));
+  if (signature.looksUpOut)
+    os << formatv("      Real *at = y + {0} * getPosition(w);\n",
+                  spell(variant.out.stride, "os"));
+  for (int64_t i = 0; variant.prefetches && i < base.columns; ++i)
+    os << formatv("      __builtin_prefetch(ahead + is * {0}, 0, 2);\n", i);
+  os << statements;
+  auto advance = [&](StringRef name, std::optional<int64_t> known,
+                     StringRef field) {
+    if (known != 0)
+      os << formatv("      {0} += {1} * {2};\n", name,
+                    spell(known, ("s.inner." + field).str()), base.lanes);
+  };
+  advance("y", variant.out.lane, "out");
+  advance("x", variant.in.lane, "in");
+  if (variant.prefetches)
+    advance("ahead", variant.in.lane, "in");
+  advance("os", variant.getShear(variant.out), "outShear");
+  advance("is", variant.getShear(variant.in), "inShear");
+  if (base.form != TableForm::NoTable &&
+      (variant.hasVectorTable || base.lanes == 1))
+    os << "      w += s.inner.table;\n";
+  if (!isShort)
+    os << "      HIDE(y);\n      HIDE(x);\n";
+  if (variant.prefetches)
+    os << "      HIDE(ahead);\n";
+  os << "    }\n";
+}
+
 static void printLoops(const Signature &signature, const BaseCase &base,
                        StringRef statements, raw_ostream &os) {
-  const Variant &variant = base.variant;
   os << "  Sweep s = *sweep;\n"
         "  for (; s.outer.count > 0; --s.outer.count) {\n"
         "    Real *y = out;\n"
         "    const Real *x = in, *w = table;\n"
-        "    ptrdiff_t os = s.outStride, is = s.inStride;\n"
-        "    for (ptrdiff_t left = s.inner.count; left > 0; --left) {\n";
-  if (signature.looksUpIn)
-    os << "      const Real *at = x + is * getPosition(w);\n";
-  if (signature.looksUpOut)
-    os << "      Real *at = y + os * getPosition(w);\n";
-  os << statements
-     << formatv("      y += {0};\n      x += {1};\n",
-                getAdvance(variant.out, "out", base.lanes),
-                getAdvance(variant.in, "in", base.lanes));
-  if (base.form != TableForm::NoTable &&
-      (variant.hasVectorTable || base.lanes == 1))
-    os << "      w += s.inner.table;\n";
-  if (variant.shears)
-    os << formatv("      os += s.inner.outShear * {0};\n"
-                  "      is += s.inner.inShear * {0};\n",
-                  base.lanes);
-  if (!variant.isKernel && base.rows > 2)
-    os << "      HIDE(y);\n      HIDE(x);\n";
-  os << "    }\n"
-        "    out += s.outer.out;\n"
+        "    ptrdiff_t os = s.outStride, is = s.inStride;\n";
+  if (base.variant.prefetches)
+    os << "    const Real *ahead = s.outer.count > 1 ? x + s.outer.in : x;\n";
+  printRow(signature, base, statements, os);
+  os << "    out += s.outer.out;\n"
         "    in += s.outer.in;\n"
         "    table += s.outer.table;\n";
-  if (variant.shears)
+  if (base.variant.shears)
     os << "    s.outStride += s.outer.outShear;\n"
           "    s.inStride += s.outer.inShear;\n";
   os << "    (void)x, (void)w, (void)os, (void)is;\n  }\n";
@@ -67,39 +87,38 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
   const Signature &signature = closure.steps[base.variant.step].signature;
   std::string name = getName(closure, base.variant);
   func::FuncOp function = base.function;
-  StringRef arguments[] = {signature.looksUpOut ? "at" : "y",
-                           signature.looksUpIn ? "at" : "x",
-                           base.variant.isKernel ? "own" : "w",
-                           "os",
-                           "is",
-                           "s.inner.out",
-                           "s.inner.in"};
+  bool isKernel = base.variant.isKernel;
   FailureOr<CStatements> code =
-      exportStatements(function, name, arguments, /*depth=*/3);
+      isKernel
+          ? exportStatements(function, name, {"out", "in", "own"}, /*depth=*/1)
+          : exportStatements(function, name,
+                             {signature.looksUpOut ? "at" : "y",
+                              signature.looksUpIn ? "at" : "x", "w", "os", "is",
+                              "s.inner.out", "s.inner.in"},
+                             /*depth=*/3);
   if (failed(code))
     return failure();
   os << code->tables
-     << formatv("static WIDE void {0}(const Sweep *sweep, Real *out, const "
-                "Real *in,\n"
-                "    const Real *table, Real *scratch) {{\n  (void)scratch;\n",
-                name);
-  if (base.variant.isKernel && function.getNumArguments() > 2)
+     << formatv("static WIDE void {0}(const Sweep *sweep, Real *{1}out,\n"
+                "    const Real *{1}in, const Real *table, Real *scratch) {{\n"
+                "  (void)sweep, (void)table, (void)scratch;\n",
+                name, isKernel ? "restrict " : "");
+  if (isKernel && function.getNumArguments() > 2)
     os << formatv(
         "  _Alignas(64) char own[{0}];\n",
         cast<MemRefType>(function.getArgument(2).getType()).getNumElements());
-  printLoops(signature, base, code->statements, os);
+  if (isKernel)
+    os << code->statements;
+  else
+    printLoops(signature, base, code->statements, os);
   os << "}\n\n";
   return success();
 }
 
-static std::string describe(const Side &side, bool hasAnyShear,
+static std::string describe(const Variant &variant, const Side &side,
                             int64_t elements) {
-  auto spell = [](std::optional<int64_t> stride) {
-    return stride ? std::to_string(*stride) : "Any";
-  };
-  return formatv("{{{0}, {1}, {2}, {3}, {4}}", spell(side.stride),
-                 spell(side.lane),
-                 spell(hasAnyShear ? std::nullopt : std::optional(side.shear)),
+  return formatv("{{{0}, {1}, {2}, {3}, {4}}", spell(side.stride, "Any"),
+                 spell(side.lane, "Any"), spell(variant.getShear(side), "Any"),
                  side.block, elements);
 }
 
@@ -108,14 +127,13 @@ static void printEntry(const Closure &closure, const BaseCase &base,
   constexpr const char *forms[] = {"NoTable", "Parts", "Rotations",
                                    "Positions"};
   const Variant &variant = base.variant;
-  bool hasAnyShear = variant.shears && !variant.hasLanes;
-  os << formatv(
-            "    {{{0}, \"{1}{2}\", {3}, {4}, {5},\n     {6}, {7}, {8}, {9},\n",
-            getName(closure, variant), variant.name, bits, variant.step,
-            variant.size, base.lanes,
-            describe(variant.in, hasAnyShear, base.columns),
-            describe(variant.out, hasAnyShear, base.rows), variant.hasOneStride,
-            !variant.isKernel)
+  os << formatv("    {{{0}, \"{1}{2}\", {3}, {4}, {5},\n     {6}, {7}, {8}, "
+                "{9}, {10},\n",
+                getName(closure, variant), variant.name, bits, variant.step,
+                variant.size, base.lanes,
+                describe(variant, variant.in, base.columns),
+                describe(variant, variant.out, base.rows), variant.hasOneStride,
+                variant.isKernel, variant.prefetches)
      << formatv("     {0}, {1}, {2}, {3}, {4}, {5:f1}f, {6:f1}f},\n",
                 forms[llvm::to_underlying(base.form)],
                 closure.steps[variant.step].signature.from.value_or(0),

@@ -54,8 +54,16 @@ static void addRecursive(const Variant &any, const Signature &signature,
   if (parts == 1)
     return;
   add(any, "transposing", across, along);
-  if (block > 1 && any.size % block == 0)
-    add(any, "blocking", across, {.stride = parts, .block = block});
+  if (block == 1 || any.size % block != 0)
+    return;
+  Side blocks = {.stride = parts, .block = block};
+  Variant leaf = any;
+  add(leaf, "blocking", across, blocks);
+  // Twice the lanes take whole lines of an input that is far away.
+  leaf.splitsParts = true;
+  add(leaf, "parting", across, blocks);
+  leaf.prefetches = true;
+  add(leaf, "prefetching", across, blocks);
 }
 
 static void
@@ -88,13 +96,20 @@ static void addPass(const Closure &closure, const Variant &any,
   forEachCall(closure, any.step, [&](const Call &call, ol::FamilyType type) {
     std::optional<Side> in = alongLoop(call.in, type.getComplexInput());
     std::optional<Side> out = alongLoop(call.out, type.getComplexOutput());
-    if (!in || !out || out->lane == 0 || call.prime != 0)
+    bool looksUp = call.prime != 0;
+    if (!in || !out || (out->lane == 0 && !looksUp))
       return;
     Variant variant = any;
     variant.in = *in;
     variant.out = *out;
     variant.hasVectorTable = signature.from.has_value();
-    if (!llvm::is_contained(own, variant))
+    variant.hasLanes = !looksUp;
+    if (llvm::is_contained(own, variant))
+      return;
+    own.push_back(variant);
+    // Apart, the entries of a table take half the memory.
+    variant.splitsParts = true;
+    if (signature.kernels.size() == 1 && signature.from)
       own.push_back(variant);
   });
   for (auto [n, variant] : llvm::enumerate(own)) {

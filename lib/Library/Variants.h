@@ -25,6 +25,10 @@ struct Side {
 /// A step of constant size, and how the lanes of its vectors lie in memory.
 struct Variant {
   bool operator==(const Variant &) const = default;
+  /// That of the inner loop, unless it is a parameter.
+  std::optional<int64_t> getShear(const Side &side) const {
+    return shears && !side.lane ? std::nullopt : std::optional(side.shear);
+  }
 
   size_t step;
   int64_t size;
@@ -39,6 +43,8 @@ struct Variant {
   bool hasOneStride = false;
   /// Whether its loops may change those strides.
   bool shears = false;
+  /// Whether it asks for the inputs of the next row.
+  bool prefetches = false;
   /// Whether it is an ordinary kernel for one contiguous vector.
   bool isKernel = false;
 };

@@ -79,9 +79,11 @@ typedef struct {
   const char *name;
   int16_t step, size, lanes;
   Side in, out;
-  /// Whether both sides have one stride, and whether all loads precede all
-  /// stores.
-  bool hasOneStride, loadsFirst;
+  /// Whether both sides have one stride.
+  bool hasOneStride;
+  /// A kernel has no loops, and its output is its scratch.
+  bool isKernel;
+  bool prefetches;
   TableForm form;
   /// The table has `entries` from element `from` on, for so many lanes.
   int16_t from, entries, tableLanes;

@@ -9,30 +9,33 @@
 
 #include "Tables.h"
 
-/// A table that a node has got for some source.
-typedef struct Filled {
-  struct Filled *next;
+/// A table, and how to fill it.
+typedef struct Table {
+  struct Table *next;
+  Real *reals;
   const Node *node;
   Source source;
   ptrdiff_t u, v;
-  const Real *table;
-} Filled;
+  Entries entries;
+  /// The transform of a spectrum.
+  const Node *transform;
+} Table;
 
 typedef struct {
   Search *search;
   Constants *constants;
   Parallel *parallel;
-  /// For the plan, and for what only building it needs.
-  Arena *arena, temporary;
+  Arena *arena;
   unsigned number;
-  Filled *filled;
+  /// Each comes after those that filling it needs.
+  Table *tables, **end;
+  /// The reals of all tables, and of the scratch for filling them.
+  ptrdiff_t tableReals, scratch;
 } Builder;
 
 static const Node *build(Builder *builder, const Problem *problem);
 
-/// The entries of a spectrum, by a plan of their own.
-static const Real *computeSpectrum(Builder *builder, const Source *source,
-                                   const Entries *taps) {
+static const Node *buildTransform(Builder *builder, const Source *source) {
   const Problem problem = {source->step,
                            false,
                            1,
@@ -41,28 +44,21 @@ static const Real *computeSpectrum(Builder *builder, const Source *source,
                            {source->size, 2, 2},
                            {{.count = 1}, {.count = 1}}};
   const Entry *entry = solve(builder->search, &problem);
-  const Node *node =
-      entry && entry->cycles < INFINITY ? build(builder, &problem) : NULL;
-  if (!node)
-    return NULL;
-  Real *in = allocate(&builder->temporary, 2 * source->size, sizeof(Real));
-  Real *out = allocate(&builder->temporary, 2 * source->size, sizeof(Real));
-  Real *scratch = allocate(&builder->temporary, node->scratch, sizeof(Real));
-  if (!in || !out || !scratch)
-    return NULL;
-  const BaseCase plain = {.form = Parts, .entries = 1, .tableLanes = 1};
-  const Axis all = {source->size, .u = source->u.stride, .v = source->v.stride};
-  fillRow(&plain, &problem, &all, 2, taps, source->u.offset, source->v.offset,
-          in);
-  node->sweep.run(&node->sweep, out, in, in, scratch);
-  return out;
+  return entry && entry->cycles < INFINITY ? build(builder, &problem) : NULL;
 }
 
-static bool prepare(Builder *builder, const Source *source, Entries *entries) {
-  *entries = (Entries){.isMean = source->isMean};
-  if (source->prime)
-    entries->powers = getPowers(builder->constants, source->prime);
-  if (source->prime && !entries->powers)
+/// The reals of the vectors of a spectrum, each on lines of its own.
+static ptrdiff_t spectrumReals(const Source *source) {
+  return roundUp(2 * source->size, LineBytes / sizeof(Real));
+}
+
+/// Gets all that filling `table` needs, which then cannot fail.
+static bool prepare(Builder *builder, Table *table) {
+  const Source *source = &table->source;
+  Entries *entries = &table->entries;
+  entries->isMean = source->isMean;
+  if (source->prime &&
+      !(entries->powers = getPowers(builder->constants, source->prime)))
     return false;
   if (source->kind == Indices)
     return true;
@@ -70,27 +66,51 @@ static bool prepare(Builder *builder, const Source *source, Entries *entries) {
                             source->kind == Spectrum ? source->size : 1);
   if (!entries->roots || source->kind == Roots)
     return entries->roots;
-  entries->stored = computeSpectrum(builder, source, entries);
-  return entries->stored;
+  table->transform = buildTransform(builder, source);
+  if (table->transform)
+    builder->scratch = larger(builder->scratch, 2 * spectrumReals(source) +
+                                                    table->transform->scratch);
+  return table->transform;
+}
+
+static void fillTables(const Table *table, Real *scratch) {
+  for (; table; table = table->next) {
+    Entries entries = table->entries;
+    const Source *source = &table->source;
+    if (table->transform) {
+      Real *taps = scratch, *spectrum = taps + spectrumReals(source);
+      const BaseCase plain = {.form = Parts, .entries = 1, .tableLanes = 1};
+      const Axis all = {source->size, .u = source->u.stride,
+                        .v = source->v.stride};
+      fillRow(&plain, &table->transform->problem, &all, 2, &entries,
+              source->u.offset, source->v.offset, taps);
+      const Sweep *sweep = &table->transform->sweep;
+      sweep->run(sweep, spectrum, taps, taps, spectrum + spectrumReals(source));
+      entries.stored = spectrum;
+    }
+    fillTable(table->node, &entries, table->u, table->v, table->reals);
+  }
 }
 
 /// The table of `node` for a call that brings its own source.
 static const Real *getTable(Builder *builder, const Node *node,
                             const Subproblem *part) {
   const Position *at = &part->position;
-  for (const Filled *known = builder->filled; known; known = known->next)
+  for (const Table *known = builder->tables; known; known = known->next)
     if (known->node == node && known->u == at->u && known->v == at->v &&
         memcmp(&known->source, &part->source, sizeof(Source)) == 0)
-      return known->table;
-  Real *table = allocate(builder->arena, node->tableSize, sizeof(Real));
-  Filled *filled = allocate(&builder->temporary, 1, sizeof *filled);
-  Entries entries;
-  if (!table || !filled || !prepare(builder, &part->source, &entries))
+      return known->reals;
+  Real *reals = allocate(builder->arena, node->tableSize, sizeof(Real));
+  Table *table = allocate(builder->arena, 1, sizeof *table);
+  if (!reals || !table)
     return NULL;
-  fillTable(node, &entries, at->u, at->v, table);
-  *filled = (Filled){builder->filled, node, part->source, at->u, at->v, table};
-  builder->filled = filled;
-  return table;
+  *table = (Table){NULL, reals, node, part->source, at->u, at->v};
+  if (!prepare(builder, table))
+    return NULL;
+  *builder->end = table;
+  builder->end = &table->next;
+  builder->tableReals += node->tableSize;
+  return reals;
 }
 
 static void buildSweep(const Problem *problem, const Solution *solution,
@@ -168,7 +188,7 @@ static const Node *build(Builder *builder, const Problem *problem) {
   Node *node = allocate(builder->arena, 1, sizeof *node);
   if (!node)
     return NULL;
-  *node = (Node){.entry = entry};
+  *node = (Node){.problem = *problem, .solution = entry->solution};
   if (entry->solution.method == ByBaseCase)
     buildSweep(problem, &entry->solution, node);
   else if (!buildLinks(builder, entry, node))

@@ -123,7 +123,7 @@ static void revisit(Race *race, Entry *entry, double share, double start) {
       continue;
     Solution kept = entry->solution;
     entry->solution = ranking.solutions[n];
-    library_plan *rival = makePlan(race->planner);
+    library_plan *rival = makePlan(race->planner, /*mayWait=*/false);
     if (rival && beatsBest(race, rival)) {
       library_destroy(race->best);
       race->best = rival;

@@ -32,8 +32,8 @@ struct Node {
   ptrdiff_t tableSize;
   Parallel *parallel;
   double flops;
-  /// While the plan is built.
-  const Entry *entry;
+  Problem problem;
+  Solution solution;
 };
 
 static inline void runLink(const Link *link, ptrdiff_t repeat,

@@ -9,17 +9,28 @@
 
 #include "Building.h"
 
+#include <sched.h>
+
+/// How a plan executes.
+typedef enum { Directly, OnStack, OnHeap, Unfilled, Filling } State;
+
 struct library_plan { // NOLINT(readability-identifier-naming)
+  State state;
   /// A copy, which saves a load.
   Node root;
   /// Scratch, while no execution holds it.
   Real *spare;
+  const Table *tables;
   const char *recipe;
   double cycles;
-  Arena arena;
+  /// Its own memory, and what its tables are computed from until they are.
+  Arena arena, constants;
 };
 
-enum { StackReals = 16384 / sizeof(Real) };
+enum {
+  StackReals = 16384 / sizeof(Real),
+  MostFilledAtOnce = 524288 / sizeof(Real)
+};
 
 /// What lasts from one candidate to the next.
 typedef struct {
@@ -30,28 +41,45 @@ typedef struct {
   unsigned builds;
 } Planner;
 
-/// The plan for the solutions as they stand. Null only for lack of memory.
-static library_plan *makePlan(Planner *planner) {
+static State getFinalState(const library_plan *plan) {
+  return plan->root.scratch == 0            ? Directly
+         : plan->root.scratch <= StackReals ? OnStack
+                                            : OnHeap;
+}
+
+/// The plan for the solutions as they stand. If it `mayWait`, large tables are
+/// left to the first execution. Null only for lack of memory.
+static library_plan *makePlan(Planner *planner, bool mayWait) {
   Arena arena = {0};
-  Builder builder = {&planner->search, &planner->constants, planner->parallel,
-                     &arena, .number = ++planner->builds};
+  Builder builder = {&planner->search,  &planner->constants,
+                     planner->parallel, &arena,
+                     ++planner->builds, .end = &builder.tables};
   const Node *root = build(&builder, &planner->root);
-  release(builder.temporary);
   library_plan *plan = root ? allocate(&arena, 1, sizeof *plan) : NULL;
-  bool needsSpare = plan && root->scratch > StackReals;
-  Real *spare =
-      needsSpare ? allocate(&arena, root->scratch, sizeof(Real)) : NULL;
-  if (!plan || (needsSpare && !spare)) {
+  ptrdiff_t reals = plan && root->scratch > StackReals ? root->scratch : 0;
+  Real *spare = allocate(&arena, larger(reals, builder.scratch), sizeof(Real));
+  if (!plan || !spare) {
     release(arena);
     return NULL;
   }
-  *plan = (library_plan){*root, spare, "", root->entry->cycles, arena};
+  double cycles = (*findEntry(&planner->search, &planner->root))->cycles;
+  *plan =
+      (library_plan){Unfilled, *root, spare, builder.tables, "", cycles, arena};
+  if (mayWait && builder.tableReals > MostFilledAtOnce) {
+    plan->constants = planner->constants.arena;
+    planner->constants = (Constants){0};
+  } else {
+    fillTables(plan->tables, spare);
+    plan->state = getFinalState(plan);
+  }
   return plan;
 }
 
 void library_destroy(library_plan *plan) {
-  if (plan)
-    release(plan->arena);
+  if (!plan)
+    return;
+  release(plan->constants);
+  release(plan->arena);
 }
 
 __attribute__((noinline)) static void
@@ -67,22 +95,40 @@ __attribute__((noinline)) static void executeOnHeap(library_plan *plan,
   Real *spare, *own = NULL;
   while (!(spare = __atomic_exchange_n(&plan->spare, NULL, __ATOMIC_ACQUIRE)) &&
          !(own = aligned_alloc(LineBytes, plan->root.scratch * sizeof(Real))))
-    ;
+    sched_yield();
   plan->root.sweep.run(&plan->root.sweep, out, in, in, spare ? spare : own);
   if (spare)
     __atomic_store_n(&plan->spare, spare, __ATOMIC_RELEASE);
   free(own);
 }
 
+__attribute__((noinline)) static void executeFirst(library_plan *plan,
+                                                   Real *out, const Real *in) {
+  State state = Unfilled;
+  if (__atomic_compare_exchange_n(&plan->state, &state, Filling, false,
+                                  __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE)) {
+    fillTables(plan->tables, plan->spare);
+    release(plan->constants);
+    plan->constants = (Arena){0};
+    __atomic_store_n(&plan->state, getFinalState(plan), __ATOMIC_RELEASE);
+  }
+  while (__atomic_load_n(&plan->state, __ATOMIC_ACQUIRE) == Filling)
+    sched_yield();
+  library_execute(plan, out, in);
+}
+
 void library_execute(const library_plan *plan, Real *out, const Real *in) {
   const Sweep *root = &plan->root.sweep;
+  State state = __atomic_load_n(&plan->state, __ATOMIC_ACQUIRE);
   // Any pointer serves for a table or scratch that is not used.
-  if (plan->root.scratch == 0)
+  if (__builtin_expect(state == Directly, true))
     root->run(root, out, in, in, out);
-  else if (plan->root.scratch <= StackReals)
+  else if (state == OnStack)
     executeOnStack(root, out, in);
-  else
+  else if (state == OnHeap)
     executeOnHeap((library_plan *)plan, out, in);
+  else
+    executeFirst((library_plan *)plan, out, in);
 }
 
 const char *library_recipe(const library_plan *plan) { return plan->recipe; }

@@ -118,7 +118,7 @@ static library_plan *planWith(Planner *planner,
   if (!root || root->cycles == INFINITY || (search->recipe && *search->recipe))
     return NULL;
   search->recipe = NULL;
-  library_plan *plan = makePlan(planner);
+  library_plan *plan = makePlan(planner, options->effort == LIBRARY_ESTIMATE);
   if (plan && !options->recipe && options->effort != LIBRARY_ESTIMATE)
     plan = improve(planner, plan, options, start);
   if (!plan || writeRecipe(planner, plan))
@@ -138,13 +138,13 @@ library_plan *library_plan_problem(const library_problem *problem,
   Planner planner = {.search = {&catalogue, bits, measures ? 16 : 6,
                                 .recipe = options->recipe},
                      .parallel = options->parallel};
-  planner.constants.arena = &planner.search.arena;
   if (!translate(problem, &planner.root))
     return NULL;
   if (options->parallel && options->threads > 1)
     planner.root.threads = options->threads;
   library_plan *plan = planWith(&planner, options);
   release(planner.search.arena);
+  release(planner.constants.arena);
   return plan;
 }
 

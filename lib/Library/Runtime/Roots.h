@@ -33,7 +33,7 @@ typedef struct PowerTable {
 
 /// What all the plans for one problem share.
 typedef struct {
-  Arena *arena;
+  Arena arena;
   RootTable *roots;
   PowerTable *powers;
 } Constants;
@@ -49,8 +49,8 @@ static const RootTable *getRoots(Constants *constants, ptrdiff_t order,
   while ((ptrdiff_t)4 << 2 * shift <= order && (ptrdiff_t)128 << shift <= order)
     ++shift;
   ptrdiff_t fine = (ptrdiff_t)1 << shift, coarse = (order >> shift) + 1;
-  table = allocate(constants->arena, 1, sizeof *table);
-  Complex *all = allocate(constants->arena, 2 * coarse + fine, sizeof *all);
+  table = allocate(&constants->arena, 1, sizeof *table);
+  Complex *all = allocate(&constants->arena, 2 * coarse + fine, sizeof *all);
   if (!table || !all)
     return NULL;
   *table = (RootTable){constants->roots, order,           divisor, shift, all,
@@ -85,8 +85,8 @@ static const uint32_t *getPowers(Constants *constants, ptrdiff_t prime) {
   for (PowerTable *table = constants->powers; table; table = table->next)
     if (table->prime == prime)
       return table->powers;
-  PowerTable *table = allocate(constants->arena, 1, sizeof *table);
-  uint32_t *powers = allocate(constants->arena, prime, sizeof *powers);
+  PowerTable *table = allocate(&constants->arena, 1, sizeof *table);
+  uint32_t *powers = allocate(&constants->arena, prime, sizeof *powers);
   if (!table || !powers)
     return NULL;
   uint64_t g = 1;

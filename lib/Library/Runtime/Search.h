@@ -72,13 +72,20 @@ static double costOfBaseCase(const Problem *problem, const Solution *solution) {
     if (bytes && elements > 8 && bytes * elements / 16 % 2048 == 0)
       cycles *= 1.2;
   }
+  // A line that takes two vectors may be gone before the second.
+  if (magnitude(element->in) * base->in.elements * sizeof(Real) > 32768 &&
+      base->in.lane == 2 && 2 * sizeof(Real) * base->lanes < LineBytes &&
+      element->in * (ptrdiff_t)sizeof(Real) % 1024 == 0)
+    cycles += 0.5 * base->in.elements;
   double table = (base->form == Rotations ? 4.0 : 2.0) * sizeof(Real) *
                  base->entries * base->tableLanes *
                  (movesInTable(&loops[solution->loop]) ? vectors : 1) *
                  (movesInTable(&loops[!solution->loop]) ? rows : 1);
   return 12 + base->size + rows * (3 + vectors * cycles) +
          table * costOfByte(2 * table) / 2 +
-         costOfRows(problem, &base->in, element->in, loops[0].in, loops[1].in) +
+         (base->prefetches && rows > 1 ? 0.5 : 1) *
+             costOfRows(problem, &base->in, element->in, loops[0].in,
+                        loops[1].in) +
          costOfRows(problem, &base->out, element->out, loops[0].out,
                     loops[1].out);
 }

@@ -28,16 +28,19 @@ static bool fitsSide(const Side *side, ptrdiff_t stride, ptrdiff_t lane,
          fitsStride(side->shear, shear) && side->block == block;
 }
 
-/// Whether `base` can run its lanes along `loop`, whatever their number.
+/// Whether `base` can run its lanes `along` that loop, whatever their number.
 static bool fitsBaseCase(const BaseCase *base, const Problem *problem,
-                         const Axis *loop) {
-  const Axis *element = &problem->element;
+                         int along) {
+  const Axis *element = &problem->element, *loop = &problem->loops[along],
+             *other = &problem->loops[!along];
   return fitsSide(&base->in, element->in, loop->in, loop->inShear,
                   problem->inBlock) &&
          fitsSide(&base->out, element->out, loop->out, loop->outShear,
                   problem->outBlock) &&
          (!base->hasOneStride || element->in == element->out) &&
-         (base->loadsFirst || !problem->inPlace) &&
+         !(base->isKernel && problem->inPlace) &&
+         (base->in.stride == Any || !other->inShear) &&
+         (base->out.stride == Any || !other->outShear) &&
          (base->lanes == 1 || (base->tableLanes > 1) == movesInTable(loop));
 }
 
@@ -66,15 +69,16 @@ static bool visitBaseCases(Visitor *visitor, const BaseCases *cases) {
        ++base)
     for (int loop = 0; loop < (base->lanes > 1 ? 2 : 1); ++loop) {
       ptrdiff_t count = problem->loops[loop].count;
-      if (count < base->lanes ||
-          !fitsBaseCase(base, problem, &problem->loops[loop]))
+      if (count < base->lanes || !fitsBaseCase(base, problem, loop))
         continue;
-      hasAny = true;
-      visitor->visit(visitor,
-                     count % base->lanes == 0
-                         ? &(Solution){ByBaseCase, loop, base}
-                         : &(Solution){ByPieces, loop,
-                                       .size = count - count % base->lanes});
+      hasAny |= !base->isKernel;
+      Solution solution = {ByBaseCase, loop, base};
+      if (base->isKernel && count > 1)
+        solution = (Solution){ByPieces, problem->loops[1].count > 1, .size = 1};
+      else if (count % base->lanes != 0)
+        solution =
+            (Solution){ByPieces, loop, .size = count - count % base->lanes};
+      visitor->visit(visitor, &solution);
     }
   return hasAny;
 }

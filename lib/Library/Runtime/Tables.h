@@ -81,10 +81,10 @@ static void fillTable(const Node *node, const Entries *entries, ptrdiff_t u,
                 v + at->v + n * at->repeats.v,
                 table + link->offset + n * link->tableStep);
   }
-  const Solution *solution = &node->entry->solution;
+  const Solution *solution = &node->solution;
   if (node->links)
     return;
-  const Problem *problem = &node->entry->problem;
+  const Problem *problem = &node->problem;
   const Axis *inner = &problem->loops[solution->loop];
   const Axis *outer = &problem->loops[!solution->loop];
   const BaseCase *base = solution->base;
