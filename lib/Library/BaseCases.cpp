@@ -231,16 +231,30 @@ void Generator::buildRun(BaseCase &base, ArrayRef<Value> kernels,
                        symbols);
 }
 
-/// Cycles on a core with about three vector pipes, two loads and a store.
-static double estimateCycles(const icode::Statistics::Instructions &counts,
-                             int64_t live, int64_t bits) {
+/// Cycles on a core with about three vector pipes, of which two multiply, with
+/// two loads and a store. Measured on Zen 3, single cases are off by up to a
+/// fifth.
+static double estimateCycles(const BaseCase &base, int64_t bits,
+                             const icode::Statistics::Instructions &counts) {
+  const Variant &variant = base.variant;
+  int64_t constants = llvm::isPowerOf2_64(base.rows) ? 0 : base.rows / 2;
+  int64_t live = variant.isKernel
+                     ? 0
+                     : base.rows * (variant.splitsParts ? 2 : 1) + constants;
   double spills = std::max<int64_t>(live - (bits == 512 ? 28 : 12), 0);
   double arithmetic =
       counts.additions + counts.multiplications + counts.shuffles;
-  double busiest = std::max(
-      {arithmetic / 3, (counts.loads + spills) / 2, counts.stores + spills});
-  double all = arithmetic + counts.loads + counts.stores + 2 * spills;
-  return (1 + 0.6 * busiest + 0.12 * all) * (bits == 512 ? 1.25 : 1);
+  double busiest =
+      std::max({arithmetic / 3, counts.multiplications / 1.7,
+                (counts.loads + spills) / 2, counts.stores + spills});
+  double cycles = 2 + 0.6 * busiest + 0.1 * (counts.loads + counts.stores) +
+                  0.2 * (arithmetic + spills);
+  if (variant.isKernel)
+    cycles *= 0.8 + base.rows / 4000.0;
+  else if (base.rows > 16 || (variant.splitsParts && base.rows > 4))
+    cycles *= 1.15;
+  cycles += variant.prefetches ? 0.3 * base.columns : 0;
+  return cycles * (bits == 512 ? 1.25 : bits == 128 ? 1.15 : 1);
 }
 
 FailureOr<BaseCase> Generator::lower(BaseCase base) {
@@ -267,13 +281,7 @@ FailureOr<BaseCase> Generator::lower(BaseCase base) {
   FailureOr<icode::Statistics> counts = icode::Statistics::count(base.function);
   if (failed(counts))
     return failure();
-  int64_t live = base.variant.isKernel      ? 0
-                 : base.variant.splitsParts ? 2 * base.rows
-                                            : base.rows;
-  // A kernel's addresses are constants.
-  base.cycles = estimateCycles(counts->instructions, live, bits) *
-                    (base.variant.isKernel ? 0.85 : 1) +
-                (base.variant.prefetches ? 0.3 * base.columns : 0);
+  base.cycles = estimateCycles(base, bits, counts->instructions);
   base.flops = counts->adds + counts->muls;
   return base;
 }

@@ -99,10 +99,10 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
   if (failed(code))
     return failure();
   os << code->tables
-     << formatv("static WIDE void {0}(const Sweep *sweep, Real *{1}out,\n"
-                "    const Real *{1}in, const Real *table, Real *scratch) {{\n"
+     << formatv("static WIDE void {0}(const Sweep *sweep, Real *out,\n"
+                "    const Real *in, const Real *table, Real *scratch) {{\n"
                 "  (void)sweep, (void)table, (void)scratch;\n",
-                name, isKernel ? "restrict " : "");
+                name);
   if (isKernel && function.getNumArguments() > 2)
     os << formatv(
         "  _Alignas(64) char own[{0}];\n",

@@ -129,7 +129,8 @@ static inline void addCall(Expansion *expansion, Call call) {
     expansion->calls[expansion->callCount++] = call;
 }
 
-static inline ptrdiff_t floorDiv(ptrdiff_t a, ptrdiff_t b) {
+__attribute__((unused)) static inline ptrdiff_t floorDiv(ptrdiff_t a,
+                                                         ptrdiff_t b) {
   return a / b - (a % b < 0);
 }
 

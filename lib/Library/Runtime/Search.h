@@ -70,7 +70,7 @@ static double costOfBaseCase(const Problem *problem, const Solution *solution) {
     ptrdiff_t bytes = (isOutput ? element->out : element->in) * sizeof(Real);
     int elements = isOutput ? base->out.elements : base->in.elements;
     if (bytes && elements > 8 && bytes * elements / 16 % 2048 == 0)
-      cycles *= 1.2;
+      cycles *= 1.3;
   }
   // A line that takes two vectors may be gone before the second.
   if (magnitude(element->in) * base->in.elements * sizeof(Real) > 32768 &&
