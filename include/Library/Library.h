@@ -24,8 +24,8 @@ struct LibraryOptions {
   /// Names of `ol.family.transform`.
   std::vector<std::string> transforms;
   /// The sizes of base cases in loops. 1 and 2 are always among them.
-  std::vector<int64_t> radices = {2,  3,  4,  5,  6,  7,  8, 9,
-                                  10, 11, 12, 13, 15, 16, 25};
+  std::vector<int64_t> radices = {2,  3,  4,  5,  6,  7,  8,  9,  10, 11,
+                                  12, 13, 14, 15, 16, 17, 19, 20, 25};
   /// The sizes that also get a kernel for one contiguous vector.
   std::vector<int64_t> kernels = {4,   8,   12,  16,  20,  24,  32,
                                   36,  40,  48,  60,  64,  80,  96,

@@ -70,9 +70,9 @@ def library : Flag<["--"], "library">,
   HelpText<"Write the C of a library for all sizes into the folder of -o. INPUT lists "
            "transforms, as in 'DFT(n), PRDFT(n)', and --type may be f64,f32">;
 defm radices : Value<"radices", "SIZES",
-  "The sizes of its base cases, which run in loops (default: 2,3,4,5,6,7,8,9,10,11,12,13,15,16,25)">;
+  "The sizes of its base cases, which run in loops (default: 2 to 17, 19, 20 and 25)">;
 defm kernels : Value<"kernels", "SIZES|none",
-  "The sizes that also get a kernel for one contiguous vector (default: 4,8,16,32,64,128)">;
+  "The sizes that also get a kernel for one contiguous vector (default: 20 sizes from 4 to 1024)">;
 }
 
 def hardware : OptionGroup<"hardware">, HelpText<"OPTIONS FOR AN FPGA, AND FOR FIXED POINT">;

@@ -24,11 +24,6 @@ static Variant acrossColumns(Variant variant, const Signature &signature) {
 static void addRecursive(const Variant &any, const Signature &signature,
                          int64_t block, std::vector<Variant> &variants) {
   int64_t parts = partsOf(signature.isComplexIn);
-  // An odd leaf of a convolution would leave its twiddles without whole
-  // vectors.
-  if (signature.from == 0 && any.size % 2 != 0)
-    return;
-  variants.push_back(acrossColumns(any, signature));
   auto add = [&](Variant variant, StringRef name, Side in, Side out) {
     variant.name = name;
     variant.in = in;
@@ -49,8 +44,6 @@ static void addRecursive(const Variant &any, const Signature &signature,
     }
     return;
   }
-  if (!signature.from && any.size <= 16)
-    add(any, "rows", along, along);
   if (parts == 1)
     return;
   add(any, "transposing", across, along);
@@ -155,10 +148,17 @@ static void addTransform(const Closure &closure, size_t number,
     if (isBase && bits == 128)
       variants.push_back(
           {.step = number, .size = n, .name = "any", .hasLanes = false});
-    if (isBase && n > 1 && isRecursive)
+    // An odd leaf of a convolution would leave its twiddles without whole
+    // vectors.
+    if (!isBase || n == 1 || (signature.from == 0 && n % 2 != 0))
+      continue;
+    variants.push_back(acrossColumns(any, signature));
+    Side in = {partsOf(signature.isComplexIn)},
+         out = {partsOf(signature.isComplexOut)};
+    if (!signature.from && n <= 20)
+      variants.push_back({number, n, "rows", in, out});
+    if (isRecursive)
       addRecursive(any, signature, getBlock(closure.real, bits), variants);
-    else if (isBase && n > 1)
-      variants.push_back(acrossColumns(any, signature));
   }
 }
 

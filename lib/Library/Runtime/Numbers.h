@@ -67,20 +67,31 @@ static int listDivisors(const int *radices, ptrdiff_t n, int breadth,
   return count;
 }
 
+/// The shortest first, with a little favour for a power of two.
 static int listLengths(const int *radices, ptrdiff_t n, int breadth,
                        ptrdiff_t *choices) {
-  static const int oddParts[] = {1, 3, 5, 9, 15, 7, 25, 27, 45, 0};
+  static const int oddParts[] = {1, 3, 5, 7, 9, 15, 25, 27, 45, 0};
   if (isRadix(radices, n) || !findRoughFactor(radices, n))
     return 0;
   int count = 0;
-  for (const int *odd = oddParts; *odd && count < breadth; ++odd) {
-    ptrdiff_t length = *odd;
+  ptrdiff_t weights[sizeof oddParts / sizeof *oddParts];
+  for (const int *odd = oddParts; *odd; ++odd) {
+    if (findRoughFactor(radices, *odd))
+      continue;
+    // The last factor 4 fills the vectors.
+    ptrdiff_t length = 4 * (ptrdiff_t)*odd;
     while (length < 2 * n - 1)
       length *= 2;
-    if ((count == 0 || length < choices[0]) && !findRoughFactor(radices, *odd))
-      choices[count++] = length;
+    ptrdiff_t weight = length * (*odd == 1 ? 28 : *odd < 20 ? 30 : 32);
+    int place = count++;
+    for (; place > 0 && weights[place - 1] > weight; --place) {
+      choices[place] = choices[place - 1];
+      weights[place] = weights[place - 1];
+    }
+    choices[place] = length;
+    weights[place] = weight;
   }
-  return count;
+  return count < breadth / 3 ? count : (int)larger(breadth / 3, 1);
 }
 
 /// Lists about `breadth` choices at most, and returns their number.

@@ -136,6 +136,7 @@ library_plan *library_plan_problem(const library_problem *problem,
     bits = (int)larger(options->vector_bits, 128);
   bool measures = options->effort != LIBRARY_ESTIMATE && !options->recipe;
   Planner planner = {.search = {&catalogue, bits, measures ? 16 : 6,
+                                .budget = measures ? 20000 : 1000,
                                 .recipe = options->recipe},
                      .parallel = options->parallel};
   if (!translate(problem, &planner.root))

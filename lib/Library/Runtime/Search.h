@@ -29,7 +29,8 @@ typedef struct {
   int bits, breadth;
   Arena arena;
   Entry *buckets[Buckets];
-  int entries;
+  /// The problems so far. Those beyond the budget get little search.
+  int entries, budget;
   unsigned walks;
   /// What is left of a recipe that is being followed, or null.
   const char *recipe;
@@ -71,6 +72,10 @@ static double costOfBaseCase(const Problem *problem, const Solution *solution) {
     int elements = isOutput ? base->out.elements : base->in.elements;
     if (bytes && elements > 8 && bytes * elements / 16 % 2048 == 0)
       cycles *= 1.3;
+    // Vectors that straddle lines.
+    if (base->lanes > 1 && (isOutput ? base->out.lane : base->in.lane) == 2 &&
+        bytes % (2 * sizeof(Real) * base->lanes) != 0)
+      cycles += 0.35 * elements * (1 + isOutput);
   }
   // A line that takes two vectors may be gone before the second.
   if (magnitude(element->in) * base->in.elements * sizeof(Real) > 32768 &&
@@ -117,6 +122,8 @@ typedef struct {
   Visitor visitor;
   Search *search;
   Entry *entry;
+  /// Whether the first rule that works will do.
+  bool isHurried;
   /// With a recipe, the name of the only solution that counts.
   char word[LongestWord];
 } Choosing;
@@ -129,6 +136,9 @@ static void keepCheapest(Visitor *visitor, const Solution *solution) {
     if (strcmp(word, choosing->word) != 0)
       return;
     choosing->word[0] = 0;
+  } else if (choosing->isHurried && solution->method == ByRule &&
+             choosing->entry->solution.method == ByRule) {
+    return;
   }
   double cycles = costOf(choosing->search, visitor->problem, solution);
   if (cycles < choosing->entry->cycles) {
@@ -140,9 +150,11 @@ static void keepCheapest(Visitor *visitor, const Solution *solution) {
 /// Where the entry of `problem` is, or would be.
 static Entry **findEntry(Search *search, const Problem *problem) {
   const Axis *loops = problem->loops, *element = &problem->element;
-  uint64_t hash = problem->step + 64 * problem->outBlock;
-  const ptrdiff_t words[] = {element->count, element->in,  element->out,
-                             loops[0].count, loops[0].out, loops[1].count};
+  uint64_t hash =
+      problem->step + 64 * problem->outBlock + 4096 * problem->inBlock;
+  const ptrdiff_t words[] = {element->count, element->in,    element->out,
+                             element->u,     loops[0].count, loops[0].in,
+                             loops[0].out,   loops[1].count, loops[1].in};
   for (size_t n = 0; n < sizeof words / sizeof *words; ++n)
     hash = (hash + (uint64_t)words[n]) * 0x9E3779B97F4A7C15u;
   Entry **entry = &search->buckets[(hash >> 40) % Buckets];
@@ -160,12 +172,11 @@ static const Entry *solve(Search *search, const Problem *problem) {
   if (!entry)
     return NULL;
   *entry = (Entry){.problem = *problem, .cycles = INFINITY};
-  // A size with many divisors gets a narrower search as it goes on.
-  int breadth = (int)larger(search->breadth - ++search->entries / 256, 2);
-  Choosing choosing = {
-      {keepCheapest, search->catalogue, &entry->problem, search->bits, breadth},
-      search,
-      entry};
+  Choosing choosing = {{keepCheapest, search->catalogue, &entry->problem,
+                        search->bits, search->breadth},
+                       search,
+                       entry,
+                       ++search->entries > search->budget};
   if (search->recipe) {
     size_t length = strcspn(search->recipe, " ");
     snprintf(choosing.word, LongestWord, "%.*s",

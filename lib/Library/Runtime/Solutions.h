@@ -97,13 +97,18 @@ static void visitFormats(Visitor *visitor, Solution solution) {
 static void visitPlacements(Visitor *visitor, Solution solution) {
   const Problem *problem = visitor->problem;
   int parts = visitor->catalogue->steps[problem->step].outParts;
-  bool acrossInput = runsAcrossInput(problem);
   bool acrossOutput = runsAcrossOutput(problem);
+  bool isAcross = acrossOutput || runsAcrossInput(problem);
+  // The first pass of a convolution can as well transpose, which leaves a long
+  // one the same contiguous transforms whatever the loop.
+  if (solution.rule->offer == IfPrime || solution.rule->offer == Lengths)
+    isAcross = acrossOutput =
+        (acrossOutput || (isAcross && problem->element.count <= 128)) &&
+        problem->loops[0].count >= 4;
   for (int scratch = (int)problem->inPlace;
        scratch <= (problem->inPlace || problem->element.out != parts);
        ++scratch)
-    for (int across = acrossOutput; across <= (acrossInput || acrossOutput);
-         ++across) {
+    for (int across = acrossOutput; across <= isAcross; ++across) {
       solution.usesScratch = scratch;
       solution.interleavesLoop = across;
       visitFormats(visitor, solution);
