@@ -6,6 +6,7 @@ spiral_add_executable(spiral-unittests
   Algebra/FieldTest.cpp
   Algebra/IndexTest.cpp
   Algebra/NumberTheoryTest.cpp
+  Algebra/PolynomialTest.cpp
   Dialect/LoweringTest.cpp
   Dialect/RewriteCheckerTest.cpp
   Dialect/RulesTest.cpp

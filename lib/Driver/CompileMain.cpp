@@ -346,7 +346,12 @@ LogicalResult Program::run(ArrayRef<const char *> arguments) {
       failed(loadRuleFiles(line.ruleFiles, &context)))
     return failure();
   OwningOpRef<ModuleOp> module = parseInput(line, source, context);
-  return module ? compile(std::move(module), *backend) : failure();
+  if (module)
+    return compile(std::move(module), *backend);
+  if (!hasExtension(line.input, ".mlir") && namesFamilies(source, context))
+    llvm::WithColor::note()
+        << "for sizes that are chosen at run time, add --library\n";
+  return failure();
 }
 
 LogicalResult spiral::compileMain(ArrayRef<const char *> arguments) {

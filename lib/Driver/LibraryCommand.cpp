@@ -13,6 +13,12 @@
 
 using namespace spiral;
 
+bool spiral::namesFamilies(const llvm::SourceMgr &source,
+                           MLIRContext &context) {
+  ScopedDiagnosticHandler silence(&context, [](Diagnostic &) {});
+  return succeeded(importFamilies(source, &context));
+}
+
 LogicalResult spiral::writeLibraries(const CommandLine &line,
                                      const llvm::SourceMgr &source,
                                      MLIRContext &context) {

@@ -21,6 +21,9 @@ LogicalResult writeLibraries(const CommandLine &line,
                              const llvm::SourceMgr &source,
                              MLIRContext &context);
 
+/// Whether `source` is what a library is made from. It reports nothing.
+bool namesFamilies(const llvm::SourceMgr &source, MLIRContext &context);
+
 } // namespace spiral
 
 #endif // SPIRAL_LIB_DRIVER_LIBRARYCOMMAND_H

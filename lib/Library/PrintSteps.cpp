@@ -6,6 +6,7 @@
 
 #include "Printing.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace spiral;
@@ -68,7 +69,9 @@ static void printExpansion(const Closure &closure, const Step &step,
                   "  if (m < 1 || {2} != n)\n    return false;\n",
                   asC(Symbols().n - offset), asC(factor), asC(rule.size));
   }
+  size_t calls = 0;
   for (const Expansion::Stage &stage : expansion.stages) {
+    calls += stage.calls.size();
     os << formatv("  addStage(e, (Stage){{{0}, {1}, .isStationary = {2}, "
                   ".takesBlocks = {3}});\n",
                   asC(stage.type.getRows()),
@@ -77,7 +80,10 @@ static void printExpansion(const Closure &closure, const Step &step,
     for (const Call &call : stage.calls)
       printCall(closure, call, os);
   }
-  os << "  return true;\n}\n\n";
+  os << formatv(
+      "  _Static_assert({0} <= MostStages && {1} <= MostCalls, \"it fits\");\n"
+      "  return true;\n}\n\n",
+      expansion.stages.size(), calls);
 }
 
 static void printRules(const Step &step, raw_ostream &os) {
@@ -93,11 +99,25 @@ static void printRules(const Step &step, raw_ostream &os) {
   os << "{0}}},\n";
 }
 
+static std::string describe(const Signature &signature) {
+  SmallVector<std::string> factors = {signature.looksUpOut ? "S(table)" : "S"};
+  if (!signature.transform.empty())
+    factors.push_back(signature.transform +
+                      (signature.from ? "(n) * D" : "(n)"));
+  for (Value kernel : llvm::reverse(signature.kernels))
+    factors.push_back(kernel ? formatv("M({0}, {1})", ol::rowsOf(kernel),
+                                       ol::columnsOf(kernel))
+                                   .str()
+                             : "D");
+  factors.push_back(signature.looksUpIn ? "G(table)" : "G");
+  return llvm::join(factors, " * ");
+}
+
 void library::printSteps(const Closure &closure, const LibraryOptions &options,
                          raw_ostream &os) {
   os << "enum {\n";
   for (const Step &step : closure.steps)
-    os << "  Step" << step.name << ",\n";
+    os << "  Step" << step.name << ", // " << describe(step.signature) << '\n';
   os << "};\n\n";
   for (const Step &step : closure.steps)
     for (const Expansion &expansion : step.expansions)

@@ -14,6 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// A field that is left out is meant to be zero.
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+
 /// The strides of the input and the output, and of the two coordinates by which
 /// a table's entries are found.
 typedef struct {
@@ -73,7 +76,7 @@ typedef struct {
   bool takesBlocks;
 } Stage;
 
-enum { MostStages = 8, MostCalls = 12 };
+enum { MostStages = 6, MostCalls = 10 };
 
 /// The right side of a rule, after loop merging.
 typedef struct {
