@@ -1,8 +1,8 @@
 """The transforms that are raced, and the code that competes on them."""
 
 import ctypes
-import math
 import functools
+import math
 import os
 import subprocess
 import sys

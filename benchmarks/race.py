@@ -23,6 +23,7 @@ from contestants import COSINES, SUITES, TARGETS, Call, Problem, generate, plan
 
 OURS, TUNED, SERIAL, LIBRARY = "Spiral", "tuned", "serial", "library"
 HERE = Path(__file__).parent
+LIBRARIES = HERE.parent / "build/lib/fftw"
 
 
 class Timer:
@@ -110,7 +111,7 @@ def race(problem: Problem, options: argparse.Namespace, timer: Timer, folder: Pa
         tuner = [command[0].replace("spiral-compile", "spiral-tune"), *command[1:]]
         calls[TUNED] = generate(problem, tuner + shlex.split(options.tune), folder, out, signal)
     if options.library:
-        ours = HERE.parent / "build/lib/fftw" / peers["FFTW"]
+        ours = options.library / peers["FFTW"]
         calls[LIBRARY] = plan(problem, ours, options.threads, out, signal)
     calls |= {
         name: plan(problem, path, options.threads, out, signal) for name, path in peers.items()
@@ -201,7 +202,12 @@ def parse_options() -> argparse.Namespace:
         "--tune", nargs="?", const="", metavar="FLAGS", help="race spiral-tune's kernel too"
     )
     parser.add_argument(
-        "--library", action="store_true", help="race our library with FFTW's interface too"
+        "--library",
+        nargs="?",
+        const=LIBRARIES,
+        type=Path,
+        metavar="FOLDER",
+        help="race our library with FFTW's interface too",
     )
     parser.add_argument("--threads", type=int, default=1, help="for all contestants")
     parser.add_argument("--plot", type=Path, help="the image to draw")

@@ -30,6 +30,17 @@ struct BaseCase {
     InLane
   };
 
+  /// The reals of its table that each vector moves on by, unless that is a
+  /// parameter.
+  std::optional<int64_t> getTableStep() const {
+    if (form != TableForm::NoTable && !variant.in.lane)
+      return std::nullopt;
+    int64_t each = form == TableForm::Rotations ? 4
+                   : form == TableForm::Parts   ? 2
+                                                : 1;
+    return variant.hasVectorTable ? entries * each * lanes : 0;
+  }
+
   Variant variant;
   OwningOpRef<ModuleOp> module;
   func::FuncOp function;

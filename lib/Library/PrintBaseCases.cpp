@@ -53,9 +53,8 @@ static void printRow(const Signature &signature, const BaseCase &base,
     advance("ahead", variant.in.lane, "in");
   advance("os", variant.getShear(variant.out), "outShear");
   advance("is", variant.getShear(variant.in), "inShear");
-  if (base.form != TableForm::NoTable &&
-      (variant.hasVectorTable || base.lanes == 1))
-    os << "      w += s.inner.table;\n";
+  if (base.getTableStep() != 0)
+    os << "      w += " << spell(base.getTableStep(), "s.inner.table") << ";\n";
   if (!isShort)
     os << "      HIDE(y);\n      HIDE(x);\n";
   if (variant.prefetches)
@@ -99,10 +98,10 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
   if (failed(code))
     return failure();
   os << code->tables
-     << formatv("static WIDE void {0}(const Sweep *sweep, Real *out,\n"
+     << formatv("static WIDE void {0}(const Sweep *sweep, Real *{1}out,\n"
                 "    const Real *in, const Real *table, Real *scratch) {{\n"
                 "  (void)sweep, (void)table, (void)scratch;\n",
-                name);
+                name, base.form == TableForm::Positions ? "restrict " : "");
   if (isKernel && function.getNumArguments() > 2)
     os << formatv(
         "  _Alignas(64) char own[{0}];\n",
@@ -134,10 +133,11 @@ static void printEntry(const Closure &closure, const BaseCase &base,
                 describe(variant, variant.in, base.columns),
                 describe(variant, variant.out, base.rows), variant.hasOneStride,
                 variant.isKernel, variant.prefetches)
-     << formatv("     {0}, {1}, {2}, {3}, {4}, {5:f1}f, {6:f1}f},\n",
+     << formatv("     {0}, {1}, {2}, {3}, {4}, {5}, {6:f1}f, {7:f1}f},\n",
                 forms[llvm::to_underlying(base.form)],
                 closure.steps[variant.step].signature.from.value_or(0),
                 base.entries, variant.hasVectorTable ? base.lanes : 1,
+                spell(base.getTableStep(), "Any"),
                 base.reordersLanes ? "laneOrder" : "NULL", base.cycles,
                 base.flops);
 }

@@ -95,7 +95,7 @@ static void addPass(const Closure &closure, const Variant &any,
     Variant variant = any;
     variant.in = *in;
     variant.out = *out;
-    variant.hasVectorTable = signature.from.has_value();
+    variant.hasVectorTable = signature.from || looksUp;
     variant.hasLanes = !looksUp;
     if (llvm::is_contained(own, variant))
       return;

@@ -85,8 +85,9 @@ typedef struct {
   bool isKernel;
   bool prefetches;
   TableForm form;
-  /// The table has `entries` from element `from` on, for so many lanes.
-  int16_t from, entries, tableLanes;
+  /// The table has `entries` from element `from` on, for so many lanes. Each
+  /// vector moves on by `tableStep`.
+  int16_t from, entries, tableLanes, tableStep;
   /// Which iteration each lane runs, or null if they are in order.
   const uint8_t *order;
   /// Of one vector.

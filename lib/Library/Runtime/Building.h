@@ -57,9 +57,11 @@ static bool prepare(Builder *builder, Table *table) {
   const Source *source = &table->source;
   Entries *entries = &table->entries;
   entries->isMean = source->isMean;
-  if (source->prime &&
-      !(entries->powers = getPowers(builder->constants, source->prime)))
-    return false;
+  if (source->prime) {
+    entries->powers = getPowers(builder->constants, source->prime);
+    if (!entries->powers)
+      return false;
+  }
   if (source->kind == Indices)
     return true;
   entries->roots = getRoots(builder->constants, source->order,

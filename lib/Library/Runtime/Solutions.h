@@ -41,7 +41,8 @@ static bool fitsBaseCase(const BaseCase *base, const Problem *problem,
          !(base->isKernel && problem->inPlace) &&
          (base->in.stride == Any || !other->inShear) &&
          (base->out.stride == Any || !other->outShear) &&
-         (base->lanes == 1 || (base->tableLanes > 1) == movesInTable(loop));
+         (base->tableStep == Any ||
+          (base->tableStep != 0) == movesInTable(loop));
 }
 
 /// The first base case that is not before those for `problem`.

@@ -17,7 +17,12 @@ LIBRARIES = {
     "fourier": (FOURIER, "--radices=3,4,5,6,8,16", "--kernels=8,64"),
     "single": (FOURIER, "--radices=3,4,7,16", "--kernels=32", "--type=f32"),
     "least": (f"{TRIGONOMETRIC}, WHT(n)", "--radices=none", "--kernels=none"),
-    "real": (f"{WEIGHTED}, R2HC(n), HC2R(n), DHT(n)", "--radices=4", "--kernels=none", "--type=f32"),
+    "real": (
+        f"{WEIGHTED}, R2HC(n), HC2R(n), DHT(n)",
+        "--radices=4",
+        "--kernels=none",
+        "--type=f32",
+    ),
 }
 
 
