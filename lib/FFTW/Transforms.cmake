@@ -16,7 +16,9 @@ foreach(type f64 f32)
   add_library(SpiralTransforms_${type} STATIC ${files})
   target_include_directories(SpiralTransforms_${type} PUBLIC ${folder})
   set_target_properties(SpiralTransforms_${type} PROPERTIES C_VISIBILITY_PRESET hidden)
-  # LLVM's scheduler hoists the loads of a base case, and then spills.
+  # LLVM's scheduler hoists the loads of a base case, and then spills. Its
+  # joining of narrow stores can go wrong with AVX-512.
   target_compile_options(SpiralTransforms_${type} PRIVATE -O2 -ffp-contract=fast
-    "$<$<C_COMPILER_ID:Clang>:SHELL:-mllvm -enable-misched=false>")
+    "$<$<C_COMPILER_ID:Clang>:SHELL:-mllvm -enable-misched=false>"
+    "$<$<C_COMPILER_ID:Clang>:SHELL:-mllvm -combiner-store-merging=0>")
 endforeach()
