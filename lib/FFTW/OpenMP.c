@@ -26,7 +26,7 @@ typedef struct {
   void *data;
 } Region;
 
-/// The team may be smaller than was asked for, as within another region.
+/// The team may have fewer threads than there are parts, or more.
 static void runRegion(void *data) {
   const Region *region = data;
   int threads = omp_get_num_threads();
@@ -35,7 +35,9 @@ static void runRegion(void *data) {
 }
 
 void runParts(int count, void (*work)(void *data, int part), void *data) {
-  GOMP_parallel(runRegion, &(Region){count, work, data}, count, 0);
+  // The team has the program's size. For a smaller one the runtime would end
+  // the other threads, and with them the program's threadprivate data.
+  GOMP_parallel(runRegion, &(Region){count, work, data}, 0, 0);
 }
 
 // The threads are the program's.

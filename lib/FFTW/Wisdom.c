@@ -12,7 +12,7 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-/// Sorted by question.
+/// Sorted by question, and then by rigour. None serves in place of another.
 static Entry **entries;
 static size_t count, capacity;
 
@@ -44,8 +44,8 @@ static int compareQuestions(const Question *first, const Question *second) {
   return order ? order : compareNumbers(first->threads, second->threads);
 }
 
-/// Sets `index` to where the question is, or else to where it belongs.
-static bool find(const Question *question, size_t *index) {
+/// Where the entries for the question begin, or else where they belong.
+static size_t find(const Question *question) {
   size_t begin = 0, end = count;
   while (begin < end) {
     size_t middle = begin + (end - begin) / 2;
@@ -54,9 +54,17 @@ static bool find(const Question *question, size_t *index) {
     else
       end = middle;
   }
-  *index = begin;
-  return begin < count &&
-         !compareQuestions(&entries[begin]->question, question);
+  return begin;
+}
+
+static bool answers(size_t index, const Question *question) {
+  return index < count &&
+         !compareQuestions(&entries[index]->question, question);
+}
+
+/// A search in haste may have timed nothing, so it is no match for a whole one.
+static bool serves(Rigour known, Rigour wanted) {
+  return known >= wanted && !(known == PatientInHaste && wanted == Measured);
 }
 
 Entry *createEntry(const Question *question, Rigour rigour,
@@ -93,18 +101,30 @@ static bool makeRoomFor(const Entry *list) {
   return true;
 }
 
+static void removeEntry(size_t index) {
+  free(entries[index]);
+  memmove((void *)&entries[index], (void *)&entries[index + 1],
+          (--count - index) * sizeof(Entry *));
+}
+
 static void insert(Entry *entry) {
-  size_t index;
-  if (!find(&entry->question, &index)) {
-    memmove((void *)&entries[index + 1], (void *)&entries[index],
-            (count++ - index) * sizeof(Entry *));
-    entries[index] = entry;
-  } else if (entries[index]->rigour > entry->rigour) {
-    free(entry);
-  } else {
-    free(entries[index]);
-    entries[index] = entry;
+  size_t index = find(&entry->question);
+  while (answers(index, &entry->question)) {
+    Rigour known = entries[index]->rigour;
+    if (serves(entry->rigour, known)) {
+      removeEntry(index);
+    } else if (serves(known, entry->rigour)) {
+      free(entry);
+      return;
+    } else if (known < entry->rigour) {
+      ++index;
+    } else {
+      break;
+    }
   }
+  memmove((void *)&entries[index + 1], (void *)&entries[index],
+          (count++ - index) * sizeof(Entry *));
+  entries[index] = entry;
 }
 
 bool storeEntries(Entry *list) {
@@ -134,22 +154,19 @@ void rememberRecipe(const Question *question, Rigour rigour,
 }
 
 char *recallRecipe(const Question *question, Rigour rigour) {
-  size_t index;
+  char *recipe = NULL;
   lock();
-  bool known = find(question, &index) && entries[index]->rigour >= rigour;
-  char *recipe = known ? strdup(entries[index]->recipe) : NULL;
+  for (size_t i = find(question); !recipe && answers(i, question); ++i)
+    if (serves(entries[i]->rigour, rigour))
+      recipe = strdup(entries[i]->recipe);
   unlock();
   return recipe;
 }
 
 void forgetRecipe(const Question *question) {
-  size_t index;
   lock();
-  if (find(question, &index)) {
-    free(entries[index]);
-    memmove((void *)&entries[index], (void *)&entries[index + 1],
-            (--count - index) * sizeof(Entry *));
-  }
+  for (size_t index = find(question); answers(index, question);)
+    removeEntry(index);
   unlock();
 }
 

@@ -45,12 +45,12 @@ void destroyEntries(Entry *list);
 /// store has an entry of more rigour, that stays.
 bool storeEntries(Entry *list);
 
-/// Visits the entries in an order that depends only on their questions.
+/// Visits the entries in an order that does not depend on when they came.
 void visitEntries(void (*visit)(const Entry *entry, void *data), void *data);
 
 void rememberRecipe(const Question *question, Rigour rigour,
                     const char *recipe);
-/// A copy of the recipe, if one has at least this rigour.
+/// A copy of the recipe, if one serves this rigour.
 char *recallRecipe(const Question *question, Rigour rigour);
 void forgetRecipe(const Question *question);
 

@@ -86,6 +86,23 @@ def test_planning_that_runs_out_of_time_leaves_wisdom(fftw, seconds):
     assert re.findall(rb"place 1 (\S+)", fftw.wisdom()) == [b"patient"] * 2
 
 
+@pytest.mark.parametrize("haste_first", [False, True])
+def test_haste_does_not_stand_for_a_whole_search(fftw, haste_first):
+    def rigours():
+        return re.findall(rb"place 1 (\S+)", fftw.wisdom())
+
+    searches = [(-1.0, MEASURE), (0.0, PATIENT)]
+    for seconds, flags in reversed(searches) if haste_first else searches:
+        fftw.set_timelimit(seconds)
+        assert plans(fftw, flags)
+    wisdom = fftw.wisdom()
+    fftw.cleanup()
+    assert all(map(fftw.import_wisdom_from_string, [wisdom, wisdom]))
+    assert rigours() == [b"measure", b"patient-in-haste"]
+    assert plans(fftw, PATIENT | WISDOM_ONLY) and plans(fftw, PATIENT)
+    assert rigours() == [b"patient"]
+
+
 def test_callbacks(fftw):
     wisdom, written = learn(fftw), []
     text = iter(wisdom + b"rest")

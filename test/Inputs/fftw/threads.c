@@ -3,6 +3,7 @@
 #include <fftw3.h>
 
 #include <dirent.h>
+#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -140,11 +141,27 @@ static void checkCallback(void) {
 }
 
 static void checkOpenMP(void) {
-#pragma omp parallel for num_threads(3)
+#pragma omp parallel for
   for (int caller = 1; caller <= 3; ++caller)
     checkPlan(shared, Size, caller);
   checkPlan(shared, Size, 1);
   require(countThreads() == 3, "the program's own threads do the work");
+}
+
+static int mark;
+#pragma omp threadprivate(mark)
+
+/// The program's team is larger than the plan's.
+static void checkTeam(void) {
+  omp_set_dynamic(0);
+  omp_set_num_threads(5);
+#pragma omp parallel
+  mark = 1;
+  checkPlan(shared, Size, 1);
+  int marks = 0;
+#pragma omp parallel reduction(+ : marks)
+  marks += mark;
+  require(marks == 5, "the program's threads keep their data");
 }
 
 int main(int argc, char **argv) {
@@ -152,6 +169,7 @@ int main(int argc, char **argv) {
   require(argc == 2 && fftw_init_threads(), "threads are there");
   fftw_make_planner_thread_safe();
   fftw_set_timelimit(0.002);
+  omp_set_num_threads(3);
   fftw_plan_with_nthreads(3);
   require(fftw_planner_nthreads() == 3, "the count is kept");
   shared = planMatrix();
@@ -167,6 +185,8 @@ int main(int argc, char **argv) {
     checkCallback();
   else if (!strcmp(argv[1], "openmp"))
     checkOpenMP();
+  else if (!strcmp(argv[1], "team"))
+    checkTeam();
   else
     require(0, "the check exists");
   fftw_destroy_plan(shared);
