@@ -44,7 +44,8 @@ Polynomial Polynomial::power(const Polynomial &exponent,
 }
 
 void Polynomial::add(const Monomial &monomial, int64_t coefficient) {
-  if ((coefficients[monomial] += coefficient) == 0)
+  coefficients[monomial] += coefficient;
+  if (coefficients[monomial] == 0)
     coefficients.erase(monomial);
 }
 
@@ -69,17 +70,20 @@ Polynomial spiral::operator*(const Polynomial &a, const Polynomial &b) {
 /// Whether 0 ≤ *this < bound is evident.
 bool Polynomial::isBelow(const Polynomial &bound,
                          const Extents &extents) const {
-  for (const auto &[monomial, coefficient] : coefficients)
-    if (coefficient < 0 ||
-        llvm::any_of(
-            monomial,
-            [](const Atom &atom) { return atom.kind != Atom::Symbol; }))
-      return false;
+  auto isPositive = [](const auto &term) {
+    return term.second > 0 && llvm::all_of(term.first, [](const Atom &atom) {
+             return atom.kind == Atom::Symbol;
+           });
+  };
+  if (!llvm::all_of(coefficients, isPositive))
+    return false;
   Polynomial most = mapAtoms([&](const Atom &atom) {
     auto extent = extents.find(atom.name);
     return extent == extents.end() ? Polynomial(atom) : extent->second - 1;
   });
-  return (bound - 1 - most).isNonNegative();
+  // Any symbol may be zero here, as the extents need not name all variables.
+  Polynomial room = bound - 1 - most;
+  return coefficients.empty() || llvm::all_of(room.coefficients, isPositive);
 }
 
 Polynomial Polynomial::quotient(const Polynomial &x, const Polynomial &divisor,
@@ -197,7 +201,7 @@ static void printAtom(llvm::raw_ostream &os, const Polynomial::Atom &atom,
   llvm::interleave(
       atom.operands, os,
       [&](const Polynomial &x) {
-        bool isBare = !isInfix || x.asAtom() || x.asConstant();
+        bool isBare = !isInfix || x.asAtom() || x.asConstant() >= 0;
         os << (isBare ? "" : "(");
         x.print(os, asC);
         os << (isBare ? "" : ")");

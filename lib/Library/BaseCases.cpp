@@ -6,6 +6,7 @@
 
 #include "BaseCases.h"
 
+#include "Conversion/KernelABI.h"
 #include "Conversion/Passes.h"
 #include "Dialect/ICode/Transforms/Passes.h"
 #include "Dialect/ICode/Transforms/Statistics.h"
@@ -282,6 +283,9 @@ FailureOr<BaseCase> Generator::lower(BaseCase base) {
   if (failed(counts))
     return failure();
   base.cycles = estimateCycles(base, bits, counts->instructions);
+  if (base.variant.isKernel)
+    base.scratch = KernelInterface(base.function).scratchBytes * 8 /
+                   real.getIntOrFloatBitWidth();
   base.flops = counts->adds + counts->muls;
   return base;
 }

@@ -51,6 +51,8 @@ struct BaseCase {
   /// Whether the lanes take their iterations in the order of `getLaneOrder`.
   bool reordersLanes = false;
   double cycles = 0, flops = 0;
+  /// The reals of scratch that a kernel needs.
+  int64_t scratch = 0;
 };
 
 /// The iteration of each lane, such that parting complex numbers into two

@@ -28,7 +28,8 @@ static Vector outputOf(Value a) {
 }
 
 template <typename Op, typename... Arguments>
-static Family leaf(const Vector &x, const Vector &y, Arguments... arguments) {
+static Family leaf(const Vector &x, const Vector &y,
+                   const Arguments &...arguments) {
   return Family([=](const Site &site) -> Value {
     return Op::create(site.builder, site.loc, typeBetween(site, x, y),
                       arguments...);

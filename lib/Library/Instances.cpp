@@ -10,7 +10,8 @@ using namespace spiral;
 using namespace spiral::ol;
 
 static Formula weighted(library::Trig form, int64_t n) {
-  Formula plain = trig(*symbolizeTrigKind(form.type + 8 * form.isSine), n);
+  Formula plain =
+      trig(*symbolizeTrigKind(form.type + (form.isSine ? 8 : 0)), n);
   if (form.weight == 1)
     return plain;
   std::vector<Constant> weights(n, form.weight);

@@ -50,7 +50,7 @@ std::vector<std::string>
 spiral::listLibraryFiles(const LibraryOptions &options) {
   std::vector<std::string> names = {options.name + ".h", options.name + ".mlir",
                                     options.name + ".c"};
-  for (int64_t bits = 128; bits <= options.vectorBits; bits *= 2)
+  for (int64_t bits = 128; bits <= 512; bits *= 2)
     names.push_back(llvm::formatv("{0}_{1}.c", options.name, bits));
   return names;
 }
@@ -94,6 +94,9 @@ spiral::generateLibrary(const LibraryOptions &options, Type real) {
     if (failed(cases) || failed(printBaseCases(*closure, *cases, bits, os)))
       return failure();
   }
+  // Wider files are there but empty, so none from before stays behind.
+  files.resize(listLibraryFiles(options).size(),
+               notice.str() + "\n#include \"library.h\"\n");
   // In one sweep, as the name may hold the placeholder.
   for (std::string &file : files) {
     auto pieces =

@@ -88,13 +88,13 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
   func::FuncOp function = base.function;
   bool isKernel = base.variant.isKernel;
   FailureOr<CStatements> code =
-      isKernel
-          ? exportStatements(function, name, {"out", "in", "own"}, /*depth=*/1)
-          : exportStatements(function, name,
-                             {signature.looksUpOut ? "at" : "y",
-                              signature.looksUpIn ? "at" : "x", "w", "os", "is",
-                              "s.inner.out", "s.inner.in"},
-                             /*depth=*/3);
+      isKernel ? exportStatements(function, name, {"out", "in", "scratch"},
+                                  /*depth=*/1)
+               : exportStatements(function, name,
+                                  {signature.looksUpOut ? "at" : "y",
+                                   signature.looksUpIn ? "at" : "x", "w", "os",
+                                   "is", "s.inner.out", "s.inner.in"},
+                                  /*depth=*/3);
   if (failed(code))
     return failure();
   os << code->tables
@@ -102,10 +102,6 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
                 "    const Real *in, const Real *table, Real *scratch) {{\n"
                 "  (void)sweep, (void)table, (void)scratch;\n",
                 name, base.form == TableForm::Positions ? "restrict " : "");
-  if (isKernel && function.getNumArguments() > 2)
-    os << formatv(
-        "  _Alignas(64) char own[{0}];\n",
-        cast<MemRefType>(function.getArgument(2).getType()).getNumElements());
   if (isKernel)
     os << code->statements;
   else
@@ -133,13 +129,13 @@ static void printEntry(const Closure &closure, const BaseCase &base,
                 describe(variant, variant.in, base.columns),
                 describe(variant, variant.out, base.rows), variant.hasOneStride,
                 variant.isKernel, variant.prefetches)
-     << formatv("     {0}, {1}, {2}, {3}, {4}, {5}, {6:f1}f, {7:f1}f},\n",
+     << formatv("     {0}, {1}, {2}, {3}, {4}, {5}, {6:f1}f, {7:f1}f, {8}},\n",
                 forms[llvm::to_underlying(base.form)],
                 closure.steps[variant.step].signature.from.value_or(0),
                 base.entries, variant.hasVectorTable ? base.lanes : 1,
                 spell(base.getTableStep(), "Any"),
                 base.reordersLanes ? "laneOrder" : "NULL", base.cycles,
-                base.flops);
+                base.flops, base.scratch);
 }
 
 LogicalResult library::printBaseCases(const Closure &closure,

@@ -118,7 +118,7 @@ static bool isBaseSize(const Closure &closure, const Step &step, int64_t n,
   if (n == 1)
     return !step.signature.from;
   return (n == 2 || llvm::is_contained(options.radices, n)) &&
-         (closure.isRecursive(step) || (llvm::isPowerOf2_64(n) && n <= 16));
+         (closure.isRecursive(step) || n <= 16);
 }
 
 static void addTransform(const Closure &closure, size_t number,
@@ -127,12 +127,12 @@ static void addTransform(const Closure &closure, size_t number,
   const Step &step = closure.steps[number];
   const Signature &signature = step.signature;
   bool isRecursive = closure.isRecursive(step);
-  bool hasKernels =
-      !signature.from &&
-      (isRecursive || signature.isComplexIn != signature.isComplexOut);
+  bool isFourier =
+      isRecursive || signature.isComplexIn != signature.isComplexOut;
   for (int64_t n :
        llvm::seq_inclusive<int64_t>(1, LibraryOptions::largestKernel)) {
-    bool isKernel = hasKernels && llvm::is_contained(options.kernels, n);
+    bool isKernel =
+        isFourier && !signature.from && llvm::is_contained(options.kernels, n);
     bool isBase = isBaseSize(closure, step, n, options);
     if ((!isKernel && !isBase) || !getInstance(signature.transform, n))
       continue;
@@ -151,6 +151,9 @@ static void addTransform(const Closure &closure, size_t number,
     // An odd leaf of a convolution would leave its twiddles without whole
     // vectors.
     if (!isBase || n == 1 || (signature.from == 0 && n % 2 != 0))
+      continue;
+    // Batches of cosine transforms are mostly of powers of two.
+    if (!isFourier && !llvm::isPowerOf2_64(n))
       continue;
     variants.push_back(acrossColumns(any, signature));
     Side in = {partsOf(signature.isComplexIn)},

@@ -6,13 +6,27 @@
 // CHECK: gather[m + ((i + 1) floordiv 2) + 1] : !ol.family<real n * n - 1 -> complex 2>
 // CHECK: transform "PRDFT" 2 * m : !ol.family<real 2 * m -> complex m + 1>
 // CHECK: roots 4 * m at[power(j, m + 1), -1] mean from 2
+// CHECK: gather[((-1) floordiv m) + (1 floordiv (i + 1))]
 func.func @normal_forms() {
   %a = ol.family.gather [m * (i floordiv m) + i mod m] : !ol.family<complex m * k -> complex k * m>
   %b = ol.family.gather [(2 * m + i + 3) floordiv 2] : !ol.family<real (n - 1) * (n + 1) -> complex 2>
   %c = ol.family.transform "PRDFT" m + m : !ol.family<real 2 * m -> complex m + 1>
   %d = ol.family.roots 4 * m at [power(j, m + 1), -1] mean from 2 : !ol.family<complex 3 -> complex 3>
+  %e = ol.family.gather [1 floordiv (i + 1) + (0 - 1) floordiv m] : !ol.family<real n -> real n>
   return
 }
+
+// -----
+// expected-error @+1 {{this divisor is not known to be positive}}
+%0 = ol.family.gather [n floordiv i] : !ol.family<real n -> real n>
+
+// -----
+// expected-error @+1 {{needs a positive size}}
+%0 = ol.family.transform "WHT" 1 - n : !ol.family<real 1 - n -> real 1 - n>
+
+// -----
+// expected-error @+1 {{needs a positive order}}
+%0 = ol.family.roots 0 at [i, 1] : !ol.family<complex n -> complex n>
 
 // -----
 // expected-error @+1 {{this divisor is not known to be positive}}

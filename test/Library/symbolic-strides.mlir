@@ -54,3 +54,22 @@ func.func @static(%x: memref<?xf64>, %y: memref<8xf64>, %s: index) {
   sigma.run %y[i + %s] = %F2(%x[i]) : !ol.op<f64, 2 -> 2>, memref<8xf64>, memref<?xf64>
   return
 }
+
+// -----
+// Vectorising could put it into a pair loop, which reads other reals.
+func.func @applied(%x: tensor<2xcomplex<f64>>, %w: memref<?xf64>) -> tensor<2xcomplex<f64>> {
+  // expected-error @+1 {{with an array of dynamic size must be a factor of the kernel of a sigma.run}}
+  %D = ol.diagonal %w : memref<?xf64> at [2 * i, 2 * i + 1] : !ol.op<complex<f64>, 2 -> 2>
+  %y = ol.apply %D(%x) : (tensor<2xcomplex<f64>>) -> tensor<2xcomplex<f64>>
+  return %y : tensor<2xcomplex<f64>>
+}
+
+// -----
+func.func @sometimes_one(%x: memref<?xf64>, %w: memref<?xf64>) {
+  sigma.loop %j < 4 {
+    // expected-error @+1 {{has indices for entry 0 that are negative only in part}}
+    %D = ol.diagonal %w : memref<?xf64> at [2 * %j - 2, 2 * %j - 1] : !ol.op<complex<f64>, 1 -> 1>
+    sigma.run %x[2 * %j + part] = %D(%x[2 * %j + part]) : !ol.op<complex<f64>, 1 -> 1>, memref<?xf64>, memref<?xf64>
+  }
+  return
+}

@@ -64,7 +64,7 @@ Index KernelEmitter::bindSums(const Index &index) const {
 
 Elements KernelEmitter::getEntries(DiagonalOp op, Table table) {
   if (Value array = op.getArray()) {
-    if (table.indices.size() == 2)
+    if (hasPartsApart(op))
       return loadParts(memory, table, rowsOf(op));
     auto source = array.getDefiningOp<TableOp>();
     if (!source)
@@ -90,9 +90,8 @@ void KernelEmitter::accumulateDiagonal(DiagonalOp op, const Elements &x,
                                        Elements &y) {
   Table table = op.getTable(scope).mapIndices(
       [&](const Index &index) { return bindSums(index); });
-  bool hasPartsApart = op.getArray() && table.indices.size() == 2;
   bool isLoaded =
-      pairs && (hasPartsApart || llvm::any_of(table.indices, usesLoop));
+      pairs && (hasPartsApart(op) || llvm::any_of(table.indices, usesLoop));
   if (isLoaded) {
     Index lane = memory.getLane();
     table = table.mapIndices([&](const Index &f) {
@@ -102,7 +101,7 @@ void KernelEmitter::accumulateDiagonal(DiagonalOp op, const Elements &x,
     });
     // The lanes of the real parts get the conjugate: from the real before, or
     // as ω^((order - 1)·e).
-    if (hasPartsApart)
+    if (hasPartsApart(op))
       table =
           table.mapIndices([&](const Index &f) { return f + lane % 2 - 1; });
     else

@@ -81,7 +81,7 @@ typedef struct {
   Side in, out;
   /// Whether both sides have one stride.
   bool hasOneStride;
-  /// A kernel has no loops, and its output is its scratch.
+  /// A kernel has no loops, and may store before it has loaded everything.
   bool isKernel;
   bool prefetches;
   TableForm form;
@@ -92,6 +92,8 @@ typedef struct {
   const uint8_t *order;
   /// Of one vector.
   float cycles, flops;
+  /// The reals of scratch that a kernel needs.
+  int scratch;
 } BaseCase;
 
 /// Those for one width of vectors, sorted by step and size.

@@ -17,6 +17,7 @@ typedef struct Table {
   Source source;
   ptrdiff_t u, v;
   Entries entries;
+  PowerTable *powers;
   /// The transform of a spectrum.
   const Node *transform;
 } Table;
@@ -33,18 +34,19 @@ typedef struct {
   ptrdiff_t tableReals, scratch;
 } Builder;
 
-static const Node *build(Builder *builder, const Problem *problem);
+static const Node *build(Builder *builder, Entry *entry);
 
 static const Node *buildTransform(Builder *builder, const Source *source) {
-  const Problem problem = {source->step,
-                           false,
-                           1,
-                           1,
-                           1,
-                           {source->size, 2, 2},
-                           {{.count = 1}, {.count = 1}}};
-  const Entry *entry = solve(builder->search, &problem);
-  return entry && entry->cycles < INFINITY ? build(builder, &problem) : NULL;
+  const Problem problem = {.step = source->step,
+                           .inBlock = 1,
+                           .outBlock = 1,
+                           .threads = 1,
+                           .element = {source->size, 2, 2},
+                           .loops = {{.count = 1}, {.count = 1}}};
+  Entry *entry = getEntry(builder->search, &problem);
+  return entry && solve(builder->search, entry) < INFINITY
+             ? build(builder, entry)
+             : NULL;
 }
 
 /// The reals of the vectors of a spectrum, each on lines of its own.
@@ -58,8 +60,8 @@ static bool prepare(Builder *builder, Table *table) {
   Entries *entries = &table->entries;
   entries->isMean = source->isMean;
   if (source->prime) {
-    entries->powers = getPowers(builder->constants, source->prime);
-    if (!entries->powers)
+    table->powers = getPowers(builder->constants, source->prime);
+    if (!table->powers)
       return false;
   }
   if (source->kind == Indices)
@@ -78,6 +80,7 @@ static bool prepare(Builder *builder, Table *table) {
 static void fillTables(const Table *table, Real *scratch) {
   for (; table; table = table->next) {
     Entries entries = table->entries;
+    entries.powers = table->powers ? computePowers(table->powers) : NULL;
     const Source *source = &table->source;
     if (table->transform) {
       Real *taps = scratch, *spectrum = taps + spectrumReals(source);
@@ -132,14 +135,13 @@ static void buildSweep(const Problem *problem, const Solution *solution,
                          outer->outShear, movesInTable(outer) ? row : 0}};
   node->tableSize = roundUp(movesInTable(outer) ? row * outer->count : row,
                             LineBytes / sizeof(Real));
+  node->scratch = roundUp(base->scratch, LineBytes / sizeof(Real));
   node->flops = base->flops * (double)vectors * (double)outer->count;
 }
 
 static bool buildLink(Builder *builder, const Subproblem *part, Node *node,
                       Link *link) {
-  const Node *callee = build(builder, &part->problem);
-  if (!callee)
-    return false;
+  const Node *callee = getEntry(builder->search, &part->problem)->node;
   *link = (Link){callee, part->position};
   const Axis *repeats = &part->position.repeats;
   node->flops += callee->flops * (double)repeats->count;
@@ -154,7 +156,9 @@ static bool buildLink(Builder *builder, const Subproblem *part, Node *node,
   return true;
 }
 
-static bool buildLinks(Builder *builder, const Entry *entry, Node *node) {
+/// Its callees have been built.
+__attribute__((noinline)) static bool
+buildLinks(Builder *builder, const Entry *entry, Node *node) {
   Derivation derivation;
   derive(builder->search->catalogue->steps, &entry->problem, &entry->solution,
          &derivation);
@@ -183,16 +187,20 @@ static bool buildLinks(Builder *builder, const Entry *entry, Node *node) {
 }
 
 /// The node of a solved problem. Null only for lack of memory.
-static const Node *build(Builder *builder, const Problem *problem) {
-  Entry *entry = *findEntry(builder->search, problem);
+static const Node *build(Builder *builder, Entry *entry) {
   if (entry->build == builder->number)
     return entry->node;
+  Callees callees;
+  findCallees(builder->search, &entry->problem, &entry->solution, &callees);
+  for (int n = 0; n < callees.count; ++n)
+    if (!build(builder, callees.entries[n]))
+      return NULL;
   Node *node = allocate(builder->arena, 1, sizeof *node);
   if (!node)
     return NULL;
-  *node = (Node){.problem = *problem, .solution = entry->solution};
+  *node = (Node){.problem = entry->problem, .solution = entry->solution};
   if (entry->solution.method == ByBaseCase)
-    buildSweep(problem, &entry->solution, node);
+    buildSweep(&entry->problem, &entry->solution, node);
   else if (!buildLinks(builder, entry, node))
     return NULL;
   entry->build = builder->number;

@@ -39,7 +39,7 @@ typedef enum { Input, Output, Scratch } Place;
 
 /// Where a smaller problem lies within a larger one, and how it repeats.
 typedef struct {
-  Place inPlace, outPlace;
+  Place from, to;
   ptrdiff_t in, out, u, v;
   Axis repeats;
 } Position;
@@ -66,14 +66,15 @@ static void cutLoop(const Problem *problem, const Solution *solution,
   for (ptrdiff_t start = 0; start < loop.count;) {
     Subproblem *part = &result->parts[result->count++];
     *part = (Subproblem){.problem = *problem, .source.kind = Inherited};
-    part->position = (Position){Input,
-                                Output,
-                                start * loop.in,
-                                start * loop.out,
-                                start * loop.u,
-                                start * loop.v,
-                                {pieces, size * loop.in, size * loop.out, 0, 0,
-                                 size * loop.u, size * loop.v}};
+    part->position =
+        (Position){.from = Input,
+                   .to = Output,
+                   .in = start * loop.in,
+                   .out = start * loop.out,
+                   .u = start * loop.u,
+                   .v = start * loop.v,
+                   .repeats = {pieces, size * loop.in, size * loop.out,
+                               .u = size * loop.u, .v = size * loop.v}};
     part->problem.loops[solution->loop].count = size;
     part->problem.element.in += start * loop.inShear;
     part->problem.element.out += start * loop.outShear;
@@ -89,8 +90,13 @@ static void cutLoop(const Problem *problem, const Solution *solution,
 /// A vector between two stages, for each iteration of the problem's loop.
 typedef struct {
   Place place;
-  ptrdiff_t offset, stride, loop, block;
+  /// Between elements and between iterations, in reals.
+  ptrdiff_t stride, loop;
+  ptrdiff_t block;
   int parts;
+  /// Which of two in scratch, and where that begins.
+  int buffer;
+  ptrdiff_t offset;
 } View;
 
 /// The cycles for a byte that returns after so many others.
@@ -131,11 +137,12 @@ static bool placeVectors(const Problem *problem, const Solution *solution,
     if (shares) {
       *view = next;
     } else {
-      ptrdiff_t buffer = next.place == Scratch && next.offset == 0;
+      int buffer = next.place == Scratch && next.buffer == 0;
       ptrdiff_t reals = stage.size * stage.parts;
       *view = solution->interleavesLoop
-                  ? (View){Scratch, buffer, stage.parts * count, stage.parts}
-                  : (View){Scratch, buffer, stage.parts, reals};
+                  ? (View){Scratch, stage.parts * count, stage.parts}
+                  : (View){Scratch, stage.parts, reals};
+      view->buffer = buffer;
       buffers[buffer] = larger(buffers[buffer], reals * count);
     }
     view->parts = stage.parts;
@@ -148,7 +155,7 @@ static bool placeVectors(const Problem *problem, const Solution *solution,
   for (int n = 0; n < 2; ++n)
     buffers[n] = buffers[n] ? roundUp(buffers[n], line) + 5 * line : 0;
   for (int n = 1; n < expansion->stageCount; ++n)
-    views[n].offset *= buffers[0];
+    views[n].offset = views[n].buffer * buffers[0];
   result->scratch = buffers[0] + buffers[1];
   // Each variant that changes nothing is another's duplicate.
   return hasBlocks == (solution->block > 1) &&
@@ -166,27 +173,33 @@ static Subproblem pose(const Problem *problem, const Call *call, const View *x,
   ptrdiff_t du = inherits ? problem->element.u : 1;
   ptrdiff_t dv = inherits ? problem->element.v : 1;
   const Axis *loop = &problem->loops[0];
-  Subproblem part = {
-      {call->step,
-       (x->place == y->place && x->offset == y->offset),
-       x->block,
-       y->block,
-       problem->threads,
-       {call->n, call->in.stride * x->stride, call->out.stride * y->stride, 0,
-        0, u.stride * du, v.stride * dv},
-       {{call->count, call->in.step * x->stride, call->out.step * y->stride,
-         call->in.shear * x->stride, call->out.shear * y->stride, u.step * du,
-         v.step * dv},
-        {loop->count, x->loop, y->loop, 0, 0, inherits ? loop->u : 0,
-         inherits ? loop->v : 0}}},
-      {x->place,
-       y->place,
-       x->offset + call->in.offset * x->stride,
-       y->offset + call->out.offset * y->stride,
-       u.offset * du,
-       v.offset * dv,
-       {.count = 1}},
-      call->source};
+  Subproblem part = {.source = call->source};
+  part.problem =
+      (Problem){.step = call->step,
+                .inPlace = x->place == y->place && x->offset == y->offset,
+                .inBlock = x->block,
+                .outBlock = y->block,
+                .threads = problem->threads};
+  part.problem.element =
+      (Axis){call->n, call->in.stride * x->stride, call->out.stride * y->stride,
+             .u = u.stride * du, .v = v.stride * dv};
+  part.problem.loops[0] = (Axis){call->count,
+                                 call->in.step * x->stride,
+                                 call->out.step * y->stride,
+                                 .inShear = call->in.shear * x->stride,
+                                 .outShear = call->out.shear * y->stride,
+                                 .u = u.step * du,
+                                 .v = v.step * dv};
+  part.problem.loops[1] =
+      (Axis){loop->count, x->loop, y->loop, .u = inherits ? loop->u : 0,
+             .v = inherits ? loop->v : 0};
+  part.position = (Position){.from = x->place,
+                             .to = y->place,
+                             .in = x->offset + call->in.offset * x->stride,
+                             .out = y->offset + call->out.offset * y->stride,
+                             .u = u.offset * du,
+                             .v = v.offset * dv,
+                             .repeats.count = 1};
   normalize(&part.problem);
   return part;
 }
@@ -200,18 +213,11 @@ static bool applyRule(const Step *steps, const Problem *problem,
     return false;
   const Step *step = &steps[problem->step];
   View views[MostStages + 1];
-  views[0] = (View){Input,
-                    0,
-                    problem->element.in,
-                    problem->loops[0].in,
-                    problem->inBlock,
-                    step->inParts};
-  views[expansion.stageCount] = (View){Output,
-                                       0,
-                                       problem->element.out,
-                                       problem->loops[0].out,
-                                       problem->outBlock,
-                                       step->outParts};
+  views[0] = (View){Input, problem->element.in, problem->loops[0].in,
+                    problem->inBlock, step->inParts};
+  views[expansion.stageCount] =
+      (View){Output, problem->element.out, problem->loops[0].out,
+             problem->outBlock, step->outParts};
   if (!placeVectors(problem, solution, &expansion, views, result))
     return false;
 

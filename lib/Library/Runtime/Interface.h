@@ -39,9 +39,8 @@ typedef struct {
 } library_problem;
 
 typedef enum {
-  /// Chooses by a model of the costs. Tables beyond 512 KiB are left to the
-  /// first
-  /// execution.
+  /// Chooses by a model of the costs. Tables beyond 512 KiB are left to
+  /// the first execution.
   LIBRARY_ESTIMATE,
   /// Times the choices that the model ranks next.
   LIBRARY_MEASURE,

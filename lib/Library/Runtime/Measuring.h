@@ -23,7 +23,8 @@ typedef struct {
   library_plan *best;
   Real *out;
   const Real *in;
-  double deadline;
+  /// When planning began, and the seconds that it may take.
+  double start, limit;
   /// The executions in one sample, and about the seconds of each.
   long calls;
   double seconds;
@@ -40,6 +41,12 @@ static double now(void) {
 /// The seconds since `start`.
 static double since(double start) { return fmod(now() - start + 86400, 86400); }
 
+/// Whether another sample of two plans would end in time.
+static bool hasTime(const Race *race) {
+  return since(race->start) + 2 * race->seconds * (double)race->calls <
+         race->limit;
+}
+
 static double sample(const Race *race, const library_plan *plan) {
   double start = now();
   for (long call = 0; call < race->calls; ++call)
@@ -53,8 +60,11 @@ static bool beatsBest(Race *race, const library_plan *rival) {
   int rounds = race->seconds > 0.02 ? 2 : race->seconds > 5e-4 ? 4 : 10;
   double theirs = INFINITY, ours = INFINITY;
   for (int round = 0; round < rounds << race->isPatient; ++round) {
+    if (!hasTime(race))
+      return false;
     theirs = fmin(theirs, sample(race, rival));
     ours = fmin(ours, sample(race, race->best));
+    // The lead that decides shrinks as the minima settle.
     if (round > 0 && theirs > ours * (1 + 0.3 / round))
       return false;
   }
@@ -101,7 +111,10 @@ static void findDecision(void *data, Entry *entry, double calls) {
     *decision = (Decision){-1, entry, calls};
 }
 
-static void revisit(Race *race, Entry *entry, double share, double start) {
+/// Tries other solutions for a problem that has this `share` of the plan's
+/// time. The greater that is, the more it tries, unless the model puts them far
+/// behind.
+static void revisit(Race *race, Entry *entry, double share) {
   Search *search = &race->planner->search;
   Ranking ranking = {
       {rank, search->catalogue, &entry->problem, search->bits, search->breadth},
@@ -114,9 +127,9 @@ static void revisit(Race *race, Entry *entry, double share, double start) {
   double slack = race->isPatient ? 2 : 1.4;
   char first[LongestWord], word[LongestWord];
   spell(&entry->solution, first, sizeof first);
-  for (int n = 0; n < ranking.count && n < most &&
-                  ranking.cycles[n] <= slack * ranking.cycles[0] &&
-                  since(start) < race->deadline;
+  for (int n = 0;
+       n < ranking.count && n < most &&
+       ranking.cycles[n] <= slack * ranking.cycles[0] && hasTime(race);
        ++n) {
     spell(&ranking.solutions[n], word, sizeof word);
     if (strcmp(word, first) == 0)
@@ -134,9 +147,8 @@ static void revisit(Race *race, Entry *entry, double share, double start) {
   }
 }
 
-/// Replaces `race->best` by faster plans, until `deadline` seconds after
-/// `start`.
-static void measure(Race *race, double start) {
+/// Replaces `race->best` by faster plans while there is time.
+static void measure(Race *race) {
   Planner *planner = race->planner;
   race->calls = 1;
   race->seconds = sample(race, race->best);
@@ -145,14 +157,14 @@ static void measure(Race *race, double start) {
     race->seconds = sample(race, race->best);
   }
   double total = race->best->cycles;
-  for (int number = 0; since(start) < race->deadline; ++number) {
+  for (int number = 0; hasTime(race); ++number) {
     Decision decision = {number};
-    walk(&planner->search, &planner->root, findDecision, &decision);
+    walk(&planner->search, planner->root, findDecision, &decision);
     if (!decision.entry)
       return;
     double share = decision.calls * decision.entry->cycles / total;
     if (share > 0.03)
-      revisit(race, decision.entry, share, start);
+      revisit(race, decision.entry, share);
   }
 }
 

@@ -41,8 +41,8 @@ static inline void runLink(const Link *link, ptrdiff_t repeat,
                            Real *scratch) {
   const Position *at = &link->position;
   const Sweep *sweep = &link->node->sweep;
-  sweep->run(sweep, places[at->outPlace] + at->out + repeat * at->repeats.out,
-             places[at->inPlace] + at->in + repeat * at->repeats.in,
+  sweep->run(sweep, places[at->to] + at->out + repeat * at->repeats.out,
+             places[at->from] + at->in + repeat * at->repeats.in,
              (link->table ? link->table : table) + link->offset +
                  repeat * link->tableStep,
              scratch);
@@ -96,10 +96,10 @@ static void appendInlined(Node *node, const Link *link) {
   for (int n = 0; n < link->node->linkCount; ++n) {
     Link inner = link->node->links[n];
     Position *at = &inner.position;
-    at->in += at->inPlace == Input ? outer->in : outer->out;
-    at->inPlace = at->inPlace == Input ? outer->inPlace : outer->outPlace;
+    at->in += at->from == Input ? outer->in : outer->out;
+    at->from = at->from == Input ? outer->from : outer->to;
     at->out += outer->out;
-    at->outPlace = outer->outPlace;
+    at->to = outer->to;
     if (!inner.table) {
       inner.table = link->table;
       inner.offset += link->offset;

@@ -10,7 +10,9 @@
 #include "Problem.h"
 
 /// Positions in a table have 32 bits.
-enum { LargestPrime = INT32_MAX, MostChoices = 96 };
+enum { LargestPrime = INT32_MAX };
+/// Each radix, and one prime beyond them.
+enum { MostChoices = 64 };
 
 /// Of n > 1.
 static ptrdiff_t leastPrimeFactor(ptrdiff_t n) {
@@ -91,7 +93,7 @@ static int listLengths(const int *radices, ptrdiff_t n, int breadth,
     choices[place] = length;
     weights[place] = weight;
   }
-  return count < breadth / 3 ? count : (int)larger(breadth / 3, 1);
+  return (int)smaller(count, breadth / 3);
 }
 
 /// Lists about `breadth` choices at most, and returns their number.

@@ -36,7 +36,7 @@ enum {
 typedef struct {
   Search search;
   Constants constants;
-  Problem root;
+  Entry *root;
   Parallel *parallel;
   unsigned builds;
 } Planner;
@@ -51,10 +51,13 @@ static State getFinalState(const library_plan *plan) {
 /// left to the first execution. Null only for lack of memory.
 static library_plan *makePlan(Planner *planner, bool mayWait) {
   Arena arena = {0};
-  Builder builder = {&planner->search,  &planner->constants,
-                     planner->parallel, &arena,
-                     ++planner->builds, .end = &builder.tables};
-  const Node *root = build(&builder, &planner->root);
+  Builder builder = {.search = &planner->search,
+                     .constants = &planner->constants,
+                     .parallel = planner->parallel,
+                     .arena = &arena,
+                     .number = ++planner->builds,
+                     .end = &builder.tables};
+  const Node *root = build(&builder, planner->root);
   library_plan *plan = root ? allocate(&arena, 1, sizeof *plan) : NULL;
   ptrdiff_t reals = plan && root->scratch > StackReals ? root->scratch : 0;
   Real *spare = allocate(&arena, larger(reals, builder.scratch), sizeof(Real));
@@ -62,9 +65,12 @@ static library_plan *makePlan(Planner *planner, bool mayWait) {
     release(arena);
     return NULL;
   }
-  double cycles = (*findEntry(&planner->search, &planner->root))->cycles;
-  *plan =
-      (library_plan){Unfilled, *root, spare, builder.tables, "", cycles, arena};
+  *plan = (library_plan){.state = Unfilled,
+                         .root = *root,
+                         .spare = spare,
+                         .tables = builder.tables,
+                         .cycles = planner->root->cycles,
+                         .arena = arena};
   if (mayWait && builder.tableReals > MostFilledAtOnce) {
     plan->constants = planner->constants.arena;
     planner->constants = (Constants){0};
@@ -153,11 +159,11 @@ static void addWord(void *data, Entry *entry, double calls) {
 
 static bool writeRecipe(Planner *planner, library_plan *plan) {
   Recipe counted = {0};
-  walk(&planner->search, &planner->root, addWord, &counted);
+  walk(&planner->search, planner->root, addWord, &counted);
   Recipe recipe = {allocate(&plan->arena, counted.length + LongestWord, 1)};
   if (!recipe.text)
     return false;
-  walk(&planner->search, &planner->root, addWord, &recipe);
+  walk(&planner->search, planner->root, addWord, &recipe);
   recipe.text[recipe.length - 1] = 0;
   plan->recipe = recipe.text;
   return true;

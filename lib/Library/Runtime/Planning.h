@@ -42,7 +42,11 @@ static bool translate(const library_problem *given, Problem *problem) {
   const library_axis *axes[] = {&given->axis, &given->loops[0],
                                 &given->loops[1]};
   Axis *own[] = {&problem->element, &problem->loops[0], &problem->loops[1]};
-  *problem = (Problem){given->transform, given->in_place, 1, 1, 1};
+  *problem = (Problem){.step = given->transform,
+                       .inPlace = given->in_place,
+                       .inBlock = 1,
+                       .outBlock = 1,
+                       .threads = 1};
   double points = 1;
   for (int n = 0; n < 3; ++n) {
     if (axes[n]->count < (n == 0))
@@ -90,23 +94,24 @@ static Real *allocateArray(Arena *arena, const Problem *problem) {
 
 static library_plan *improve(Planner *planner, library_plan *plan,
                              const library_options *options, double start) {
+  const Problem *problem = &planner->root->problem;
   Real *in = options->in, *out = options->out;
   if (!in || !out) {
-    in = allocateArray(&planner->search.arena, &planner->root);
-    out = planner->root.inPlace
-              ? in
-              : allocateArray(&planner->search.arena, &planner->root);
+    in = allocateArray(&planner->search.arena, problem);
+    out =
+        problem->inPlace ? in : allocateArray(&planner->search.arena, problem);
   }
   if (!in || !out)
     return plan;
-  clearInput(&planner->root, in);
-  Race race = {planner,
-               plan,
-               out,
-               in,
-               options->seconds > 0 ? options->seconds : INFINITY,
+  clearInput(problem, in);
+  Race race = {.planner = planner,
+               .best = plan,
+               .out = out,
+               .in = in,
+               .start = start,
+               .limit = options->seconds > 0 ? options->seconds : INFINITY,
                .isPatient = options->effort > LIBRARY_MEASURE};
-  measure(&race, start);
+  measure(&race);
   return race.best;
 }
 
@@ -114,12 +119,16 @@ static library_plan *planWith(Planner *planner,
                               const library_options *options) {
   double start = now();
   Search *search = &planner->search;
-  const Entry *root = solve(search, &planner->root);
-  if (!root || root->cycles == INFINITY || (search->recipe && *search->recipe))
+  if (solve(search, planner->root) == INFINITY ||
+      (search->recipe && *search->recipe))
     return NULL;
   search->recipe = NULL;
-  library_plan *plan = makePlan(planner, options->effort == LIBRARY_ESTIMATE);
-  if (plan && !options->recipe && options->effort != LIBRARY_ESTIMATE)
+  // A race of two plans takes about as long as sixteen executions.
+  bool hasTime = options->seconds <= 0 ||
+                 16e-9 * planner->root->cycles / 3 < options->seconds;
+  bool measures = options->effort != LIBRARY_ESTIMATE && hasTime;
+  library_plan *plan = makePlan(planner, /*mayWait=*/!measures);
+  if (plan && measures && !options->recipe)
     plan = improve(planner, plan, options, start);
   if (!plan || writeRecipe(planner, plan))
     return plan;
@@ -134,16 +143,20 @@ library_plan *library_plan_problem(const library_problem *problem,
   int bits = findVectorBits();
   if (options->vector_bits > 0 && options->vector_bits < bits)
     bits = (int)larger(options->vector_bits, 128);
-  bool measures = options->effort != LIBRARY_ESTIMATE && !options->recipe;
+  // The wider search takes up to some tens of milliseconds.
+  bool measures = options->effort != LIBRARY_ESTIMATE && !options->recipe &&
+                  !(options->seconds > 0 && options->seconds < 0.05);
   Planner planner = {.search = {&catalogue, bits, measures ? 16 : 6,
                                 .budget = measures ? 20000 : 1000,
                                 .recipe = options->recipe},
                      .parallel = options->parallel};
-  if (!translate(problem, &planner.root))
+  Problem root;
+  if (!translate(problem, &root))
     return NULL;
   if (options->parallel && options->threads > 1)
-    planner.root.threads = options->threads;
-  library_plan *plan = planWith(&planner, options);
+    root.threads = options->threads;
+  planner.root = getEntry(&planner.search, &root);
+  library_plan *plan = planner.root ? planWith(&planner, options) : NULL;
   release(planner.search.arena);
   release(planner.constants.arena);
   return plan;

@@ -146,8 +146,12 @@ static inline ptrdiff_t larger(ptrdiff_t a, ptrdiff_t b) {
   return a > b ? a : b;
 }
 
+static inline ptrdiff_t smaller(ptrdiff_t a, ptrdiff_t b) {
+  return a < b ? a : b;
+}
+
 static inline ptrdiff_t shorterStride(const Axis *axis) {
-  return -larger(-magnitude(axis->in), -magnitude(axis->out));
+  return smaller(magnitude(axis->in), magnitude(axis->out));
 }
 
 static inline bool movesInTable(const Axis *axis) { return axis->u || axis->v; }

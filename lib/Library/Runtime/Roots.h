@@ -29,6 +29,7 @@ typedef struct PowerTable {
   struct PowerTable *next;
   ptrdiff_t prime;
   uint32_t *powers;
+  bool isComputed;
 } PowerTable;
 
 /// What all the plans for one problem share.
@@ -81,16 +82,26 @@ static inline Complex getRoot(const RootTable *table, ptrdiff_t exponent) {
                    h.im + (l.im + (h.re * d.im + h.im * d.re))};
 }
 
-static const uint32_t *getPowers(Constants *constants, ptrdiff_t prime) {
+/// Its entries are still to be computed.
+static PowerTable *getPowers(Constants *constants, ptrdiff_t prime) {
   for (PowerTable *table = constants->powers; table; table = table->next)
     if (table->prime == prime)
-      return table->powers;
+      return table;
   PowerTable *table = allocate(&constants->arena, 1, sizeof *table);
   uint32_t *powers = allocate(&constants->arena, prime, sizeof *powers);
   if (!table || !powers)
     return NULL;
-  uint64_t g = 1;
-  while (!isGenerator((ptrdiff_t)g, prime))
+  *table = (PowerTable){constants->powers, prime, powers};
+  return constants->powers = table;
+}
+
+static const uint32_t *computePowers(PowerTable *table) {
+  uint32_t *powers = table->powers;
+  if (table->isComputed)
+    return powers;
+  table->isComputed = true;
+  ptrdiff_t prime = table->prime, g = 1;
+  while (!isGenerator(g, prime))
     ++g;
   // Several chains, whose divisions overlap.
   enum { Chains = 8 };
@@ -98,8 +109,6 @@ static const uint32_t *getPowers(Constants *constants, ptrdiff_t prime) {
   for (ptrdiff_t e = 0; e < prime; ++e)
     powers[e] = e < Chains ? powerMod(g, e, prime)
                            : powers[e - Chains] * leap % (uint64_t)prime;
-  *table = (PowerTable){constants->powers, prime, powers};
-  constants->powers = table;
   return powers;
 }
 

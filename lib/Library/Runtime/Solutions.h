@@ -95,25 +95,36 @@ static void visitFormats(Visitor *visitor, Solution solution) {
   }
 }
 
-static void visitPlacements(Visitor *visitor, Solution solution) {
+/// Scratch follows the order of the output, or may follow that of the input.
+static void visitLayouts(Visitor *visitor, Solution solution) {
   const Problem *problem = visitor->problem;
-  int parts = visitor->catalogue->steps[problem->step].outParts;
-  bool acrossOutput = runsAcrossOutput(problem);
-  bool isAcross = acrossOutput || runsAcrossInput(problem);
+  bool acrossInput = runsAcrossInput(problem);
+  solution.interleavesLoop = runsAcrossOutput(problem);
   // The first pass of a convolution can as well transpose, which leaves a long
   // one the same contiguous transforms whatever the loop.
-  if (solution.rule->offer == IfPrime || solution.rule->offer == Lengths)
-    isAcross = acrossOutput =
-        (acrossOutput || (isAcross && problem->element.count <= 128)) &&
-        problem->loops[0].count >= 4;
-  for (int scratch = (int)problem->inPlace;
-       scratch <= (problem->inPlace || problem->element.out != parts);
-       ++scratch)
-    for (int across = acrossOutput; across <= isAcross; ++across) {
-      solution.usesScratch = scratch;
-      solution.interleavesLoop = across;
-      visitFormats(visitor, solution);
-    }
+  bool convolves =
+      solution.rule->offer == IfPrime || solution.rule->offer == Lengths;
+  if (convolves)
+    solution.interleavesLoop = problem->loops[0].count >= 4 &&
+                               (solution.interleavesLoop ||
+                                (acrossInput && problem->element.count <= 128));
+  visitFormats(visitor, solution);
+  if (convolves || solution.interleavesLoop || !acrossInput)
+    return;
+  solution.interleavesLoop = true;
+  visitFormats(visitor, solution);
+}
+
+/// The output holds vectors between stages unless it is the input. If it has
+/// gaps, scratch may be better.
+static void visitPlacements(Visitor *visitor, Solution solution) {
+  const Problem *problem = visitor->problem;
+  if (!problem->inPlace)
+    visitLayouts(visitor, solution);
+  solution.usesScratch = true;
+  if (problem->inPlace ||
+      problem->element.out != visitor->catalogue->steps[problem->step].outParts)
+    visitLayouts(visitor, solution);
 }
 
 static void visitRules(Visitor *visitor) {
@@ -137,7 +148,10 @@ static void visitThreads(Visitor *visitor) {
     // Only the last piece may have strides of its own.
     ptrdiff_t threads = axis->inShear || axis->outShear ? 2 : problem->threads;
     ptrdiff_t size = (axis->count + threads - 1) / threads;
-    size = size > 32 || (size > 16 && size % 4) ? roundUp(size, 16) : size;
+    // Shares that are long enough hold whole vectors of any width.
+    enum { MostLanes = 16 };
+    if (size > 2 * (ptrdiff_t)MostLanes || (size > MostLanes && size % 4 != 0))
+      size = roundUp(size, MostLanes);
     if (size < axis->count &&
         !((axis->inShear || axis->outShear) && 2 * size == axis->count))
       visitor->visit(visitor, &(Solution){ByThreads, loop, .size = size});

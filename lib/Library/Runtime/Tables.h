@@ -55,7 +55,7 @@ static void fillRow(const BaseCase *base, const Problem *problem,
   Complex values[EntriesAtOnce];
   for (ptrdiff_t j = 0; j < total; j += EntriesAtOnce)
     for (ptrdiff_t n = 0; n < base->entries; ++n) {
-      ptrdiff_t count = total - j < EntriesAtOnce ? total - j : EntriesAtOnce;
+      ptrdiff_t count = smaller(total - j, EntriesAtOnce);
       ptrdiff_t i = base->from + n;
       computeEntries(entries, u + i * problem->element.u + j * axis->u,
                      v + i * problem->element.v + j * axis->v, axis, count,

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -14,7 +15,7 @@ TRIGONOMETRIC = ", ".join(f"D{kind}T{number}(n)" for kind in "CS" for number in 
 WEIGHTED = ", ".join(f"R{kind}DFT{a}{b}(n)" for kind in "EO" for a in "01" for b in "01")
 # Vectors of 512 bits run on any machine, as several narrower ones.
 LIBRARIES = {
-    "fourier": (FOURIER, "--radices=3,4,5,6,8,16", "--kernels=8,64"),
+    "fourier": (FOURIER, "--radices=3,4,5,6,8,16", "--kernels=8,64,67"),
     "single": (FOURIER, "--radices=3,4,7,16", "--kernels=32", "--type=f32"),
     "least": (f"{TRIGONOMETRIC}, WHT(n)", "--radices=none", "--kernels=none"),
     "real": (
@@ -127,6 +128,17 @@ def test_impossible_problems_have_no_plan(build):
     ]:
         assert not library.plan(name, axes), axes
     assert not library.call("plan_vector", ctypes.c_void_p, 99, ctypes.c_ssize_t(8), 0)
+
+
+def test_a_small_stack_serves(build):
+    """Radix 2 alone recurses deepest."""
+    library, plans = build("least"), []
+    usual = threading.stack_size(96 << 10)
+    thread = threading.Thread(target=lambda: plans.append(library.plan("DCT2", [(2**20, 1, 1)])))
+    thread.start()
+    threading.stack_size(usual)
+    thread.join()
+    assert plans[0]
 
 
 def test_threads_share_a_first_execution(build, random):

@@ -32,6 +32,11 @@ bool isOnGPU(Operation *op);
 /// Whether a `pair` loop can run `kernel`.
 bool canPair(Value kernel);
 
+/// Whether `op` finds the two parts of its entries by an index each.
+inline bool hasPartsApart(ol::DiagonalOp op) {
+  return op.getArray() && !op.getArray().getType().hasStaticShape();
+}
+
 /// The highest order of a diagonal of `kernel` that depends on a loop around
 /// it, or 0 if none does.
 int64_t getTwiddleOrder(Value kernel);

@@ -62,6 +62,8 @@ static LogicalResult verifyDiagonal(Operation *op) {
 LogicalResult TransformOp::verify() {
   if (!llvm::is_contained(getTransformNames(), getName()))
     return emitOpError("names the unknown transform ") << getNameAttr();
+  if ((-getSize()).isNonNegative())
+    return emitOpError("needs a positive size");
   return verifyType(*this,
                     getTransformType(getContext(), getName(), getSize()));
 }
@@ -88,7 +90,12 @@ LogicalResult ScatterOp::verify() {
   return success();
 }
 
-LogicalResult RootsOp::verify() { return verifyDiagonal(*this); }
+LogicalResult RootsOp::verify() {
+  if ((-getOrder()).isNonNegative())
+    return emitOpError("needs a positive order");
+  return verifyDiagonal(*this);
+}
+
 LogicalResult TableOp::verify() { return verifyDiagonal(*this); }
 
 LogicalResult SpectrumOp::verify() {

@@ -89,7 +89,9 @@ ParseResult PolynomialParser::parseProduct(Polynomial &product) {
     Polynomial x;
     if (parseFactor(x))
       return failure();
-    if (!division.empty() && !(x - 1).isNonNegative())
+    if (!division.empty() &&
+        !(x.substitute(family::positionName, family::position() - 1) - 1)
+             .isNonNegative())
       return parser.emitError(loc, "this divisor is not known to be positive");
     product = division.empty()    ? product * x
               : division == "mod" ? product % x

@@ -382,13 +382,45 @@ LogicalResult TwiddleOp::verify() {
                  failed(verifyRoots(*this, getSize())));
 }
 
+/// Whether only products lead from `op` to statements with addresses. No pass
+/// then chooses its lanes, on which the layout of its entries depends.
+static bool isOnlyRun(Operation *op) {
+  SetVector<Operation *> users(op->user_begin(), op->user_end());
+  for (size_t n = 0; n < users.size(); ++n)
+    if (isa<ComposeOp>(users[n]))
+      users.insert_range(users[n]->getUsers());
+    else if (!isa<IndexedOpInterface>(users[n]) ||
+             isa<OperatorOpInterface>(users[n]))
+      return false;
+  return true;
+}
+
+static LogicalResult verifyPartsApart(DiagonalOp op) {
+  if (failed(verifyIndices(op, {anyIndex, anyIndex})))
+    return failure();
+  if (!isOnlyRun(op) || rowsOf(op) > UnrolledOp::maxSize)
+    return op.emitOpError("with an array of dynamic size must be a factor of "
+                          "the kernel of a sigma.run");
+  IndexScope scope;
+  SmallVector<Index, 2> parts = scope.load(op);
+  for (int64_t i : llvm::seq(rowsOf(op))) {
+    Index re = parts[0].substitute(positionId, i),
+          im = parts[1].substitute(positionId, i);
+    if (std::max(re.upperBound(), im.upperBound()) >= 0 &&
+        std::min(re.lowerBound(), im.lowerBound()) < 0)
+      return op.emitOpError("has indices for entry ")
+             << i << " that are negative only in part";
+  }
+  return success();
+}
+
 LogicalResult DiagonalOp::verify() {
   if (failed(verifySquare(*this, rowsOf(*this))))
     return failure();
   if (TypedValue<MemRefType> array = getArray()) {
     if (!getValues() && getType().isComplex() &&
         isDynamicArray(array.getType(), getType().getRealType()))
-      return verifyIndices(*this, {anyIndex, anyIndex});
+      return verifyPartsApart(*this);
     int64_t size =
         array.getType().hasStaticShape() ? array.getType().getNumElements() : 0;
     if (getValues() ||

@@ -65,11 +65,6 @@ bool sigma::isOnGPU(Operation *op) {
   return loop && (loop.getMapping() == Mapping::Block || isOnGPU(loop));
 }
 
-/// Whether `op` finds the parts of its entries by an index each.
-static bool hasPartsApart(DiagonalOp op) {
-  return !op.getArray().getType().hasStaticShape();
-}
-
 bool sigma::canPair(Value kernel) {
   auto needsParts = [](Operation *op) {
     OperatorType type = typeOf(op->getResult(0));
