@@ -251,8 +251,10 @@ static double estimateCycles(const BaseCase &base, int64_t bits,
   double cycles = 2 + 0.6 * busiest + 0.1 * (counts.loads + counts.stores) +
                   0.2 * (arithmetic + spills);
   if (variant.isKernel)
-    cycles *= 0.8 + base.rows / 4000.0;
-  else if (base.rows > 16 || (variant.splitsParts && base.rows > 4))
+    cycles *= 0.72 + base.rows / 4000.0;
+  else if (variant.splitsParts && base.rows > 4)
+    cycles *= base.rows > 16 ? 1.35 : 1.15;
+  else if (base.rows > 16)
     cycles *= 1.15;
   cycles += variant.prefetches ? 0.3 * base.columns : 0;
   return cycles * (bits == 512 ? 1.25 : bits == 128 ? 1.15 : 1);

@@ -82,7 +82,7 @@ static void printLoops(const Signature &signature, const BaseCase &base,
 }
 
 static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
-                                   raw_ostream &os) {
+                                   int64_t bits, raw_ostream &os) {
   const Signature &signature = closure.steps[base.variant.step].signature;
   std::string name = getName(closure, base.variant);
   func::FuncOp function = base.function;
@@ -102,6 +102,8 @@ static LogicalResult printFunction(const Closure &closure, const BaseCase &base,
                 "    const Real *in, const Real *table, Real *scratch) {{\n"
                 "  (void)sweep, (void)table, (void)scratch;\n",
                 name, base.form == TableForm::Positions ? "restrict " : "");
+  if (bits > 128 && base.rows > 4)
+    os << "  ALIGN_SPILLS();\n";
   if (isKernel)
     os << code->statements;
   else
@@ -156,7 +158,7 @@ LogicalResult library::printBaseCases(const Closure &closure,
                 "{{{0}};\n\n",
                 llvm::iterator_range(order));
   for (const BaseCase &base : cases)
-    if (failed(printFunction(closure, base, os)))
+    if (failed(printFunction(closure, base, bits, os)))
       return failure();
   os << "static const BaseCase all[] = {\n";
   for (const BaseCase &base : cases)

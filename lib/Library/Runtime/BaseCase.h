@@ -27,6 +27,10 @@
 // Otherwise a compiler may keep a pointer for each element, and spill them all.
 #define HIDE(pointer) __asm__("" : "+r"(pointer))
 
+// Only with a frame pointer does LLVM align the slots that it spills vectors
+// to. Otherwise, for every other caller, half of them straddle lines.
+#define ALIGN_SPILLS() __asm__("" : : "r"(__builtin_frame_address(0)))
+
 typedef library_real Real;
 
 /// What each iteration of a loop adds to the pointers. It adds the shears to

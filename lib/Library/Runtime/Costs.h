@@ -58,7 +58,7 @@ static double costOfBaseCase(const Problem *problem, const Solution *solution) {
                  (movesInTable(&loops[solution->loop]) ? vectors : 1) *
                  (movesInTable(&loops[!solution->loop]) ? rows : 1);
   return 12 + base->size + rows * (3 + vectors * cycles) +
-         table * costOfByte(2 * table) / 2 +
+         (table > 65536 ? 0.8 : 0.25) * table * costOfByte(2 * table) +
          (base->prefetches && rows > 1 ? 0.5 : 1) *
              costOfRows(problem, &base->in, element->in, loops[0].in,
                         loops[1].in) +

@@ -43,32 +43,37 @@ static double since(double start) { return fmod(now() - start + 86400, 86400); }
 
 /// Whether another sample of two plans would end in time.
 static bool hasTime(const Race *race) {
-  return since(race->start) + 2 * race->seconds * (double)race->calls <
+  return since(race->start) + 2 * race->seconds * (double)(race->calls + 1) <
          race->limit;
 }
 
 static double sample(const Race *race, const library_plan *plan) {
+  // The other plan has had the caches, which matters until neither fits them.
+  if (race->seconds < 0.02)
+    library_execute(plan, race->out, race->in);
   double start = now();
   for (long call = 0; call < race->calls; ++call)
     library_execute(plan, race->out, race->in);
   return since(start) / (double)race->calls;
 }
 
-/// The two take turns, as the machine's speed drifts. A close race goes on
-/// longer.
-static bool beatsBest(Race *race, const library_plan *rival) {
-  int rounds = race->seconds > 0.02 ? 2 : race->seconds > 5e-4 ? 4 : 10;
-  double theirs = INFINITY, ours = INFINITY;
-  for (int round = 0; round < rounds << race->isPatient; ++round) {
+/// The two take turns, as the machine's speed drifts. A rival must win three
+/// quarters of the rounds, or noise would undo the model's good choices.
+static bool beatsBest(const Race *race, const library_plan *rival) {
+  int rounds = race->seconds > 0.02 ? 4 : race->seconds > 2e-4 ? 8 : 16;
+  rounds <<= race->isPatient;
+  int losses = 0;
+  for (int round = 0; round < rounds - rounds / 4 + losses; ++round) {
     if (!hasTime(race))
       return false;
-    theirs = fmin(theirs, sample(race, rival));
-    ours = fmin(ours, sample(race, race->best));
-    // The lead that decides shrinks as the minima settle.
-    if (round > 0 && theirs > ours * (1 + 0.3 / round))
+    double first = sample(race, round % 2 ? rival : race->best);
+    double second = sample(race, round % 2 ? race->best : rival);
+    double ratio = round % 2 ? first / second : second / first;
+    losses += ratio > 0.997;
+    if (losses > rounds / 4)
       return false;
   }
-  return theirs < 0.995 * ours;
+  return true;
 }
 
 /// The cheapest solutions of a problem.

@@ -123,9 +123,9 @@ static library_plan *planWith(Planner *planner,
       (search->recipe && *search->recipe))
     return NULL;
   search->recipe = NULL;
-  // A race of two plans takes about as long as sixteen executions.
+  // A race of two plans takes about as long as thirty executions.
   bool hasTime = options->seconds <= 0 ||
-                 16e-9 * planner->root->cycles / 3 < options->seconds;
+                 30e-9 * planner->root->cycles / 3 < options->seconds;
   bool measures = options->effort != LIBRARY_ESTIMATE && hasTime;
   library_plan *plan = makePlan(planner, /*mayWait=*/!measures);
   if (plan && measures && !options->recipe)
