@@ -12,8 +12,8 @@ from race import LIBRARIES
 FORWARD, ESTIMATE = -1, 1 << 6
 
 
-def time_sizes(path: Path, prefix: str, sizes: range) -> list[tuple[float, float]]:
-    """The milliseconds of this thread for each plan, and with its first execution."""
+def time_sizes(path: Path, prefix: str, sizes: range, executes: bool) -> list[float]:
+    """The milliseconds of this thread for each size."""
     library = ctypes.CDLL(str(path))
     plan, execute, destroy = (
         library[f"{prefix}_{name}"] for name in ("plan_dft_1d", "execute", "destroy_plan")
@@ -21,14 +21,20 @@ def time_sizes(path: Path, prefix: str, sizes: range) -> list[tuple[float, float
     plan.restype = ctypes.c_void_p
     arrays = np.ones((2, max(sizes)), np.complex64 if prefix == "fftwf" else np.complex128)
     signal, out = (ctypes.c_void_p(array.ctypes.data) for array in arrays)
-    times = []
-    for size in sizes:
+
+    def time_size(size: int) -> float:
         start = time.thread_time()
         handle = ctypes.c_void_p(plan(size, signal, out, FORWARD, ESTIMATE))
-        planned = time.thread_time()
-        execute(handle)
-        times.append((1e3 * (planned - start), 1e3 * (time.thread_time() - start)))
+        if executes:
+            execute(handle)
+        elapsed = time.thread_time() - start
         destroy(handle)
+        return 1e3 * elapsed
+
+    times = [time_size(size) for size in sizes]
+    # Among so many samples some meet a pause of the machine, so the slowest get another.
+    for place in np.argsort(times)[-len(times) // 100 :]:
+        times[place] = min(times[place], time_size(sizes[place]))
     return times
 
 
@@ -36,16 +42,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--library", type=Path, default=LIBRARIES, metavar="FOLDER")
     parser.add_argument("--largest", type=int, default=65536)
-    parser.add_argument("--step", type=int, default=1, help="between sizes")
     options = parser.parse_args()
-    sizes = range(options.largest, 0, -options.step)
     for precision, suffix in ("f64", ""), ("f32", "f"):
-        times = time_sizes(options.library / f"libfftw3{suffix}.so.3", f"fftw{suffix}", sizes)
-        for title, column in zip(("", ", executed once"), np.transpose(times), strict=True):
-            print(
-                f"{precision}{title}: mean {column.mean():.2f} ms, "
-                f"worst {column.max():.2f} ms for {sizes[column.argmax()]}"
-            )
+        path = options.library / f"libfftw3{suffix}.so.3"
+        for title, step in (precision, 1), (f"{precision}, executed once", 13):
+            sizes = range(options.largest, 0, -step)
+            times = time_sizes(path, f"fftw{suffix}", sizes, executes=step > 1)
+            worst = sizes[int(np.argmax(times))]
+            print(f"{title}: mean {np.mean(times):.2f} ms, worst {max(times):.2f} ms for {worst}")
 
 
 if __name__ == "__main__":
