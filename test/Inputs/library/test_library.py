@@ -104,6 +104,17 @@ def test_each_way_into_blocks(build, random, key, leaf, bits):
     check(library, random, "DFT", contiguous("DFT", 1024), recipe=recipe.encode())
 
 
+def test_the_planner_uses_kernels_and_threads(build):
+    library = build("fourier")
+
+    def recipe(n, **options):
+        return library.recipe(library.plan("DFT", contiguous("DFT", n), **options))
+
+    assert recipe(64, vector_bits=256) == b"kernel256:0"
+    assert b"threads:" in recipe(2**16, threads=2, parallel=backwards)
+    assert b"threads:" not in recipe(2**16, threads=2)
+
+
 def test_a_recipe_rebuilds_its_plan(build, random):
     library = build("fourier")
     for n in 64, 360, 1009, 4099:
