@@ -6,6 +6,11 @@ option(SPIRAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPIRAL_BUILD_PYTHON "Build the Python package" ${SPIRAL_BUILD_TESTS})
 option(SPIRAL_BUILD_FFTW "Build the libraries with FFTW's interface" ${SPIRAL_BUILD_TESTS})
 option(SPIRAL_INSTALL "Make rules to install and to package" ${PROJECT_IS_TOP_LEVEL})
+option(SPIRAL_BUILD_C_FRONT_END "Build the front end for C and C++, which needs Clang"
+  ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(SPIRAL_BUILD_LOCUS "Build spiral-locus, which needs isl" ON
+  SPIRAL_BUILD_C_FRONT_END OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

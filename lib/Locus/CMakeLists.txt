@@ -1,0 +1,3 @@
+add_subdirectory(Language)
+add_subdirectory(Modules)
+add_subdirectory(Driver)
