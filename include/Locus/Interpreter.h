@@ -11,6 +11,7 @@
 #include "Search/Space.h"
 
 #include "llvm/ADT/DynamicAPInt.h"
+#include "llvm/Support/SMLoc.h"
 
 namespace spiral::locus {
 
@@ -21,6 +22,7 @@ struct Variant {
   struct Call {
     Step step;
     std::string place;
+    llvm::SMLoc loc;
   };
 
   /// For each region.
@@ -49,7 +51,7 @@ public:
   virtual ArrayRef<std::string> getWarnings() const = 0;
 
   virtual llvm::Expected<Variant> run(search::Chooser &chooser) = 0;
-  /// The number of points.
+  /// The number of points. A run that meets an empty range is none.
   virtual llvm::Expected<llvm::DynamicAPInt> count() = 0;
   /// The regions after the calls of `variant`. Stages are kept for reuse.
   virtual llvm::Expected<std::vector<SubjectRef>>
