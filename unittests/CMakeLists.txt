@@ -19,3 +19,11 @@ spiral_add_executable(spiral-unittests
   Search/TunerTest.cpp
   LINK SpiralDriver GTest::gmock_main)
 target_include_directories(spiral-unittests PRIVATE .)
+
+if(SPIRAL_BUILD_LOCUS)
+  spiral_add_executable(spiral-locus-unittests
+    Locus/Fixture.cpp
+    Locus/LanguageTest.cpp
+    Locus/SpaceTest.cpp
+    LINK SpiralLocusLanguage GTest::gmock_main)
+endif()

@@ -14,6 +14,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 using Arguments = ArrayRef<Datum>;
 
@@ -22,10 +23,9 @@ using Arguments = ArrayRef<Datum>;
 //===----------------------------------------------------------------------===//
 
 static Datum length(Runtime &rt, Arguments a) {
-  const Container *container = a[0].getContainer();
-  rt.read(a[0]);
-  return {container ? std::ssize(container->items)
-                    : std::ssize(rt.getItems(a[0]))};
+  if (rt.read(a[0]) && a[0].getDict())
+    return {std::ssize(a[0].getDict()->items)};
+  return {rt.getLength(a[0])};
 }
 
 static Datum toString(Runtime &rt, Arguments a) {
@@ -174,7 +174,7 @@ static Datum insertAt(Runtime &rt, const Datum &list, int64_t index,
     return {};
   int64_t size = items->size();
   index = std::clamp<int64_t>(index < 0 ? index + size : index, 0, size);
-  rt.spend((size - index) / 16);
+  rt.spend(4 * added.size() + (size - index) / 16);
   items->insert(items->begin() + index, added.begin(), added.end());
   return {};
 }

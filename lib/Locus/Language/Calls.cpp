@@ -10,6 +10,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 namespace json = llvm::json;
 
 static constexpr size_t maxCalls = 250;
@@ -99,7 +100,7 @@ Datum Evaluator::callOperation(const Node &node) {
     if (!call.step.arguments.get(name))
       return fail(node, node.text + " needs the argument '" + name +
                             "', which is None");
-  if (!rt.spend(20))
+  if (!rt.spend(50))
     return {};
   if (operation.query) {
     dependOn(std::min(taint, current.taint));

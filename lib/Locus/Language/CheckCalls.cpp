@@ -10,6 +10,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::formatv;
 
 static constexpr StringRef constructs[] = {

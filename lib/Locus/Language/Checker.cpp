@@ -13,6 +13,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::formatv;
 
 void Checker::fail(SMLoc loc, const Twine &message) {

@@ -11,7 +11,7 @@
 
 #include <set>
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// Walks every branch, so that a mistake shows before a long search gets to it.
 class Checker {
@@ -58,6 +58,6 @@ private:
   bool isInLoop = false;
 };
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_CHECKER_H

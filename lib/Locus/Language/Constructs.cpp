@@ -13,6 +13,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 static constexpr size_t maxDecisions = 10'000;
 
@@ -24,11 +25,12 @@ static constexpr size_t maxDecisions = 10'000;
 /// the calls that lead to the construct, its place, and which visit this is.
 std::string Evaluator::nameDecision(const Node &site) {
   std::string name = current.name.str();
-  for (const Node *node : llvm::concat<const Node *const>(
-           ArrayRef(calls), ArrayRef<const Node *>({&site}))) {
+  auto append = [&](const Node *node) {
     name += name.empty() ? "" : "/";
     name += llvm::sys::path::filename(program.sources.getPlace(node->loc));
-  }
+  };
+  llvm::for_each(calls, append);
+  append(&site);
   int visit = ++current.visits[name];
   return visit == 1 ? name : name + "#" + std::to_string(visit);
 }
@@ -41,7 +43,7 @@ Evaluator::Answer Evaluator::decide(const Node &site, int64_t count,
   if (answers.size() == maxDecisions)
     rt.fail("a point can have at most " + Twine(maxDecisions) +
             " choices; is a loop endless?");
-  if (!rt.spend(20 + calls.size()))
+  if (!rt.spend(50 + calls.size()))
     return {};
   std::string name = nameDecision(site);
   auto [entry, isNew] =

@@ -21,13 +21,14 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::DynamicAPInt;
 
 using Pivot = std::optional<OpenDecision>;
 using Clock = std::chrono::steady_clock;
 
 /// Work is as for `Runtime`. Time bounds the steps that queries need.
-static constexpr int64_t maxWork = 100'000'000, workPerRun = 50;
+static constexpr int64_t maxWork = 300'000'000, workPerRun = 150;
 static constexpr std::chrono::minutes maxTime(5);
 
 namespace {
@@ -147,8 +148,8 @@ Pivot Counter::visitGlobals() {
   return std::nullopt;
 }
 
-llvm::Expected<DynamicAPInt> locus::countPoints(Program &program,
-                                                Stages &stages) {
+llvm::Expected<DynamicAPInt> language::countPoints(Program &program,
+                                                   Stages &stages) {
   for (size_t groupSize : {size_t(1), program.targets.size()}) {
     Counter counter(program, stages, groupSize);
     counter.run();

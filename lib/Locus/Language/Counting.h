@@ -9,13 +9,13 @@
 
 #include "Stages.h"
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// A run that meets an empty range is no point, and one that a refused step
 /// ends is a single point.
 llvm::Expected<llvm::DynamicAPInt> countPoints(Program &program,
                                                Stages &stages);
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_COUNTING_H

@@ -18,6 +18,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::Error;
 using llvm::formatv;
 namespace json = llvm::json;
@@ -88,7 +89,7 @@ static Error checkHashes(Program &program, SMLoc loc, StringRef text) {
   return Error::success();
 }
 
-Error locus::readRecords(Program &program, StringRef text) {
+Error language::readRecords(Program &program, StringRef text) {
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
     SMLoc loc = SMLoc::getFromPointer(line.data());
@@ -148,23 +149,37 @@ static std::string rebase(StringRef path, StringRef from, StringRef to) {
   return relative.empty() ? target : relative;
 }
 
+/// The arguments with which a program in `folder` makes `step`.
+static json::Object relocate(const Step &step, StringRef folder) {
+  json::Object arguments = step.arguments;
+  if (std::optional<StringRef> command = arguments.getString("command")) {
+    // Any word of a command may be a path, so it goes back to its own folder.
+    std::string home = rebase(".", step.folder, folder);
+    if (home != ".")
+      arguments["command"] =
+          formatv("cd '{0}{1}' || exit; {2}",
+                  StringRef("./").contains(home[0]) ? "" : "./",
+                  llvm::join(llvm::split(home, "'"), "'\\''"), *command)
+              .str();
+  } else if (std::optional<StringRef> source = arguments.getString("source")) {
+    arguments["source"] = rebase(*source, step.folder, folder);
+  }
+  return arguments;
+}
+
 static std::string spellCall(const Program &program, const Step &step,
                              StringRef folder) {
   ArrayRef<std::string> parameters =
       program.findOperation(step.module, step.name)->parameters;
-  auto arguments = json::sortedElements(step.arguments);
+  json::Object relocated = relocate(step, folder);
+  auto arguments = json::sortedElements(relocated);
   std::ranges::stable_sort(arguments, {}, [&](const auto *argument) {
     return llvm::find(parameters, StringRef(argument->first));
   });
   std::vector<std::string> parts;
-  for (const auto *argument : arguments) {
-    StringRef name = argument->first;
-    std::optional<StringRef> text = argument->second.getAsString();
-    parts.push_back(spellName(name) + "=" +
-                    (name == "source" && text
-                         ? quote(rebase(*text, step.folder, folder))
-                         : spell(argument->second)));
-  }
+  parts.reserve(arguments.size());
+  for (const auto *argument : arguments)
+    parts.push_back(spellName(argument->first) + "=" + spell(argument->second));
   return step.module + "." + step.name + "(" + llvm::join(parts, ", ") + ");";
 }
 
@@ -196,9 +211,9 @@ static void writeCodeReg(raw_ostream &os, const Program &program,
   os << "}\n";
 }
 
-std::string locus::writeDirectProgram(const Program &program,
-                                      const Variant &variant,
-                                      StringRef folder) {
+std::string language::writeDirectProgram(const Program &program,
+                                         const Variant &variant,
+                                         StringRef folder) {
   std::string text;
   llvm::raw_string_ostream os(text);
   os << recordMark << "version " << formatVersion << '\n';

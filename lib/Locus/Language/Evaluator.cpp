@@ -12,6 +12,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 Datum Evaluator::fail(const Node &node, const Twine &message) {
   rt.here = node.loc;

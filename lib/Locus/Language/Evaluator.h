@@ -11,7 +11,7 @@
 
 #include <set>
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// A decision that counting has not fixed.
 struct OpenDecision {
@@ -126,6 +126,6 @@ private:
   llvm::StringSet<> decisionNames;
 };
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_EVALUATOR_H

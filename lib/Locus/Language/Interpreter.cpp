@@ -11,6 +11,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::Expected;
 
 namespace {

@@ -13,6 +13,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 static bool haveOneKind(const Datum &a, const Datum &b) {
   return a.getContainer() && b.getContainer() &&
@@ -195,12 +196,12 @@ std::optional<size_t> Runtime::findKey(const Container &dict,
   return found->second;
 }
 
-static int64_t getLength(Runtime &rt, const Datum &whole) {
+int64_t Runtime::getLength(const Datum &whole) {
   if (const Container *sequence = whole.getSequence())
     return sequence->items.size();
   if (const StringRef *text = whole.getString())
     return text->size();
-  rt.fail("expected a list, but this is " + whole.describeType());
+  fail("expected a list, but this is " + whole.describeType());
   return 0;
 }
 
@@ -212,7 +213,7 @@ std::optional<size_t> Runtime::locate(const Datum &whole, const Datum &index) {
       fail("the dictionary has no key " + spell(index));
     return position;
   }
-  int64_t length = getLength(*this, whole), n = expectInteger(index);
+  int64_t length = getLength(whole), n = expectInteger(index);
   if (n < -length || n >= length)
     fail(llvm::formatv("index {0} is outside {1} of length {2}", n,
                        whole.describeType(), length));
@@ -232,7 +233,7 @@ Datum Runtime::getItem(const Datum &whole, const Datum &index) {
 
 Datum Runtime::getSlice(const Datum &whole, const Datum &begin,
                         const Datum &end) {
-  int64_t length = getLength(*this, whole);
+  int64_t length = getLength(whole);
   auto resolve = [&](const Datum &bound, int64_t otherwise) {
     int64_t n = bound.isNone() ? otherwise : expectInteger(bound);
     return std::clamp<int64_t>(n < 0 ? n + length : n, 0, length);
@@ -267,7 +268,7 @@ void Runtime::setItem(const Datum &whole, const Datum &index,
     container->positions[spell(index)] = container->keys.size();
     container->keys.push_back(index);
     container->items.push_back(item);
-    spend(4);
+    spend(16);
   } else if (std::optional<size_t> position = locate(whole, index)) {
     container->items[*position] = item;
   }

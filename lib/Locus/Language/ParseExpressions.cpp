@@ -8,6 +8,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 Node *Parser::parseAlternatives(Rule rule) {
   std::vector<Node *> alternatives = {(this->*rule)()};

@@ -11,12 +11,13 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 
 /// Bounds the recursion of the parser, and of all that walks its trees.
 static constexpr unsigned maxDepth = 256;
 static constexpr StringRef tooDeep = "the program is nested more than 256 deep";
 
-llvm::Expected<Node *> locus::parse(Sources &sources, StringRef text) {
+llvm::Expected<Node *> language::parse(Sources &sources, StringRef text) {
   llvm::Expected<std::vector<Token>> tokens = tokenize(sources, text);
   if (!tokens)
     return tokens.takeError();

@@ -9,7 +9,7 @@
 
 #include "Syntax.h"
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// Recursive descent. After a mistake it sees the end of the file, and so every
 /// rule still returns some node.
@@ -86,6 +86,6 @@ private:
   std::optional<Failure> failure;
 };
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_PARSER_H

@@ -15,6 +15,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::Error;
 namespace fs = llvm::sys::fs;
 

@@ -12,7 +12,7 @@
 
 #include "llvm/ADT/StringSet.h"
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// A CodeReg, and the positions of the regions with its name.
 struct Target {
@@ -51,6 +51,6 @@ llvm::Error readRecords(Program &program, StringRef text);
 std::string writeDirectProgram(const Program &program, const Variant &variant,
                                StringRef folder);
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_PROGRAM_H

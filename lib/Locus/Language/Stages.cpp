@@ -10,6 +10,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 namespace json = llvm::json;
 
 StageKey History::getKeyAfter(const Step &step) const {

@@ -13,7 +13,7 @@
 
 #include <list>
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// A digest of a region and a sequence of steps.
 using StageKey = std::pair<uint64_t, uint64_t>;
@@ -88,6 +88,6 @@ private:
   RecentResults<Failure> failures{100'000};
 };
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_STAGES_H

@@ -18,6 +18,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 using llvm::Expected;
 using llvm::SourceMgr;
 
@@ -182,7 +183,8 @@ static Expected<Token> lex(Sources &sources, StringRef text) {
   return lexSymbol(sources, text);
 }
 
-Expected<std::vector<Token>> locus::tokenize(Sources &sources, StringRef text) {
+Expected<std::vector<Token>> language::tokenize(Sources &sources,
+                                                StringRef text) {
   std::vector<Token> tokens;
   // Messages about the end of the file point just behind its last token.
   StringRef end = text.take_front(0);

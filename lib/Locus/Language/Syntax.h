@@ -12,7 +12,7 @@
 
 #include "llvm/Support/SourceMgr.h"
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// An expression, a statement or a definition. The comments give its children.
 struct Node {
@@ -131,6 +131,6 @@ llvm::Expected<std::vector<Token>> tokenize(Sources &sources, StringRef text);
 /// The Body of a file.
 llvm::Expected<Node *> parse(Sources &sources, StringRef text);
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_SYNTAX_H

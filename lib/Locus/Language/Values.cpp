@@ -14,6 +14,7 @@
 
 using namespace spiral;
 using namespace spiral::locus;
+using namespace spiral::locus::language;
 namespace json = llvm::json;
 
 std::optional<int64_t> Datum::getInteger() const {
@@ -59,7 +60,7 @@ StringRef Datum::describeType() const {
   return types[data.index() + (getContainer() ? getContainer()->kind : 0)];
 }
 
-std::string locus::quote(StringRef text) {
+std::string language::quote(StringRef text) {
   std::string literal = "\"";
   for (char c : text) {
     if (size_t n = StringRef("\"\\\n\r\t").find(c); n != StringRef::npos)
@@ -72,7 +73,7 @@ std::string locus::quote(StringRef text) {
   return literal + '"';
 }
 
-std::string locus::spellFloat(double number) {
+std::string language::spellFloat(double number) {
   char buffer[32];
   std::string text(buffer, std::to_chars(buffer, std::end(buffer), number).ptr);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
@@ -107,7 +108,7 @@ bool Runtime::read(const Datum &value, int depth) {
   if (depth > maxNesting)
     fail("the value contains itself, or is nested more than " +
          Twine(maxNesting) + " deep");
-  return spend(1 + (value.getString() ? value.getString()->size() / 32 : 0));
+  return spend(1 + (value.getString() ? value.getString()->size() / 8 : 0));
 }
 
 Taint Runtime::watch(SMLoc loc, function_ref<void()> action) {
@@ -134,14 +135,14 @@ Datum Runtime::makeFloat(double number) {
 }
 
 Datum Runtime::makeString(StringRef text) {
-  if (!checkLength(text.size()) || !spend(text.size() / 32))
+  if (!checkLength(text.size()) || !spend(text.size() / 8))
     return {};
   return {text.copy(strings)};
 }
 
 Datum Runtime::make(Container::Kind kind, std::vector<Datum> items) {
   checkLength(items.size());
-  spend(4 + items.size());
+  spend(16 + 4 * items.size());
   containers.push_back({kind, !isInRegion, std::move(items)});
   return {&containers.back()};
 }
@@ -242,7 +243,7 @@ json::Value Runtime::toJSON(const Datum &value, int depth) {
     fail("the string is not valid UTF-8");
     return std::string();
   };
-  if (!read(value, depth) || !spend(1) || value.isNone())
+  if (!read(value, depth) || !spend(5) || value.isNone())
     return nullptr;
   if (const Container *dict = value.getDict()) {
     json::Object object;

@@ -17,7 +17,7 @@
 #include <deque>
 #include <variant>
 
-namespace spiral::locus {
+namespace spiral::locus::language {
 
 /// While points are counted, some decisions are left open. A taint is the
 /// position of the earliest one on which a value depends.
@@ -76,11 +76,12 @@ std::string quote(StringRef text);
 std::string spellFloat(double number);
 
 /// Owns the data of one run, and bounds its time and memory by one measure of
-/// work. Only the first failure is kept. After it every operation returns at
-/// once with some value, so callers need to check only before they loop.
+/// work: a unit is an operation, or 8 bytes. Only the first failure is kept.
+/// After it every operation returns at once with some value, so callers need to
+/// check only before they loop.
 class Runtime {
 public:
-  static constexpr int64_t maxWork = 10'000'000;
+  static constexpr int64_t maxWork = 50'000'000;
   static constexpr int64_t maxLength = 1'000'000;
   static constexpr int maxNesting = 64;
 
@@ -123,6 +124,8 @@ public:
   /// Like `text.find`, at its price.
   size_t findText(StringRef text, StringRef part);
 
+  /// Of a sequence or a string.
+  int64_t getLength(const Datum &whole);
   std::optional<size_t> findKey(const Container &dict, const Datum &key);
   /// The position of an item that must exist. Indices below 0 count backwards.
   std::optional<size_t> locate(const Datum &whole, const Datum &index);
@@ -161,6 +164,6 @@ struct Builtin {
   bool modifies = false;
 };
 
-} // namespace spiral::locus
+} // namespace spiral::locus::language
 
 #endif // SPIRAL_LIB_LOCUS_LANGUAGE_VALUES_H
