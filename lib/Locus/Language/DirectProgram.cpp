@@ -92,7 +92,7 @@ static Error checkHashes(Program &program, SMLoc loc, StringRef text) {
 Error language::readRecords(Program &program, StringRef text) {
   for (StringRef line : llvm::split(text, '\n')) {
     line = line.trim();
-    SMLoc loc = SMLoc::getFromPointer(line.data());
+    SMLoc loc = SMLoc::getFromPointer(line.begin());
     if (!line.consume_front(recordMark))
       continue;
     if (line.consume_front("version ")) {

@@ -59,7 +59,7 @@ Error Loader::add(std::unique_ptr<llvm::MemoryBuffer> file) {
 }
 
 Error Loader::failUnknown(const Node &node) {
-  std::vector<StringRef> modules;
+  SmallVector<StringRef> modules;
   for (const locus::Operation &operation : program.operations)
     modules.push_back(operation.module);
   bool looksLikeFile = node.text.find_first_of("./") != StringRef::npos;

@@ -90,7 +90,7 @@ static bool continuesName(char c) { return llvm::isAlnum(c) || c == '_'; }
 
 static llvm::Error errorAt(Sources &sources, StringRef text,
                            const Twine &message) {
-  return sources.error(SMLoc::getFromPointer(text.data()), message);
+  return sources.error(SMLoc::getFromPointer(text.begin()), message);
 }
 
 // Each of the following reads the token with which `text` begins.

@@ -119,7 +119,7 @@ private:
 struct Token {
   enum Kind : uint8_t { Name, Literal, Symbol, End };
 
-  SMLoc getLoc() const { return SMLoc::getFromPointer(text.data()); }
+  SMLoc getLoc() const { return SMLoc::getFromPointer(text.begin()); }
 
   Kind kind;
   StringRef text;

@@ -91,7 +91,8 @@ Datum Runtime::fail(const Twine &message, Failure::Kind kind) {
 }
 
 bool Runtime::spend(int64_t amount) {
-  if (!isStopped && (work += amount) > maxWork)
+  work += amount;
+  if (!isStopped && work > maxWork)
     fail("the program has not ended after " + Twine(maxWork) + " operations",
          Failure::Exhaustion);
   return !isStopped;
