@@ -1,3 +1,4 @@
 add_subdirectory(Language)
 add_subdirectory(Modules)
+add_subdirectory(Bridges)
 add_subdirectory(Driver)

@@ -24,7 +24,7 @@ public:
     os.indent(2 * (static_cast<int>(depth) - 1));
     if (failed(printBlock(kernel.front())))
       return failure();
-    return CStatements{tables, body};
+    return CStatements{typedefs + tables, body};
   }
 
 private:
