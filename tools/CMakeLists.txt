@@ -3,6 +3,11 @@ foreach(tool spiral-compile spiral-lsp-server spiral-opt spiral-translate spiral
   spiral_export(${tool} ${tool})
 endforeach()
 
+if(SPIRAL_BUILD_LOCUS)
+  spiral_add_executable(spiral-locus spiral-locus.cpp LINK SpiralLocus)
+  spiral_export(spiral-locus spiral-locus)
+endif()
+
 add_library(SpiralPlugin MODULE SpiralPlugin.cpp)
 spiral_configure_target(SpiralPlugin SpiralEmbedding)
 set_target_properties(SpiralPlugin PROPERTIES PREFIX "" DEFINE_SYMBOL ""

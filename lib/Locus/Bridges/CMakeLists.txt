@@ -5,4 +5,4 @@ spiral_add_library(SpiralLocusBridges
   MLIRText.cpp
   Outlining.cpp
   Passes.cpp
-  LINK SpiralEmbedding)
+  LINK SpiralLocusModules SpiralEmbedding)

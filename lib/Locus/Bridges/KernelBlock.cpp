@@ -146,10 +146,11 @@ FailureOr<std::string> BlockPrinter::print(func::FuncOp function,
       function, "spiral", llvm::to_vector_of<StringRef>(names), /*depth=*/1);
   if (failed(code))
     return failure();
-  for (StringRef line : llvm::split(renameLocals(code->tables), '\n'))
+  std::string tables = renameLocals(code->tables);
+  for (StringRef line : llvm::split(tables, '\n'))
     if (!line.empty())
       os << "  " << line << '\n';
-  return text + renameLocals(code->statements) + ending + "}";
+  return text + renameLocals(code->statements) + ending + "}\n";
 }
 
 FailureOr<std::string> locus::printKernelBlock(const Compilation &compilation,

@@ -18,7 +18,7 @@ spiral_add_library(SpiralLocus
   Settings.cpp
   Shell.cpp
   Tuning.cpp
-  LINK SpiralExecution SpiralSearch)
+  LINK SpiralLocusBridges SpiralLocusLanguage)
 target_include_directories(SpiralLocus SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(CommandLine.cpp PROPERTIES COMPILE_DEFINITIONS
   SPIRAL_VERSION="${PROJECT_VERSION}")

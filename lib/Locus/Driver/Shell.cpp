@@ -75,7 +75,7 @@ static llvm::Expected<std::string> supervise(const Command &command) {
 
 static std::string describeStatus(int status) {
   if (status < 0)
-    return "crashed";
+    return status == -1 ? "could not start a program" : "crashed";
   // So the shell reports a signal.
   if (status > 128 && status < 128 + SIGSYS)
     return formatv("crashed ({0})", strsignal(status - 128));
