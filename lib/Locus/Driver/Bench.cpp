@@ -115,7 +115,9 @@ Result Bench::run(const Settings &settings, bool mayCut,
   double cut = mayCut ? 1 + 2 * leastSeconds : INFINITY;
   Outcome outcome = execute(settings.run, std::min(limit, cut));
   if (outcome.end == Outcome::End::Timeout && cut < limit)
-    return {.kind = Kind::Slow, .failure = "the run " + outcome.reason};
+    return {.kind = Kind::Slow,
+            .failure =
+                "the run was cut short, as it is far slower than the best"};
   if (!outcome.succeeded())
     return fail("the run", outcome);
   lastSeconds = outcome.seconds;

@@ -86,10 +86,9 @@ constexpr int leastRounds = 3, mostRounds = 7;
 
 bool Tuning::isOutOfTime() const {
   // The final race needs time too.
-  double reserve = leaders.empty() ? 0
-                                   : bench.getFirstSeconds() +
-                                         leastRounds * (mostLeaders + 1) *
-                                             bench.getLeastSeconds();
+  double round = (mostLeaders + 1) * bench.getLeastSeconds();
+  double reserve =
+      leaders.empty() ? 0 : bench.getFirstSeconds() + leastRounds * round;
   return earlierSeconds + line.clock.seconds() >=
          line.budget - std::min(reserve, 0.3 * line.budget);
 }
@@ -393,8 +392,7 @@ static std::string getFingerprint(const Project &project,
 
 Expected<Variant> locus::findWinner(Project &project, const CommandLine &line,
                                     StringRef statePath) {
-  Expected<Journal> journal =
-      Journal::read(statePath, getFingerprint(project, line));
+  auto journal = Journal::read(statePath, getFingerprint(project, line));
   if (!journal)
     return journal.takeError();
   return Tuning(project, line, std::move(*journal)).run();
