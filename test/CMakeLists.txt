@@ -12,8 +12,14 @@ if(SPIRAL_BUILD_FFTW)
   list(APPEND tools spiral-fftw)
 endif()
 
+set(unittests spiral-unittests)
+if(SPIRAL_BUILD_LOCUS)
+  list(APPEND tools spiral-locus)
+  list(APPEND unittests spiral-locus-unittests spiral-loops-unittests)
+endif()
+
 add_lit_target(check-lit "Running the lit tests" ${CMAKE_CURRENT_SOURCE_DIR} ${options}
   DEPENDS ${tools})
-add_lit_target(check-unit "Running the unit tests" ${units} ${options} DEPENDS spiral-unittests)
+add_lit_target(check-unit "Running the unit tests" ${units} ${options} DEPENDS ${unittests})
 add_lit_target(check "Running all tests" ${CMAKE_CURRENT_SOURCE_DIR} ${units} ${options}
-  DEPENDS ${tools} spiral-unittests)
+  DEPENDS ${tools} ${unittests})

@@ -26,4 +26,7 @@ if(SPIRAL_BUILD_LOCUS)
     Locus/LanguageTest.cpp
     Locus/SpaceTest.cpp
     LINK SpiralLocusLanguage GTest::gmock_main)
+  spiral_add_executable(spiral-loops-unittests
+    Loops/RandomNestsTest.cpp
+    LINK SpiralLocusModules SpiralExecution GTest::gmock_main)
 endif()

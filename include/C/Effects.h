@@ -35,6 +35,9 @@ struct Place {
   /// It may stop short, at something that holds the lvalue.
   SmallVector<Selector, 2> path;
   bool isExact = true;
+  /// Whether an offset from here may run on into the next row, as programs do
+  /// from `&A[0][0]`, whatever C says.
+  bool mayOverrun = false;
   /// How many `std::vector`s it passes through, which keep their elements
   /// elsewhere.
   unsigned hops = 0;

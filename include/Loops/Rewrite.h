@@ -18,6 +18,12 @@ namespace spiral::loops {
 using c::Kind;
 using c::Node;
 
+/// The macros that new bounds are written with, and their definitions.
+inline constexpr std::pair<StringRef, StringRef> boundMacros[] = {
+    {"LOCUS_MIN(a, b)", "((a) < (b) ? (a) : (b))"},
+    {"LOCUS_MAX(a, b)", "((a) > (b) ? (a) : (b))"},
+    {"LOCUS_FLOOR(a, b)", "(((a) < 0 ? (a) - ((b) - 1) : (a)) / (b))"}};
+
 /// Some consecutive statements of a parsed file.
 struct Code {
   /// The statements that lie within `span`.

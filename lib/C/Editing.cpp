@@ -76,6 +76,7 @@ guessStyle(StringRef code) {
   FormatStyle style = clang::format::getLLVMStyle();
   style.ColumnLimit = 100;
   style.BreakStringLiterals = false;
+  style.MaxEmptyLinesToKeep = 0;
   style.ReflowComments = FormatStyle::RCS_Never;
   style.AllowShortBlocksOnASingleLine = FormatStyle::SBS_Never;
 

@@ -50,21 +50,27 @@ bool c::isLValue(const Node &node) {
 }
 
 static void select(Place &place, Selector selector) {
+  place.mayOverrun = false;
   if (place.isExact)
     place.path.push_back(std::move(selector));
 }
 
 static void advance(Place &place, const Node &offset, bool isNegated) {
+  if (offset.is(Kind::Literal, "0"))
+    return;
+  if (place.mayOverrun &&
+      (place.path.size() != 1 || !place.path[0].member.empty())) {
+    place.path.clear();
+    place.isExact = false;
+  }
   if (place.isExact)
     place.path.back().terms.push_back({&offset, isNegated});
 }
 
-/// Programs walk from `&A[0][0]` through all rows, whatever C says.
+/// A pointer to the first row may be meant for the whole array.
 static Place allowOverrun(Place place) {
-  if (place.path.size() != 1 || !place.path[0].member.empty()) {
-    place.path.clear();
-    place.isExact = false;
-  }
+  place.mayOverrun |=
+      place.path.size() > 1 && place.path.end()[-2].terms.empty();
   return place;
 }
 
@@ -112,8 +118,16 @@ Place Collector::follow(const Node &pointer) {
     advance(place, node[!isSwapped], node.text == "-");
     return place;
   }
-  if (node.is(Kind::Prefix, "&"))
-    return allowOverrun(locate(node[0]));
+  if (node.is(Kind::Prefix, "&")) {
+    Place place = locate(node[0]);
+    place.mayOverrun = true;
+    return place;
+  }
+  // A null pointer leads nowhere.
+  if (node.is(Kind::Conditional) && node[2].is(Kind::Literal, "0")) {
+    visit(node[0]);
+    return follow(node[1]);
+  }
   if (node.is(Kind::Reference) && kind == TypeKind::Pointer)
     return followInitializer(node);
   visit(node);
@@ -272,13 +286,13 @@ Place c::getOrigin(Place place) {
           return node.is(Kind::Reference) && node.variable == pointer;
         }))
       break;
-    const Node *value = &declarator->getBody().stripParentheses();
-    while (value->is(Kind::Conditional) && (*value)[2].value == 0)
-      value = &(*value)[1].stripParentheses();
     Effects ignored;
-    place = Collector({}, ignored).follow(*value);
+    place = Collector({}, ignored).follow(declarator->getBody());
   }
-  return {place.variable, place.pointer, {}, /*isExact=*/false, place.hops};
+  return {.variable = place.variable,
+          .pointer = place.pointer,
+          .isExact = false,
+          .hops = place.hops};
 }
 
 static bool areApart(const Place &a, const Place &b) {
@@ -295,14 +309,19 @@ bool c::mayAlias(const Access &a, const Access &b) {
 }
 
 bool c::mayTrap(const Node &expression) {
-  return expression.find([](const Node &node) {
-    if (node.is(Kind::Binary, "/") || node.is(Kind::Binary, "%"))
-      return node.type->isInteger() &&
-             node[1].stripParentheses().value.value_or(0) <= 0;
-    return node.is(Kind::Subscript) || node.is(Kind::Prefix, "*") ||
-           node.is(Kind::Call) ||
-           (node.is(Kind::Member) && node.text[0] == '-');
-  });
+  auto isIndirect = [](const Access &access) {
+    return access.place.pointer || access.node->find([](const Node &node) {
+      return node.is(Kind::Subscript) || node.is(Kind::Prefix, "*");
+    });
+  };
+  return llvm::any_of(Effects(expression).accesses, isIndirect) ||
+         expression.find([](const Node &node) {
+           bool divides =
+               node.is(Kind::Binary, "/") || node.is(Kind::Binary, "%");
+           return node.is(Kind::Call) ||
+                  (divides && node.type->isInteger() &&
+                   node[1].stripParentheses().value.value_or(0) <= 0);
+         });
 }
 
 bool c::isAlwaysEvaluated(const Node &node, const Node &statement) {

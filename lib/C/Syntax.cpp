@@ -84,6 +84,9 @@ std::string File::spell(const Node &node) const {
 }
 
 std::string File::spellOperand(const Node &node) const {
+  // With its parentheses, it may be all of a macro.
+  if (!node.isSpelled && node.parent && node.parent->is(Kind::Parentheses))
+    return spellOperand(*node.parent);
   return node.isPrimary ? spell(node) : "(" + spell(node) + ")";
 }
 

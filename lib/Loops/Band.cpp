@@ -77,9 +77,7 @@ Error Band::check(const Set &reversed) {
   Dependences dependences(model);
   dependences.ignoreScratch(&getBody());
   Set pairs = precedes(getTime(Side::Source), getTime(Side::Sink)) & reversed;
-  return dependences.check(
-      [&](const c::Access &, const c::Access &) { return pairs; },
-      "it would reverse");
+  return dependences.check(pairs, "it would reverse");
 }
 
 Error Band::check(Schedule schedule) {
@@ -133,6 +131,35 @@ Expected<std::string> Band::getHeader(const Axis &axis,
          "\n";
 }
 
+/// All of `needed` that the outer loops do not imply, and the simplest of
+/// `useful`, which only save empty iterations.
+static std::vector<Linear> chooseBounds(Model &model, const Set &outer,
+                                        Symbol symbol,
+                                        std::vector<Linear> needed,
+                                        std::vector<Linear> useful) {
+  constexpr int mostUseful = 4;
+  std::ranges::stable_sort(useful, {}, [&](const Linear &bound) {
+    return std::pair(std::abs(bound[symbol]), bound.terms.size());
+  });
+  std::vector<Linear> bounds = std::move(needed);
+  int counts[2] = {};
+  for (const Linear &bound : useful)
+    if (counts[bound[symbol] > 0]++ < mostUseful)
+      bounds.push_back(bound);
+
+  for (size_t n = bounds.size(); n-- > 0;) {
+    std::vector<Linear> rest = bounds;
+    rest.erase(rest.begin() + n);
+    bool hasRival = llvm::any_of(rest, [&](const Linear &other) {
+      return (other[symbol] > 0) == (bounds[n][symbol] > 0);
+    });
+    if (hasRival &&
+        ((outer & model.get(rest)) - model.get(ArrayRef(bounds[n]))).isEmpty())
+      bounds = std::move(rest);
+  }
+  return bounds;
+}
+
 /// Fourier-Motzkin: the bounds of a loop are the constraints on its axis that
 /// remain when the later axes are projected out. So each axis has one loop.
 Expected<std::string> Band::scan(ArrayRef<Axis> axes, const Set &definitions) {
@@ -164,22 +191,13 @@ Expected<std::string> Band::scan(ArrayRef<Axis> axes, const Set &definitions) {
       return constraint[axis.symbol] == 0 ||
              llvm::any_of(llvm::make_first_range(constraint.terms), isLater);
     };
+    std::vector<Linear> needed = *own,
+                        useful =
+                            domain.eliminate(isLater).getHull().value_or(*own);
+    llvm::erase_if(needed, isOffLevel);
+    llvm::erase_if(useful, isOffLevel);
     std::vector<Linear> bounds =
-        domain.eliminate(isLater).getHull().value_or(*own);
-    llvm::append_range(bounds, *own);
-    llvm::erase_if(bounds, isOffLevel);
-    // Drop each bound that the others and the outer loops imply.
-    for (size_t n = bounds.size(); n-- > 0;) {
-      std::vector<Linear> rest = bounds;
-      rest.erase(rest.begin() + n);
-      bool hasRival = llvm::any_of(rest, [&](const Linear &other) {
-        return (other[axis.symbol] > 0) == (bounds[n][axis.symbol] > 0);
-      });
-      if (hasRival &&
-          ((scanned & model.get(rest)) - model.get(ArrayRef(bounds[n])))
-              .isEmpty())
-        bounds = std::move(rest);
-    }
+        chooseBounds(model, scanned, axis.symbol, needed, useful);
     scanned &= model.get(bounds);
     Expected<std::string> header = getHeader(axis, bounds, later);
     if (!header)

@@ -32,7 +32,7 @@ std::string Model::spell(const Linear &linear) const {
 std::optional<std::string> Model::spellBound(ArrayRef<Linear> constraints,
                                              Symbol symbol,
                                              bool isUpper) const {
-  std::optional<std::string> bound;
+  std::deque<std::string> bounds;
   for (const Linear &constraint : constraints) {
     // d x <= e gives floor(e / d), and d x >= e gives floor((e + d - 1) / d).
     int64_t divisor = isUpper ? -constraint[symbol] : constraint[symbol];
@@ -46,23 +46,23 @@ std::optional<std::string> Model::spellBound(ArrayRef<Linear> constraints,
       text =
           formatv("({0} >> {1})", parenthesize(text), llvm::Log2_64(divisor));
     else if (divisor > 1)
-      text = formatv("({0} < 0 ? {0} - {1} : {0}) / {2}", text, divisor - 1,
-                     divisor);
-    bound = bound ? choose(*bound, isUpper ? "<" : ">", text) : text;
+      text = formatv("LOCUS_FLOOR({0}, {1})", text, divisor);
+    bounds.push_back(text);
   }
-  return bound;
+  // In a balanced tree, as each level doubles what the macros expand to.
+  for (; bounds.size() > 1; bounds.erase(bounds.begin(), bounds.begin() + 2))
+    bounds.push_back(choose(bounds[0], isUpper ? "<" : ">", bounds[1]));
+  return bounds.empty() ? std::nullopt : std::optional(bounds[0]);
 }
 
 bool Model::isKnownAtEntry(Symbol symbol) {
   const Node *node = meanings[symbol].invariant;
   if (!region)
     region.emplace(rewrite, rewrite.code.statements);
-  return node && !node->find([](const Node &part) {
-    return !part.is(Kind::Member) && !part.is(Kind::Parentheses) &&
-           mayTrap(part) && llvm::none_of(part.children, [](const Node *child) {
-             return mayTrap(*child);
-           });
-  }) && region->isInvariant(*node);
+  // A size in a structure is taken to be there, even if no loop would run.
+  return node &&
+         (node->is(Kind::Member) ? !mayTrap((*node)[0]) : !mayTrap(*node)) &&
+         region->isInvariant(*node);
 }
 
 bool Model::ruleOut(const Set &unwanted, const Set &domain) {
@@ -98,8 +98,7 @@ bool Model::ruleOutByMacros(const Set &unwanted) {
   SmallVector<std::pair<const Node *, Set>> pins;
   for (Symbol symbol : unwanted.getSymbols())
     if (const Node *node = meanings[symbol].invariant; node && node->value)
-      pins.emplace_back(node,
-                        get(symbol).is(getConstant(*node->value)));
+      pins.emplace_back(node, get(symbol).is(getConstant(*node->value)));
   auto suffice = [&](const Node *without) {
     Set rest = unwanted;
     for (const auto &[node, pin] : pins)

@@ -35,11 +35,17 @@ void Dependences::ignoreScratch(ArrayRef<const Node *> bodies) {
   }
 }
 
-const Set &Dependences::getDomain(const Access &access, Side side) {
-  // All accesses of a statement have one domain, unless it has a `?`.
+/// The largest node around `access` that runs as often.
+static const Node *getBranch(const Access &access) {
   const Node *node = access.node;
-  while (!node->isStatement() && !node->parent->is(Kind::Conditional))
+  while (node->parent->parent && !node->parent->isLoop() &&
+         !node->parent->is(Kind::If) && !node->parent->is(Kind::Conditional))
     node = node->parent;
+  return node;
+}
+
+const Set &Dependences::getDomain(const Access &access, Side side) {
+  const Node *node = getBranch(access);
   auto known = domains.find({node, side});
   if (known == domains.end())
     known = domains.emplace(std::pair(node, side), model.getDomain(*node, side))
@@ -200,6 +206,27 @@ std::optional<std::string> Dependences::find(const Access &source,
 }
 
 llvm::Error Dependences::check(Reversal reversal, StringRef consequence) {
+  return check(llvm::to_vector_of<const Access *>(
+                   llvm::make_pointer_range(model.effects.accesses)),
+               reversal, consequence);
+}
+
+llvm::Error Dependences::check(const Set &reversed, StringRef consequence) {
+  // Unrolled code repeats its accesses.
+  std::set<std::tuple<const Node *, std::string, bool, bool>> seen;
+  SmallVector<const Access *> distinct;
+  for (const Access &access : model.effects.accesses)
+    if (seen.emplace(getBranch(access), getKey(*access.node), access.isRead,
+                     access.isWrite)
+            .second)
+      distinct.push_back(&access);
+  return check(
+      distinct, [&](const Access &, const Access &) { return reversed; },
+      consequence);
+}
+
+llvm::Error Dependences::check(ArrayRef<const Access *> accesses,
+                               Reversal reversal, StringRef consequence) {
   constexpr StringRef advice = "; force=True overrides this";
   if (model.rewrite.isForced)
     return llvm::Error::success();
@@ -209,8 +236,8 @@ llvm::Error Dependences::check(Reversal reversal, StringRef consequence) {
                   " are unknown, so it may depend on any iteration" + advice);
   // A flow dependence is the one that users know best.
   for (bool wantsFlow : {true, false})
-    for (const Access &source : model.effects.accesses)
-      for (const Access &sink : model.effects.accesses)
+    for (const Access &source : llvm::make_pointee_range(accesses))
+      for (const Access &sink : llvm::make_pointee_range(accesses))
         if ((source.isWrite && sink.isRead) == wantsFlow)
           if (auto found =
                   find(source, sink, [&] { return reversal(source, sink); }))

@@ -37,6 +37,8 @@ public:
   /// Refuses a step that reverses a dependence, unless it is forced. The
   /// message is "`consequence` the flow dependence from ...".
   llvm::Error check(Reversal reversal, StringRef consequence);
+  /// The same, if `reversed` holds for all accesses alike.
+  llvm::Error check(const Set &reversed, StringRef consequence);
 
   /// Where an index has strides, makes sure that each coefficient is within its
   /// dimension. Then two indices are equal exactly if their coefficients are.
@@ -50,6 +52,8 @@ private:
   /// fewer.
   std::pair<Set, std::string> getConflicts(const c::Access &source,
                                            const c::Access &sink);
+  llvm::Error check(ArrayRef<const c::Access *> accesses, Reversal reversal,
+                    StringRef consequence);
   const Set &getDomain(const c::Access &access, Side side);
   std::optional<Set> equate(const c::Access &source, const c::Access &sink,
                             size_t position);

@@ -81,7 +81,17 @@ std::optional<std::string> Hoister::evaluateEarly(const Node &expression) {
       isAlwaysEvaluated(expression, loop.getBody()) ? getEntry() : std::nullopt;
   if (!entry)
     return std::nullopt;
-  return entry->empty() ? text : *entry + " ? " + text + " : 0";
+  if (entry->empty())
+    return text;
+  // An earlier round may have left a condition.
+  bool isGuarded = expression.is(Kind::Conditional) &&
+                   expression[2].is(Kind::Literal, "0") &&
+                   (expression[0].is(Kind::Binary, "&&") ||
+                    expression[0].is(Kind::Binary, "<") ||
+                    expression[0].is(Kind::Binary, ">")) &&
+                   expression[0].isSpelled &&
+                   expression[0].span.begin == expression.span.begin;
+  return isGuarded ? *entry + " && " + text : *entry + " ? " + text + " : 0";
 }
 
 //===----------------------------------------------------------------------===//
@@ -110,7 +120,12 @@ bool Hoister::hoistDeclaration(const Node &declaration) {
   c::Edits guarded;
   guarded.replace(value.span, *early);
   before += guarded.apply(file.text, declaration.span) + "\n";
-  edits.replace(declaration.span, "");
+  StringRef blanks = file.getText({0, declaration.span.begin});
+  bool follows = file.getText(file.getLead(declaration)).trim().empty();
+  edits.replace(
+      {follows ? unsigned(blanks.rtrim().size()) : declaration.span.begin,
+       declaration.span.end},
+      "");
   return true;
 }
 

@@ -298,8 +298,8 @@ std::string loops::plus(StringRef text, int64_t offset) {
 std::string loops::choose(StringRef a, StringRef comparison, StringRef b) {
   if (a == b)
     return a.str();
-  return formatv("({0} {1} {2} ? {0} : {2})", parenthesizeComparand(a),
-                 comparison, parenthesizeComparand(b));
+  return formatv("LOCUS_{0}({1}, {2})", comparison == "<" ? "MIN" : "MAX", a,
+                 b);
 }
 
 /// A macro may hide operators from the functions above.

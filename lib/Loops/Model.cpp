@@ -105,17 +105,15 @@ static bool mayWrap(const Node &operand, const c::Type &type) {
 }
 
 /// The e of `(e < 0 ? e - (divisor - 1) : e)`, by which C divides downwards.
-static const Node *matchFloor(const Node &node, int64_t divisor) {
+static const Node *matchFloor(Rewrite &rewrite, const Node &node,
+                              int64_t divisor) {
   if (!node.is(Kind::Conditional))
     return nullptr;
   const Node &test = node[0].stripParentheses();
   const Node &lowered = node[1].stripParentheses();
-  auto isLiteral = [](const Node &part, int64_t value) {
-    return part.is(Kind::Literal) && part.value == value;
-  };
-  bool matches = test.is(Kind::Binary, "<") && isLiteral(test[1], 0) &&
+  bool matches = test.is(Kind::Binary, "<") && test[1].is(Kind::Literal, "0") &&
                  lowered.is(Kind::Binary, "-") &&
-                 isLiteral(lowered[1], divisor - 1) &&
+                 pinConstant(rewrite, lowered[1]) == divisor - 1 &&
                  getKey(test[0]) == getKey(node[2]) &&
                  getKey(lowered[0]) == getKey(node[2]);
   return matches ? &node[2] : nullptr;
@@ -129,7 +127,8 @@ std::optional<Affine> Model::convertDivision(const Node &node, Side side) {
   if (operand < !isShift || (isShift && operand > 30) ||
       (node.text == "&" && !llvm::isMask_64(operand)))
     return std::nullopt;
-  if (const Node *floored = matchFloor(node[0].stripParentheses(), operand);
+  if (const Node *floored =
+          matchFloor(rewrite, node[0].stripParentheses(), operand);
       floored && node.text == "/")
     return convert(*floored, side)->divideDown(operand);
 
@@ -209,8 +208,7 @@ std::optional<Affine> Model::convert(const Node &expression, Side side) {
   if (node.is(Kind::Binary, "*"))
     for (int n : {0, 1})
       if (std::optional<Affine> other = convert(node[!n], side))
-        if (std::optional<int64_t> factor =
-                pinConstant(rewrite, node[n]))
+        if (std::optional<int64_t> factor = pinConstant(rewrite, node[n]))
           return *other * *factor;
   return std::nullopt;
 }

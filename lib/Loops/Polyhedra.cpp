@@ -109,6 +109,10 @@ Affine Affine::operator*(int64_t factor) const {
   return isl_pw_aff_scale_val(copy(), toValue(*this, factor));
 }
 
+Affine Affine::getConstant(int64_t value) const {
+  return isl_pw_aff_add_constant_val((*this * 0).copy(), toValue(*this, value));
+}
+
 Affine Affine::divideDown(int64_t divisor) const {
   return isl_pw_aff_floor(
       isl_pw_aff_scale_down_val(copy(), toValue(*this, divisor)));

@@ -98,6 +98,7 @@ struct Affine : Handle<isl_pw_aff, isl_pw_aff_copy, isl_pw_aff_free> {
     return isl_pw_aff_sub(copy(), b.copy());
   }
   Affine operator*(int64_t factor) const;
+  Affine getConstant(int64_t value) const;
   Affine divideDown(int64_t divisor) const;
   /// C's `/`.
   Affine divideTowardsZero(int64_t divisor) const;

@@ -10,7 +10,7 @@
 
 using namespace spiral;
 using namespace spiral::loops;
-using c::Access;
+
 using llvm::Error;
 using llvm::Expected;
 
@@ -81,9 +81,8 @@ static Expected<std::string> checkIndependent(Rewrite &rewrite,
 
   Set carried =
       model.getTime(loop, Side::Source) < model.getTime(loop, Side::Sink);
-  if (Error error = dependences.check(
-          [&](const Access &, const Access &) { return carried; },
-          rewrite.quote(*loop.node) + " carries"))
+  if (Error error =
+          dependences.check(carried, rewrite.quote(*loop.node) + " carries"))
     return error;
   return names.empty() ? "" : " private(" + llvm::join(names, ", ") + ")";
 }

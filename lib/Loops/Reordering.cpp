@@ -56,6 +56,11 @@ Error loops::interchange(Rewrite &rewrite, const Node &root,
   return Error::success();
 }
 
+/// q = ⌊e / d⌋, by inequalities, which isl can project exactly.
+static Set isQuotient(const Affine &q, const Affine &e, int64_t d) {
+  return (q * d <= e) & (e - q * d < q.getConstant(d));
+}
+
 /// The loop over tiles, and that within one, when the bounds are invariant:
 ///   for (t = start; t < end; t += width)  for (i = t; i < min(t + width, end);
 ///   ..)
@@ -124,8 +129,8 @@ Error loops::tile(Rewrite &rewrite, const Node &root,
     } else {
       std::string name = rewrite.names.get(loop.counter->name + "_t");
       axes.push_back({.symbol = model.addSymbol(name), .name = name});
-      definitions &= model.get(axes.back().symbol)
-                         .is(time.divideDown(factor * std::abs(loop.step)));
+      definitions &= isQuotient(model.get(axes.back().symbol), time,
+                                factor * std::abs(loop.step));
     }
   }
   std::string headers = tiles + points;
@@ -194,7 +199,7 @@ static Expected<Matrix> invertUnimodular(const Matrix &matrix, size_t size,
 
 /// An empty matrix is the identity.
 static SmallVector<Affine> multiply(const Matrix &matrix,
-                                    const SmallVector<Affine> &vector) {
+                                    ArrayRef<Affine> vector) {
   SmallVector<Affine> product;
   for (const std::vector<int64_t> &row : matrix) {
     Affine sum = vector[0] * 0;
@@ -202,7 +207,7 @@ static SmallVector<Affine> multiply(const Matrix &matrix,
       sum = sum + element * entry;
     product.push_back(sum);
   }
-  return matrix.empty() ? vector : product;
+  return matrix.empty() ? SmallVector<Affine>(vector) : product;
 }
 
 /// The body, with the counters in terms of the new ones: i = inverse · p.
@@ -263,8 +268,8 @@ Error loops::tileGenerically(Rewrite &rewrite, const Node &root,
     return error;
 
   SmallVector<Band::Axis> axes;
-  Set definitions = band.model.getEverything();
-  for (auto [n, time] : llvm::enumerate(schedule(Side::Source))) {
+  SmallVector<Affine> coordinates;
+  for (size_t n = 0; n < 2 * size; ++n) {
     if (n >= size && localOrder.empty()) {
       axes.push_back(band.getAxis(n - size));
       continue;
@@ -272,8 +277,17 @@ Error loops::tileGenerically(Rewrite &rewrite, const Node &root,
     std::string name = rewrite.names.get(band.loops[n % size].counter->name +
                                          (n < size ? "_t" : "_p"));
     axes.push_back({.symbol = band.model.addSymbol(name), .name = name});
-    definitions &= band.model.get(axes.back().symbol).is(time);
+    coordinates.push_back(band.model.get(axes.back().symbol));
   }
+  Set definitions = band.model.getEverything();
+  SmallVector<Affine> time = band.getTime(Side::Source);
+  for (auto [tile, position, denominator] : llvm::zip_equal(
+           multiply(tileInverse, ArrayRef(coordinates).take_front(size)),
+           multiply(normals.numerators, time), normals.denominators))
+    definitions &= isQuotient(tile, position, denominator);
+  for (auto [coordinate, value] : llvm::zip(
+           ArrayRef(coordinates).drop_front(size), multiply(localOrder, time)))
+    definitions &= coordinate.is(value);
   std::string headers, body = band.loops.back().getBodyText();
   if (Error error = band.scan(axes, definitions).moveInto(headers))
     return error;

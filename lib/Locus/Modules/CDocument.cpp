@@ -50,11 +50,14 @@ Expected<std::shared_ptr<CSubject>> CSubject::reparse(StringRef text) const {
   const c::File &original = *site->file;
   StringRef before = original.getText({0, site->span.begin});
   std::string own = separate(before, text);
+  std::vector<std::string> flags = site->flags;
+  for (auto [macro, definition] : loops::boundMacros)
+    flags.push_back(("-D" + macro + "=" + definition).str());
   auto file = c::File::parse(
       original.path,
       (before + own + StringRef(original.text).drop_front(site->span.end))
           .str(),
-      site->flags);
+      flags);
   if (!file)
     return file.takeError();
   auto next = std::make_shared<CSubject>(*this);
@@ -64,8 +67,31 @@ Expected<std::shared_ptr<CSubject>> CSubject::reparse(StringRef text) const {
   return next;
 }
 
+/// About the bytes that `text` has once the macros of bounds are expanded.
+static double measureExpanded(StringRef text) {
+  SmallVector<double> copies = {1};
+  double size = 0;
+  for (auto [n, c] : llvm::enumerate(text)) {
+    StringRef before = text.take_front(n);
+    if (c == '(')
+      copies.push_back(
+          copies.back() *
+          (before.ends_with("LOCUS_FLOOR")                                ? 3
+           : before.drop_back(std::min<size_t>(n, 3)).ends_with("LOCUS_") ? 2
+                                                                          : 1));
+    else if (c == ')' && copies.size() > 1)
+      copies.pop_back();
+    size += copies.back();
+  }
+  return size;
+}
+
 Expected<SubjectRef> CSubject::finishStep(const loops::Rewrite &rewrite) const {
-  auto next = reparse(rewrite.getResult());
+  constexpr int mostMiB = 4;
+  std::string text = rewrite.getResult();
+  if (measureExpanded(text) > mostMiB << 20)
+    return refuse("the region would grow beyond " + Twine(mostMiB) + " MiB");
+  auto next = reparse(text);
   Error error = next ? (*next)->checkComplete() : next.takeError();
   if (error)
     return refuse("the result would not compile: " +
@@ -94,9 +120,12 @@ std::string CSubject::getFinalText() const {
   const c::File &original = *site->file;
   if (code.getText() == original.getText(site->span))
     return getText();
+  std::string text = guard.wrap(code.getText(), baseline.getText());
+  for (auto [macro, definition] : llvm::reverse(loops::boundMacros))
+    if (StringRef(text).contains(macro.split('(').first))
+      text.insert(0, ("#define " + macro + " " + definition + "\n").str());
   return separate(original.getText({0, site->span.begin}),
-                  c::layOut(guard.wrap(code.getText(), baseline.getText()),
-                            original.text, site->span));
+                  c::layOut(text, original.text, site->span));
 }
 
 //===----------------------------------------------------------------------===//

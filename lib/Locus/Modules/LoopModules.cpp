@@ -264,14 +264,17 @@ static Expected<SubjectRef> describeOtherwise(const SubjectRef &subject,
   Expected<unsigned> lead = loops::measureHints(rewrite, anchor);
   if (!lead)
     return lead.takeError();
+  StringRef lines = StringRef(*snippet).trim();
   StringRef old =
       replaces
           ? ""
           : rewrite.file.getText({anchor.span.begin - *lead, anchor.span.end});
-  rewrite.replace(anchor,
-                  isAtEnd ? (old + "\n" + *snippet + "\n").str()
-                          : ("\n" + *snippet + "\n" + old).str(),
-                  /*declares=*/false, *lead);
+  rewrite.replace(
+      anchor,
+      isAtEnd
+          ? (old + "\n" + lines + "\n").str()
+          : ((lines.starts_with("#") ? "\n" : "") + lines + "\n" + old).str(),
+      /*declares=*/false, *lead);
   return stage.restartWith(rewrite.getResult());
 }
 
@@ -365,7 +368,10 @@ std::vector<locus::Operation> locus::getLoopOperations() {
       return transform(subject, arguments);
     };
     for (const char *module : modules)
-      table.push_back({.module = module, .name = name, .parameters = parameters, .transform = run});
+      table.push_back({.module = module,
+                       .name = name,
+                       .parameters = parameters,
+                       .transform = run});
   };
   auto ask = [&](const char *name, json::Value (*query)(const CSubject &)) {
     auto run = [=](const SubjectRef &subject,
