@@ -28,5 +28,6 @@ if(SPIRAL_BUILD_LOCUS)
     LINK SpiralLocusLanguage GTest::gmock_main)
   spiral_add_executable(spiral-loops-unittests
     Loops/RandomNestsTest.cpp
+    Loops/StepsTest.cpp
     LINK SpiralLocusModules SpiralExecution GTest::gmock_main)
 endif()
