@@ -45,7 +45,9 @@ def race(programs: dict[str, Path], rounds: int) -> None:
                 raise SystemExit(f"{name} computes a wrong result")
             times[name].append(time)
     for name, own in times.items():
-        gain = statistics.median(usual / time for usual, time in zip(times["gcc"], own, strict=True))
+        gain = statistics.median(
+            usual / time for usual, time in zip(times["gcc"], own, strict=True)
+        )
         print(f"  {name:16} {statistics.median(own):9.1f} ms {gain:7.2f}x gcc", flush=True)
 
 

@@ -3,11 +3,16 @@ add_custom_target(SpiralIncGen)
 
 # Parsing MLIR's headers dominates compile time, so all targets share one
 # precompiled header. It holds upstream headers only and so is built once.
-add_library(SpiralPCH OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
-target_precompile_headers(SpiralPCH PRIVATE
-  ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
-target_compile_options(SpiralPCH PRIVATE
-  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+foreach(target SpiralPCH SpiralLintPCH)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
+  target_precompile_headers(${target} PRIVATE ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
+  target_compile_options(${target} PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endforeach()
+# clang-tidy loads all of it for each file, and so gets one without function bodies.
+target_compile_options(SpiralLintPCH PRIVATE -w "SHELL:-Xclang -skip-function-bodies")
+set_target_properties(SpiralLintPCH PROPERTIES
+  PCH_INSTANTIATE_TEMPLATES OFF EXPORT_COMPILE_COMMANDS OFF)
 
 # spiral_export(TARGET NAME) offers a target to other projects as Spiral::NAME.
 function(spiral_export target name)

@@ -1,6 +1,6 @@
 // Particles scatter between energy groups, in zones that mix materials. Fluxes
-// have three indices, for moment (D), group (G) and zone (Z), and LAYOUT says in
-// which order they lie in memory.
+// have three indices, for moment (D), group (G) and zone (Z), and LAYOUT says
+// in which order they lie in memory.
 
 #include "clock.h"
 

@@ -42,8 +42,8 @@ void c::complete(File &file, const llvm::DenseSet<const Node *> &loaded) {
   for (Node &node : file.nodes) {
     if (!lacksSemicolon(node) || file.getText(node.span).ends_with(";"))
       continue;
-    auto next = std::ranges::lower_bound(file.tokens, node.span.end, {},
-                                         &Span::begin);
+    auto next =
+        std::ranges::lower_bound(file.tokens, node.span.end, {}, &Span::begin);
     if (next != file.tokens.end() && file.getText(*next) == ";")
       node.span.end = next->end;
   }

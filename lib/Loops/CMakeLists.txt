@@ -4,6 +4,7 @@ find_library(SPIRAL_ISL_LIBRARY isl REQUIRED)
 spiral_add_library(SpiralLoops
   Band.cpp
   Conditions.cpp
+  Counters.cpp
   Dependences.cpp
   Fusion.cpp
   Hoisting.cpp
@@ -11,6 +12,8 @@ spiral_add_library(SpiralLoops
   Loop.cpp
   Model.cpp
   Obstacles.cpp
+  Overlap.cpp
+  Pieces.cpp
   Polyhedra.cpp
   Pragmas.cpp
   Reordering.cpp

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dependences.h"
-#include "Jamming.h"
+#include "Pieces.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/Sequence.h"
@@ -15,32 +15,6 @@ using namespace spiral::loops;
 using c::Access;
 using llvm::Error;
 using llvm::Expected;
-
-Expected<SmallVector<const Node *>> loops::getPieces(const Rewrite &rewrite,
-                                                     const Node &body) {
-  if (!body.is(Kind::Block))
-    return SmallVector<const Node *>{&body};
-  if (body.children.size() == 1 && body[0].is(Kind::Block) &&
-      rewrite.file.getDirectives(rewrite.file.getLead(body[0])).empty())
-    return getPieces(rewrite, body[0]);
-
-  SmallVector<const Node *> pieces;
-  unsigned end = body.span.begin + 1;
-  for (const Node *statement : body.children) {
-    if (statement->span.begin < end ||
-        rewrite.file.getLead(*statement).begin != end)
-      return refuse(rewrite.quote(*statement) + " is entangled with a macro");
-    if (Error error =
-            checkNoDirectives(rewrite.file, {end, statement->span.begin}))
-      return error;
-    end = statement->span.end;
-    if (!statement->is(Kind::Empty))
-      pieces.push_back(statement);
-  }
-  if (!rewrite.file.getDirectives({end, body.span.end}).empty())
-    return refuse("a directive ends the body " + rewrite.quote(body));
-  return pieces;
-}
 
 static Expected<Loop> matchWhole(Rewrite &rewrite, const Node &node) {
   Expected<Loop> loop = Loop::matchEditable(rewrite, node);

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dependences.h"
-#include "Jamming.h"
+#include "Pieces.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/FormatVariadic.h"

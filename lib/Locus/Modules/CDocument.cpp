@@ -20,118 +20,6 @@ using llvm::createStringError;
 using llvm::Error;
 using llvm::Expected;
 
-//===----------------------------------------------------------------------===//
-// Stages
-//===----------------------------------------------------------------------===//
-
-CSubject::CSubject(std::shared_ptr<const Site> place)
-    : Subject(Language::C), site(std::move(place)),
-      code(site->file, site->span, site->isBlock), baseline(code) {}
-
-Error CSubject::checkComplete() const {
-  auto first = code.file->undeclared.lower_bound(code.span.begin);
-  if (first != code.file->undeclared.end() && first->first < code.span.end)
-    return createStringError(first->second);
-  return Error::success();
-}
-
-/// `text`, so that it can follow `before` and have more after it.
-static std::string separate(StringRef before, StringRef text) {
-  text = text.trim();
-  bool needsLine =
-      text.starts_with("#") && !before.rtrim(" \t").ends_with("\n");
-  bool endsLine = text.ends_with("}") || text.ends_with(";");
-  StringRef last = text.substr(text.rfind('\n') + 1);
-  return (needsLine ? "\n" : "") + text.str() +
-         (endsLine && !last.contains("//") ? "" : "\n");
-}
-
-Expected<std::shared_ptr<CSubject>> CSubject::reparse(StringRef text) const {
-  const c::File &original = *site->file;
-  StringRef before = original.getText({0, site->span.begin});
-  std::string own = separate(before, text);
-  std::vector<std::string> flags = site->flags;
-  for (auto [macro, definition] : loops::boundMacros)
-    flags.push_back(("-D" + macro + "=" + definition).str());
-  auto file = c::File::parse(
-      original.path,
-      (before + own + StringRef(original.text).drop_front(site->span.end))
-          .str(),
-      flags);
-  if (!file)
-    return file.takeError();
-  auto next = std::make_shared<CSubject>(*this);
-  next->code = {std::move(*file),
-                {site->span.begin, unsigned(site->span.begin + own.size())},
-                site->isBlock};
-  return next;
-}
-
-/// About the bytes that `text` has once the macros of bounds are expanded.
-static double measureExpanded(StringRef text) {
-  SmallVector<double> copies = {1};
-  double size = 0;
-  for (auto [n, c] : llvm::enumerate(text)) {
-    StringRef before = text.take_front(n);
-    if (c == '(')
-      copies.push_back(
-          copies.back() *
-          (before.ends_with("LOCUS_FLOOR")                                ? 3
-           : before.drop_back(std::min<size_t>(n, 3)).ends_with("LOCUS_") ? 2
-                                                                          : 1));
-    else if (c == ')' && copies.size() > 1)
-      copies.pop_back();
-    size += copies.back();
-  }
-  return size;
-}
-
-Expected<SubjectRef> CSubject::finishStep(const loops::Rewrite &rewrite) const {
-  constexpr int mostMiB = 4;
-  std::string text = rewrite.getResult();
-  if (measureExpanded(text) > mostMiB << 20)
-    return refuse("the region would grow beyond " + Twine(mostMiB) + " MiB");
-  auto next = reparse(text);
-  Error error = next ? (*next)->checkComplete() : next.takeError();
-  if (error)
-    return refuse("the result would not compile: " +
-                  toString(std::move(error)));
-  (*next)->guard = rewrite.guard;
-  return *next;
-}
-
-Expected<SubjectRef> CSubject::restartWith(StringRef text) const {
-  auto next = reparse(text);
-  if (!next)
-    return createStringError("the new code does not compile in its place: " +
-                             toString(next.takeError()));
-  if (guard.empty())
-    (*next)->baseline = (*next)->code;
-  return *next;
-}
-
-Expected<SubjectRef> CSubject::withText(StringRef text) const {
-  if (text.trim() == code.getText().trim())
-    return std::make_shared<CSubject>(*this);
-  return restartWith(site->isBlock ? text.str() : ("{\n" + text + "\n}").str());
-}
-
-std::string CSubject::getFinalText() const {
-  const c::File &original = *site->file;
-  if (code.getText() == original.getText(site->span))
-    return getText();
-  std::string text = guard.wrap(code.getText(), baseline.getText());
-  for (auto [macro, definition] : llvm::reverse(loops::boundMacros))
-    if (StringRef(text).contains(macro.split('(').first))
-      text.insert(0, ("#define " + macro + " " + definition + "\n").str());
-  return separate(original.getText({0, site->span.begin}),
-                  c::layOut(text, original.text, site->span));
-}
-
-//===----------------------------------------------------------------------===//
-// Markers
-//===----------------------------------------------------------------------===//
-
 namespace {
 class CDocument : public Document {
 public:
@@ -264,8 +152,7 @@ Error CDocument::findRegions(ArrayRef<std::string> flags) {
   // AltDesc may yet bring the declarations that a region lacks.
   for (const auto &[offset, message] : file->undeclared)
     if (llvm::none_of(regions, [&](const locus::Region &region) {
-          return static_cast<const CSubject &>(*region.original)
-              .code.span.contains({offset, offset});
+          return asC(region.original).code.span.contains({offset, offset});
         }))
       return createStringError(message);
   return Error::success();
@@ -275,7 +162,7 @@ Expected<std::string> CDocument::assemble(ArrayRef<SubjectRef> subjects) const {
   c::Edits edits;
   SmallVector<std::pair<c::Span, const locus::Region *>> changed;
   for (auto [region, subject] : llvm::zip_equal(regions, subjects)) {
-    const auto &stage = static_cast<const CSubject &>(*subject);
+    const auto &stage = asC(subject);
     c::Span span = stage.site->span;
     if (stage.code.getText() == file->getText(span))
       continue;

@@ -1,5 +1,7 @@
 spiral_add_library(SpiralLocusModules
   Arguments.cpp
   CDocument.cpp
+  CSubject.cpp
   LoopModules.cpp
+  Queries.cpp
   LINK SpiralLoops SpiralSupport)

@@ -50,6 +50,17 @@ private:
   llvm::Expected<std::shared_ptr<CSubject>> reparse(StringRef text) const;
 };
 
+inline const CSubject &asC(const SubjectRef &subject) {
+  return static_cast<const CSubject &>(*subject);
+}
+
+/// Refuses another language, and unless that may be, code that lacks a
+/// declaration.
+llvm::Error checkSubject(const SubjectRef &subject, bool mayBeIncomplete);
+
+/// Those of `getLoopOperations`.
+std::vector<Operation> getLoopQueries();
+
 } // namespace spiral::locus
 
 #endif // SPIRAL_LIB_LOCUS_MODULES_CSUBJECT_H
