@@ -74,6 +74,9 @@ static StringRef readArgument(StringRef name, const json::Value &value,
    : name == "wisdom"   ? request.wisdom
    : name == "settings" ? request.options.settings
                         : request.options.ruleTrees) = text;
+  // Tuning prints the default settings as an empty string.
+  if (name == "settings" && value.getAsString())
+    return "";
   return text.empty() ? "a string that is not empty" : "";
 }
 
@@ -83,6 +86,10 @@ static Expected<Request> readRequest(const Step &step) {
     if (StringRef expected = readArgument(name, value, request);
         !expected.empty())
       return createStringError("'" + name.str() + "' must be " + expected);
+  if (!request.wisdom.empty() &&
+      !(request.options.ruleTrees.empty() && request.options.settings.empty()))
+    return createStringError("'wisdom' holds rule trees and settings, and so "
+                             "excludes 'rule_tree' and 'settings'");
   auto anchor = [&](std::string &path) {
     if (!path.empty() && !step.folder.empty() &&
         llvm::sys::path::is_relative(path))

@@ -244,10 +244,12 @@ std::string Assembly::getText(StringRef original) {
     StringRef span = file.spans.at(op);
     text.append(done, span.begin());
     done = span.end();
-    std::string newLine = "\n" + StringRef(text)
-                                     .substr(text.rfind('\n') + 1)
-                                     .take_while(llvm::isSpace)
-                                     .str();
+    std::string newLine =
+        (original.split('\n').first.ends_with('\r') ? "\r\n" : "\n") +
+        StringRef(text)
+            .substr(text.rfind('\n') + 1)
+            .take_while(llvm::isSpace)
+            .str();
     std::string own;
     for (IROp *symbol : units[op])
       own += printMLIR(symbol);

@@ -6,6 +6,8 @@
 
 #include "Bench.h"
 
+#include "Paths.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -68,9 +70,11 @@ Expected<Result> Bench::compile(const Build &build) {
   if (!mirror)
     if (Error error = Mirror::create(line.inputs).moveInto(mirror))
       return error;
-  if (Error error =
-          mirror->prepare({settings.prebuild, settings.build, settings.run,
-                           settings.check, llvm::join(settings.outputs, " ")}))
+  std::vector<std::string> commands = {settings.prebuild, settings.build,
+                                       settings.run, settings.check};
+  for (const std::string &name : settings.outputs)
+    commands.push_back('"' + name + '"');
+  if (Error error = mirror->prepare(commands))
     return error;
   current.clear();
   // A build that hides its failure must not leave the last variant to be run.
@@ -87,7 +91,8 @@ Expected<Result> Bench::compile(const Build &build) {
   }
   std::map<std::string, llvm::sys::TimePoint<>> dates;
   for (StringRef word : splitPaths(settings.run))
-    if (std::string path = mirror->locate(word); !word.starts_with('/'))
+    if (std::string path = mirror->locate(unescape(word));
+        !word.starts_with('/'))
       dates[path] = getDate(path);
   Outcome outcome = execute(
       settings.build,
@@ -142,8 +147,16 @@ Result Bench::runAndCheck(const Settings &settings, bool mayCut) {
   Result result = run(settings, mayCut, transcript);
   if (result.kind != Kind::Timed)
     return result;
-  if (auto difference = reference->findDifference(transcript, settings))
-    return fail("the output is wrong: " + *difference);
+  if (auto difference = reference->findDifference(transcript, settings)) {
+    if (current != referenceKey) {
+      doubted = difference->place;
+      return fail("the output is wrong: " + difference->description);
+    }
+    warn(difference->place + " varies between runs of the baseline, and what "
+                             "varies is not compared");
+    reference->runs.push_back(transcript);
+    findResults(settings);
+  }
   if (hasReportedTime) {
     std::optional<double> time = findReportedTime(transcript, settings);
     if (!time)
@@ -172,12 +185,35 @@ Expected<Result> Bench::calibrate(const Settings &settings, Transcript first) {
     return createStringError(
         "'timepattern' finds no time above 0 in the baseline's output");
 
-  reference = {std::move(first), std::move(second)};
-  if (settings.check.empty() && !reference->checksResults(settings))
+  reference.emplace().runs = {std::move(first), std::move(second)};
+  findResults(settings);
+  return result;
+}
+
+void Bench::findResults(const Settings &settings) {
+  if (!reference->findResults(settings) && settings.check.empty() &&
+      !std::exchange(hasWarned, true))
     warn("the baseline prints no result that is the same in two runs, so "
          "variants are checked by little more than their exit status; print a "
          "checksum, or set 'outputs' or 'checkcmd'");
-  return result;
+}
+
+/// Two runs of the baseline may agree by chance, as on the minute of a date. So
+/// it runs again where a variant is the first to differ. Returns whether its
+/// output has turned out to vary.
+Expected<bool> Bench::recheckBaseline() {
+  constexpr size_t mostRuns = 12;
+  std::string place = std::exchange(doubted, {});
+  size_t runs = reference ? reference->runs.size() : 0;
+  if (place.empty() || runs + confirmed.size() >= mostRuns ||
+      confirmed.contains(place))
+    return false;
+  if (Error error = runAgain(referenceBuild).takeError())
+    return error;
+  if (reference->runs.size() > runs)
+    return true;
+  confirmed.insert(place);
+  return false;
 }
 
 /// Fails if the commands passed over a source that the variant changes, or
@@ -198,6 +234,23 @@ Error Bench::checkUse(const Build &build) {
 Expected<Result> Bench::measure(const Build &build,
                                 const std::function<bool()> &stop) {
   shouldStop = stop;
+  return withRechecks([&] { return buildAndRun(build); });
+}
+
+Expected<Result> Bench::withRechecks(function_ref<Expected<Result>()> attempt) {
+  while (true) {
+    Expected<Result> result = attempt();
+    if (!result)
+      return result;
+    Expected<bool> varies = recheckBaseline();
+    if (!varies)
+      return varies.takeError();
+    if (!*varies)
+      return result;
+  }
+}
+
+Expected<Result> Bench::buildAndRun(const Build &build) {
   Expected<Result> built = compile(build);
   if (!built || built->kind != Kind::Timed)
     return built;
@@ -210,8 +263,11 @@ Expected<Result> Bench::measure(const Build &build,
     return best;
   if (Error error = checkUse(build))
     return error;
-  if (!reference)
+  if (!reference) {
+    referenceBuild = build;
+    referenceKey = current;
     return calibrate(settings, std::move(first));
+  }
   for (int64_t n = 1; n < settings.repeats; ++n) {
     Result next = runAndCheck(settings, /*mayCut=*/true);
     if (next.kind != Kind::Timed)
@@ -235,6 +291,10 @@ void Bench::discard(const std::string &key) {
 
 Expected<Result> Bench::rerun(const Build &build) {
   shouldStop = nullptr;
+  return withRechecks([&] { return runAgain(build); });
+}
+
+Expected<Result> Bench::runAgain(const Build &build) {
   std::string key = build.getKey();
   if (key != current && kept.contains(key)) {
     if (Error error = mirror->restore(current = key))

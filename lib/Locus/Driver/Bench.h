@@ -67,6 +67,12 @@ private:
   Result runAndCheck(const Settings &settings, bool mayCut);
   llvm::Expected<Result> calibrate(const Settings &settings, Transcript first);
   llvm::Error checkUse(const Build &build);
+  void findResults(const Settings &settings);
+  llvm::Expected<Result> buildAndRun(const Build &build);
+  llvm::Expected<Result> runAgain(const Build &build);
+  llvm::Expected<bool> recheckBaseline();
+  llvm::Expected<Result>
+  withRechecks(function_ref<llvm::Expected<Result>()> attempt);
 
   const CommandLine &line;
   std::vector<std::string> originals;
@@ -81,7 +87,12 @@ private:
   std::vector<std::string> products;
 
   std::optional<Reference> reference;
-  bool hasReportedTime = false;
+  Build referenceBuild;
+  std::string referenceKey;
+  /// Where the last run differed, and where the baseline has proved steady.
+  std::string doubted;
+  llvm::StringSet<> confirmed;
+  bool hasReportedTime = false, hasWarned = false;
   double buildSeconds = 0, firstSeconds = 0, lastSeconds = 0,
          leastSeconds = INFINITY;
 };

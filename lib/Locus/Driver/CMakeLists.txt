@@ -12,11 +12,13 @@ spiral_add_library(SpiralLocus
   Journal.cpp
   Main.cpp
   Mirror.cpp
+  Paths.cpp
   Progress.cpp
   Project.cpp
   Reference.cpp
   Settings.cpp
   Shell.cpp
+  Tokens.cpp
   Tuning.cpp
   LINK SpiralLocusBridges SpiralLocusLanguage)
 target_include_directories(SpiralLocus SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -8,7 +8,9 @@
 
 #include "Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace spiral;
 using namespace spiral::locus;
@@ -81,8 +83,39 @@ static bool fromJSON(const json::Value &value, Journal::Entry &entry,
 
 } // namespace spiral::locus
 
-llvm::Expected<Journal> Journal::read(StringRef path, StringRef fingerprint) {
-  Journal fresh{path.str(), fingerprint.str()}, stored = fresh;
+/// Covers what the key of a build does not: the space, and the rules of make.
+static std::string getFingerprint(const Project &project,
+                                  const CommandLine &line) {
+  std::vector<std::string> parts = project.getOriginals();
+  llvm::append_range(parts, line.flags);
+  parts.push_back(llvm::formatv("{0}", line.timeout.value_or(0)));
+  for (StringRef path :
+       {line.program.c_str(), "GNUmakefile", "makefile", "Makefile"})
+    parts.push_back(llvm::expectedToOptional(readContents(path)).value_or(""));
+  return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(parts, "\f")),
+                         /*LowerCase=*/true);
+}
+
+/// A hash of the first point's settings, which imports and the environment may
+/// change. Times under other commands would not be comparable.
+static std::string getCommands(Interpreter &interpreter) {
+  json::Object settings;
+  search::Chooser::walk(
+      [&](search::Chooser &chooser) {
+        if (auto first = llvm::expectedToOptional(interpreter.run(chooser)))
+          settings = first->settings.value_or(json::Object());
+        return search::Candidate();
+      },
+      [](const search::Decision &) { return 0; });
+  std::string text = llvm::formatv("{0}", json::Value(std::move(settings)));
+  return llvm::utohexstr(llvm::xxh3_64bits(text), /*LowerCase=*/true);
+}
+
+llvm::Expected<Journal> Journal::read(StringRef path, const Project &project,
+                                      const CommandLine &line) {
+  Journal fresh{path.str(), getFingerprint(project, line),
+                getCommands(*project.interpreter)},
+      stored = fresh;
   if (!llvm::sys::fs::exists(path))
     return fresh;
   auto damaged = [&](Error error) {
@@ -105,12 +138,14 @@ llvm::Expected<Journal> Journal::read(StringRef path, StringRef fingerprint) {
         "'{0}' has version {1}, and this spiral-locus reads up to version {2}",
         path, own, version));
   if (own < 1 || !object.map("fingerprint", stored.fingerprint) ||
+      !object.mapOptional("commands", stored.commands) ||
       !object.map("variants", stored.entries) ||
       !object.map("limits", stored.limits) ||
       !object.map("trials", stored.trials) ||
       !object.map("seconds", stored.seconds))
     return damaged(root.getError());
-  if (stored.fingerprint == fingerprint)
+  if (stored.fingerprint == fresh.fingerprint &&
+      stored.commands == fresh.commands)
     return stored;
   warn("starting afresh, as the program, a source or a flag has changed since "
        "'" +
@@ -122,10 +157,13 @@ Error Journal::write() const {
   json::Object variants;
   for (const auto &[key, entry] : entries)
     variants[key] = toJSON(entry);
-  json::Value value =
-      json::Object{{"version", version}, {"fingerprint", fingerprint},
-                   {"limits", limits},   {"trials", trials},
-                   {"seconds", seconds}, {"variants", std::move(variants)}};
+  json::Value value = json::Object{{"version", version},
+                                   {"fingerprint", fingerprint},
+                                   {"commands", commands},
+                                   {"limits", limits},
+                                   {"trials", trials},
+                                   {"seconds", seconds},
+                                   {"variants", std::move(variants)}};
   return writeIfNamed(path,
                       [&] { return llvm::formatv("{0:1}\n", value).str(); });
 }

@@ -8,7 +8,7 @@
 #define SPIRAL_LIB_LOCUS_DRIVER_JOURNAL_H
 
 #include "Bench.h"
-#include "Locus/Interpreter.h"
+#include "Project.h"
 
 namespace spiral::locus {
 
@@ -25,14 +25,15 @@ struct Journal {
     Variant variant;
   };
 
-  /// A missing file has no entries, nor has one with another `fingerprint`.
-  static llvm::Expected<Journal> read(StringRef path, StringRef fingerprint);
+  /// A missing file has no entries, nor has one from another search.
+  static llvm::Expected<Journal> read(StringRef path, const Project &project,
+                                      const CommandLine &line);
   /// Replaces the file atomically.
   llvm::Error write() const;
 
   std::string path;
   /// Of all that the entries depend on, besides their keys.
-  std::string fingerprint;
+  std::string fingerprint, commands;
   /// By the key of their build.
   std::map<std::string, Entry> entries;
   /// The limits of a search that did not end, and how much of them it used.

@@ -7,6 +7,7 @@
 #include "Mirror.h"
 
 #include "CommandLine.h"
+#include "Paths.h"
 #include "Search/Console.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,39 +25,6 @@ using namespace spiral::locus;
 using llvm::Error;
 // Unlike LLVM's, this library reads and makes symbolic links.
 namespace fs = std::filesystem;
-
-constexpr StringRef separators = " \t\r\n;&|<>()\"'`=,:";
-
-SmallVector<StringRef> locus::splitPaths(StringRef command) {
-  SmallVector<StringRef> words;
-  llvm::SplitString(command, words, separators);
-  for (StringRef &word : words)
-    std::ignore = word.consume_front("-I") || word.consume_front("-L") ||
-                  word.consume_front("-o") || word.consume_front("-C");
-  return words;
-}
-
-/// Absolute and without links, as far as it exists.
-static std::string resolve(const fs::path &path) {
-  std::error_code code;
-  std::string result = fs::weakly_canonical(fs::absolute(path, code), code);
-  return result == "/" ? result : StringRef(result).rtrim('/').str();
-}
-
-static bool isWithin(StringRef path, StringRef folder) {
-  return path.consume_front(folder.rtrim('/')) &&
-         (path.empty() || path.front() == '/');
-}
-
-static std::vector<fs::path> list(const fs::path &folder) {
-  std::vector<fs::path> entries;
-  std::error_code code;
-  for (fs::directory_iterator entry(folder, code), end; !code && entry != end;
-       entry.increment(code))
-    entries.push_back(entry->path());
-  llvm::sort(entries);
-  return entries;
-}
 
 /// Calls `visit` for the files that really are below `folder`.
 static Error
@@ -162,8 +130,7 @@ void Mirror::open(StringRef path) {
     fault = own.string() + ": " + code.message();
     return;
   }
-  for (const fs::path &entry : list(original))
-
+  for (const fs::path &entry : listFolder(original))
     fs::create_symlink(entry, own / entry.filename(), code);
 }
 
@@ -200,7 +167,7 @@ void Mirror::copy(const std::string &path) {
   open(original.parent_path().string());
   if (fs::is_directory(status)) {
     open(path);
-    llvm::append_range(pending, list(original));
+    llvm::append_range(pending, listFolder(original));
   } else if (!fault.empty() || !fs::is_symlink(own, code)) {
     return;
   } else if (fs::is_symlink(status)) {
@@ -230,72 +197,34 @@ void Mirror::copyPending() {
     copy(pending.front());
 }
 
-/// Whether `word`, a part of `text`, is the folder of a `cd` or a `make -C`.
-static bool followsEntry(StringRef text, StringRef word) {
-  StringRef before = text.take_front(word.begin() - text.begin()).rtrim(" \"'");
-  return before.ends_with("cd") || before.ends_with("-C");
-}
-
-/// Makes pending what `text` names outside the working folder.
-void Mirror::addMentions(StringRef text) {
-  for (StringRef word : splitPaths(text)) {
-    if (word != ".." && !word.starts_with("../"))
-      continue;
-    // What does not exist yet will be written into a folder that does.
-    std::error_code code;
-    fs::path path = resolve(word.str());
-    // A folder above this one is copied only for a command that enters it.
-    bool isEntered = fs::exists(path, code) && followsEntry(text, word);
-    while (path.has_relative_path() && !fs::exists(path, code))
-      path = path.parent_path();
-    if (isEntered || !isWithin(workingFolder, path.string()))
-      pending.push_back(path);
-    // Its first step may be a link.
-    fs::path way = workingFolder;
-    while (word.consume_front("../"))
-      way = way.parent_path();
-    way /= word.split('/').first.str();
-    if (fs::is_symlink(way, code))
-      pending.push_back(way);
-  }
-}
-
 void Mirror::addRedirections(StringRef command) {
   for (StringRef word : splitPaths(command)) {
-    std::string real = word.starts_with('/') ? resolve(word.str()) : "";
+    std::string real = word.starts_with('/') ? resolve(unescape(word)) : "";
     auto leadsTo = [&](StringRef source) {
       return source == real ||
              (followsEntry(command, word) && isWithin(source, real));
     };
     if (real.size() > 1 && llvm::any_of(sources, leadsTo)) {
-      redirections.emplace(word.rtrim('/'), root + real);
+      std::string own = root + real;
+      if (word.contains('\\'))
+        own = llvm::join(llvm::split(own, ' '), "\\ ");
+      redirections.emplace(word.rtrim('/'), own);
       pending.push_back(real);
     }
   }
 }
 
-static bool isScript(const fs::path &path) {
-  std::error_code code;
-  return (StringRef(path.filename().string())
-              .contains_insensitive("makefile") ||
-          path.extension() == ".mk" || path.extension() == ".sh") &&
-         fs::is_regular_file(path, code);
-}
-
 Error Mirror::prepare(ArrayRef<std::string> commands) {
-  for (StringRef command : commands) {
-    addMentions(command);
-    addRedirections(command);
-  }
   if (!copied.contains(workingFolder)) {
     pending.push_front(workingFolder);
     for (const std::string &source : sources)
       pending.push_back(fs::path(source).parent_path());
-    for (const fs::path &path : list(workingFolder))
-      if (isScript(path))
-        addMentions(
-            llvm::expectedToOptional(readContents(path.string())).value_or(""));
   }
+  for (StringRef command : commands)
+    if (prepared.insert(command).second) {
+      addRedirections(command);
+      llvm::append_range(pending, findMentions(command, workingFolder));
+    }
   copyPending();
   if (!fault.empty())
     return llvm::createStringError("cannot copy the working folder: " + fault);
@@ -312,7 +241,7 @@ std::string Mirror::redirect(StringRef command) const {
   const char *done = command.begin();
   for (StringRef word : splitPaths(command))
     for (const auto &[from, to] : redirections)
-      if (!word.empty() && isWithin(word, from)) {
+      if (word.begin() >= done && isWithin(word, from)) {
         result.append(done, word.begin()).append(to);
         done = word.begin() + from.size();
         break;

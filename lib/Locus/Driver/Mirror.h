@@ -32,8 +32,8 @@ public:
   /// For the temporary files of commands, which a kill would leave behind.
   std::string getScratch() const { return folder / "scratch"; }
 
-  /// Copies the working folder, and what `commands` and the makefiles and
-  /// scripts in that folder reach by relative paths.
+  /// Copies the working folder, and what `commands` and their makefiles and
+  /// scripts reach by relative paths.
   llvm::Error prepare(ArrayRef<std::string> commands);
   /// `command`, with the mirror's paths where it gives the absolute ones of a
   /// source, or of a folder that a prepared command enters.
@@ -55,7 +55,6 @@ private:
   void open(StringRef path);
   void copy(const std::string &path);
   void copyPending();
-  void addMentions(StringRef text);
   void addRedirections(StringRef command);
 
   TemporaryFolder folder;
@@ -67,6 +66,8 @@ private:
 
   /// Originals: folders that are real here, and all that has been copied.
   llvm::StringSet<> opened, copied;
+  /// The commands whose paths have been looked at.
+  llvm::StringSet<> prepared;
   std::deque<std::string> pending;
   int64_t bytesLeft = 1 << 30, entriesLeft = 20000;
   bool hasWarned = false;
@@ -77,9 +78,6 @@ private:
   /// For each source, its watch, which is negative once it has been opened.
   std::vector<int> watches;
 };
-
-/// The words of a command that may be paths.
-SmallVector<StringRef> splitPaths(StringRef command);
 
 } // namespace spiral::locus
 

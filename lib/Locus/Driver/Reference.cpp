@@ -6,11 +6,13 @@
 
 #include "Reference.h"
 
+#include "Tokens.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
-#include <charconv>
 #include <cmath>
 
 using namespace spiral;
@@ -18,19 +20,17 @@ using namespace spiral::locus;
 using llvm::formatv;
 
 namespace {
-/// A number, a word or another character. Spaces only separate.
-struct Token {
-  StringRef text;
-  std::optional<double> number;
-  /// Whether it is a time or a rate, and so no result.
-  bool isTiming = false;
+/// What must stay of a line. The tokens that may change are blank.
+struct StableParts {
+  Tokens head;
+  /// If the middle of the line changes its words, the tokens after that.
+  std::optional<Tokens> tail;
 };
-using Tokens = SmallVector<Token>;
 
 /// Reads output as one point's settings say.
 class Reader {
 public:
-  explicit Reader(const Settings &settings);
+  explicit Reader(const Settings &settings, bool isTiny = false);
 
   /// Those that are neither empty nor ignored.
   std::vector<StringRef> getLines(StringRef text) const;
@@ -38,10 +38,12 @@ public:
   StringRef findTime(StringRef line) const;
   Tokens getTokens(StringRef line) const;
   bool areClose(const Token &expected, const Token &actual) const;
-  /// What must stay of a line that the baseline printed as `first` and as
-  /// `second`. The tokens that may change are blank.
-  std::optional<Tokens> getStable(StringRef first, StringRef second) const;
-  bool matches(StringRef first, StringRef second, StringRef actual) const;
+  /// For a line that the runs of the baseline printed as `lines`.
+  StableParts getStable(ArrayRef<StringRef> lines) const;
+  bool matches(ArrayRef<StringRef> lines, StringRef actual) const;
+
+  /// A difference that is always allowed.
+  double least;
 
 private:
   const Settings &settings;
@@ -51,8 +53,10 @@ private:
 };
 } // namespace
 
-Reader::Reader(const Settings &settings)
-    : settings(settings),
+Reader::Reader(const Settings &settings, bool isTiny)
+    : least(settings.absoluteTolerance.value_or(
+          isTiny || settings.tolerance == 0 ? 0 : 1e-12)),
+      settings(settings),
       hasOwnPattern(!settings.timePattern.value_or("").empty()),
       timePattern(
           hasOwnPattern
@@ -77,48 +81,6 @@ StringRef Reader::findTime(StringRef line) const {
       timePattern.match(line, &groups))
     return groups[1];
   return {};
-}
-
-static Token takeToken(StringRef text) {
-  double value = 0;
-  if (StringRef digits = text.ltrim("-.");
-      !digits.empty() && llvm::isDigit(digits.front()))
-    if (auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-        error == std::errc())
-      return {text.take_front(end - text.begin()), value};
-  StringRef word = text.take_while(llvm::isAlnum);
-  return {word.empty() ? text.take_front() : word};
-}
-
-static bool isAmong(const Token &token, ArrayRef<StringRef> words) {
-  return llvm::any_of(words, [&](StringRef word) {
-    return token.text.equals_insensitive(word);
-  });
-}
-
-/// Marks numbers as in "time: 0.2" and "3 ms". Two runs of the baseline may
-/// well agree on such short ones.
-static void markTimings(Tokens &tokens) {
-  static constexpr StringRef labels[] = {"time",   "elapsed", "runtime",
-                                         "took",   "seconds", "gflops",
-                                         "mflops", "gflop"},
-                             units[] = {"s",      "sec",    "secs",  "seconds",
-                                        "ms",     "msec",   "us",    "ns",
-                                        "gflops", "mflops", "gflop", "cycles"};
-  bool isLabelled = false;
-  for (auto [n, token] : llvm::enumerate(tokens)) {
-    if (token.number) {
-      // In "3 s = 7", s is a variable.
-      bool hasUnit =
-          n + 1 < tokens.size() && isAmong(tokens[n + 1], units) &&
-          (n + 2 == tokens.size() || !isAmong(tokens[n + 2], {"=", ":", "["}));
-      token.isTiming |= std::exchange(isLabelled, false) || hasUnit;
-    } else if (isAmong(token, labels)) {
-      isLabelled = n == 0 || !tokens[n - 1].isTiming;
-    } else if (llvm::isAlpha(token.text.front()) && !isAmong(token, units)) {
-      isLabelled = false;
-    }
-  }
 }
 
 Tokens Reader::getTokens(StringRef line) const {
@@ -152,8 +114,7 @@ bool Reader::areClose(const Token &expected, const Token &actual) const {
   if (!expected.number || !actual.number)
     return false;
   double a = *expected.number, b = *actual.number;
-  double allowed =
-      settings.absoluteTolerance.value_or(settings.tolerance == 0 ? 0 : 1e-12);
+  double allowed = least;
   if (settings.tolerance)
     allowed += *settings.tolerance * std::abs(a);
   else if (expected.text.find_first_of(".eE") != StringRef::npos ||
@@ -165,35 +126,55 @@ bool Reader::areClose(const Token &expected, const Token &actual) const {
   return std::abs(a - b) <= allowed;
 }
 
-std::optional<Tokens> Reader::getStable(StringRef first,
-                                        StringRef second) const {
-  Tokens tokens = getTokens(first), others = getTokens(second);
-  if (tokens.size() != others.size())
-    return std::nullopt;
-  for (auto [token, other] : llvm::zip_equal(tokens, others)) {
-    if (!token.isTiming && areClose(token, other))
-      continue;
+StableParts Reader::getStable(ArrayRef<StringRef> lines) const {
+  Tokens tokens = getTokens(lines.front()), stable = tokens;
+  size_t head = tokens.size(), tail = tokens.size();
+  bool changesWords = false;
+  auto agree = [&](const Token &token, const Token &other) {
+    return token.isTiming || areClose(token, other);
+  };
+  for (StringRef line : lines.drop_front()) {
+    Tokens others = getTokens(line);
     // Words that change, such as addresses, may split differently each time.
-    if (!token.isTiming && !token.number)
-      return std::nullopt;
-    token.text = {};
+    changesWords |= tokens.size() != others.size();
+    for (auto [token, other, kept] : llvm::zip(tokens, others, stable))
+      if (!agree(token, other)) {
+        changesWords |= !token.number || !other.number;
+        kept.text = {};
+      }
+    head = std::min<size_t>(head,
+                            std::ranges::mismatch(tokens, others, agree).in1 -
+                                tokens.begin());
+    tail = std::min<size_t>(tail,
+                            std::mismatch(tokens.rbegin(), tokens.rend(),
+                                          others.rbegin(), others.rend(), agree)
+                                    .first -
+                                tokens.rbegin());
   }
-  return tokens;
+  for (auto [token, kept] : llvm::zip_equal(tokens, stable))
+    if (token.isTiming)
+      token.text = kept.text = {};
+  if (!changesWords)
+    return {stable};
+  return {Tokens(ArrayRef(tokens).take_front(head)),
+          Tokens(ArrayRef(tokens).drop_front(head).take_back(tail))};
 }
 
-bool Reader::matches(StringRef first, StringRef second,
-                     StringRef actual) const {
-  if (actual == first)
+bool Reader::matches(ArrayRef<StringRef> lines, StringRef actual) const {
+  if (actual == lines.front())
     return true;
   // In binary data, spaces and digits mean something else.
-  if (first.contains('\0'))
-    return first != second;
-  std::optional<Tokens> stable = getStable(first, second);
-  return !stable || llvm::equal(*stable, getTokens(actual),
-                                [&](const Token &expected, const Token &token) {
-                                  return expected.text.empty() ||
-                                         areClose(expected, token);
-                                });
+  if (lines.front().contains('\0'))
+    return !llvm::all_equal(lines);
+  auto fits = [&](const Token &expected, const Token &token) {
+    return expected.text.empty() || areClose(expected, token);
+  };
+  auto [head, tail] = getStable(lines);
+  Tokens tokens = getTokens(actual);
+  if (!tail)
+    return llvm::equal(head, tokens, fits);
+  return llvm::equal(head, ArrayRef(tokens).take_front(head.size()), fits) &&
+         llvm::equal(*tail, ArrayRef(tokens).take_back(tail->size()), fits);
 }
 
 std::optional<double> locus::findReportedTime(const Transcript &transcript,
@@ -224,49 +205,70 @@ static StringRef lookup(const Transcript &transcript, const std::string &name) {
   return found == transcript.end() ? StringRef() : found->second;
 }
 
-std::optional<std::string>
+/// Calls `visit` with each line of the stream `name`, as all `runs` printed it,
+/// until that returns false. Returns the number of lines, unless it varies.
+static std::optional<size_t>
+forEachLine(ArrayRef<Transcript> runs, const std::string &name,
+            const Reader &reader,
+            function_ref<bool(size_t, ArrayRef<StringRef>)> visit) {
+  auto texts = llvm::map_to_vector(runs, [&](const Transcript &run) {
+    return reader.getLines(lookup(run, name));
+  });
+  auto [fewest, most] = std::ranges::minmax(llvm::map_to_vector(
+      texts, [](ArrayRef<StringRef> lines) { return lines.size(); }));
+  for (size_t n = 0; n < fewest; ++n) {
+    auto lines = llvm::map_to_vector(
+        texts, [&](ArrayRef<StringRef> text) { return text[n]; });
+    // If the number of lines varies, only those before that are compared.
+    if ((fewest != most && !llvm::all_equal(lines)) || !visit(n, lines))
+      break;
+  }
+  return fewest == most ? std::optional(most) : std::nullopt;
+}
+
+std::optional<Difference>
 Reference::findDifference(const Transcript &transcript,
                           const Settings &settings) const {
-  Reader reader(settings);
-  for (const auto &[name, text] : first) {
-    std::vector<StringRef> expected = reader.getLines(text),
-                           again = reader.getLines(lookup(second, name)),
-                           actual = reader.getLines(lookup(transcript, name));
-    // If the number of lines varies, only those before that are compared.
-    bool hasSteadyLength = expected.size() == again.size();
-    for (auto [a, b, own] : llvm::zip(expected, again, actual)) {
-      if (!hasSteadyLength && a != b)
-        break;
-      if (!reader.matches(a, b, own))
-        return formatv("{0} has {1} where the baseline has {2}", name,
-                       excerpt(own, a), excerpt(a, own));
-    }
-    if (hasSteadyLength && actual.size() != expected.size())
-      return formatv("{0} has {1} lines where the baseline has {2}", name,
-                     actual.size(), expected.size());
+  Reader reader(settings, isTiny);
+  for (const std::string &name : llvm::make_first_range(runs.front())) {
+    std::vector<StringRef> actual = reader.getLines(lookup(transcript, name));
+    std::optional<Difference> difference;
+    size_t needed = 0;
+    std::optional<size_t> count = forEachLine(
+        runs, name, reader, [&](size_t n, ArrayRef<StringRef> lines) {
+          needed = n + 1;
+          if (n < actual.size() && !reader.matches(lines, actual[n]))
+            difference = {formatv("{0} has {1} where the baseline has {2}",
+                                  name, excerpt(actual[n], lines[0]),
+                                  excerpt(lines[0], actual[n])),
+                          formatv("line {0} of {1}", n + 1, name)};
+          return !difference;
+        });
+    if (difference)
+      return difference;
+    if (count ? actual.size() != *count : actual.size() < needed)
+      return Difference{formatv("{0} has {1} lines where the baseline has {2}",
+                                name, actual.size(), count.value_or(needed)),
+                        "the length of " + name};
   }
   return std::nullopt;
 }
 
-bool Reference::checksResults(const Settings &settings) const {
-  Reader reader(settings);
-  bool hasVerdict = false, varies = false;
-  for (const auto &[name, text] : first) {
-    std::vector<StringRef> expected = reader.getLines(text),
-                           again = reader.getLines(lookup(second, name));
-    for (auto [a, b] : llvm::zip(expected, again)) {
-      if (expected.size() != again.size() && a != b)
-        break;
-      Tokens stable = reader.getStable(a, b).value_or(Tokens());
-      if (llvm::any_of(stable, [](const Token &token) {
-            return token.number && !token.text.empty();
-          }))
-        return true;
-      // A line without numbers may be one such as "PASSED".
-      bool isTimed = llvm::any_of(stable, std::mem_fn(&Token::isTiming));
-      hasVerdict |= a == b && !isTimed;
-      varies |= a != b && !isTimed;
-    }
+bool Reference::findResults(const Settings &settings) {
+  for (bool tiny : {false, true}) {
+    Reader reader(settings, tiny);
+    bool found = false;
+    for (const std::string &name : llvm::make_first_range(runs.front()))
+      forEachLine(runs, name, reader, [&](size_t, ArrayRef<StringRef> lines) {
+        auto [head, tail] = reader.getStable(lines);
+        llvm::append_range(head, tail.value_or(Tokens()));
+        found |= lines[0].contains('\0') ? llvm::all_equal(lines)
+                                         : holdsResult(head, reader.least);
+        return !found;
+      });
+    isTiny = found && tiny;
+    if (found)
+      return true;
   }
-  return hasVerdict && !varies;
+  return false;
 }

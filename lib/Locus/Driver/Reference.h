@@ -20,15 +20,21 @@ using Transcript = std::map<std::string, std::string>;
 std::optional<double> findReportedTime(const Transcript &transcript,
                                        const Settings &settings);
 
-/// Two runs of the baseline. Where they differ, a variant may differ too.
+struct Difference {
+  std::string description, place;
+};
+
+/// Runs of the baseline. Where they differ, a variant may differ too.
 struct Reference {
   /// Says where `transcript` departs from them, if it does.
-  std::optional<std::string> findDifference(const Transcript &transcript,
-                                            const Settings &settings) const;
-  /// Whether a wrong result could show in what is compared.
-  bool checksResults(const Settings &settings) const;
+  std::optional<Difference> findDifference(const Transcript &transcript,
+                                           const Settings &settings) const;
+  /// Whether a wrong result could show in what is compared. Sets `isTiny`.
+  bool findResults(const Settings &settings);
 
-  Transcript first, second;
+  std::vector<Transcript> runs;
+  /// Whether all results would vanish in the default absolute tolerance.
+  bool isTiny = false;
 };
 
 } // namespace spiral::locus

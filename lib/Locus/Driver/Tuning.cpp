@@ -377,22 +377,9 @@ Expected<Variant> Tuning::run() {
   return chooseWinner();
 }
 
-/// Covers what the key of a build does not: the space, and the rules of make.
-static std::string getFingerprint(const Project &project,
-                                  const CommandLine &line) {
-  std::vector<std::string> parts = project.getOriginals();
-  llvm::append_range(parts, line.flags);
-  parts.push_back(formatv("{0}", line.timeout.value_or(0)));
-  for (StringRef path :
-       {line.program.c_str(), "GNUmakefile", "makefile", "Makefile"})
-    parts.push_back(llvm::expectedToOptional(readContents(path)).value_or(""));
-  return llvm::utohexstr(llvm::xxh3_64bits(llvm::join(parts, "\f")),
-                         /*LowerCase=*/true);
-}
-
 Expected<Variant> locus::findWinner(Project &project, const CommandLine &line,
                                     StringRef statePath) {
-  auto journal = Journal::read(statePath, getFingerprint(project, line));
+  auto journal = Journal::read(statePath, project, line);
   if (!journal)
     return journal.takeError();
   return Tuning(project, line, std::move(*journal)).run();
