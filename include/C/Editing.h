@@ -36,7 +36,7 @@ struct Substitution {
 };
 
 /// Adds the edits that substitute within `code`, declarators included. It fails
-/// if a macro or a directive may hide a use.
+/// if a macro, a type or a directive may hide a use.
 LogicalResult substitute(const File &file, const Node &code,
                          ArrayRef<Substitution> substitutions, Edits &edits);
 

@@ -67,7 +67,7 @@ struct Variable {
   const Type *type = nullptr;
   /// Whether each entry of its scope makes a new one.
   bool isAutomatic = false;
-  bool isParameter = false, isReference = false;
+  bool isParameter = false, isReference = false, isThreadLocal = false;
   /// Whether it can be reached other than by its name in one function.
   bool escapes = false;
   /// Whether it is changed after its declaration.
@@ -95,7 +95,7 @@ struct Node {
 
     Declarator, // the sizes of a variable-length array, then the initialiser
     Literal,    // `value` is set for integers
-    Macro,      // one that stands for the integer `value`
+    Macro,      // or any name for a constant integer; `value` if that is known
     Reference,  // `value` is set for a constant
     Parentheses,
     Prefix,
@@ -186,6 +186,9 @@ public:
   Span getLead(const Node &node) const;
   SmallVector<const Directive *> getDirectives(Span span) const;
 
+  /// The tokens in `span` that are `name`, other than as a member.
+  SmallVector<Span> findName(StringRef name, Span span) const;
+
   std::string path, text;
   bool isCxx = false;
   /// The bodies of the functions.
@@ -193,6 +196,8 @@ public:
   /// The tokens that are compiled, the comments and the directives, in order.
   std::vector<Span> tokens, comments;
   std::vector<Directive> directives;
+  /// Uses of macros with `#` or `##`, whose arguments are more than code.
+  std::vector<Span> quotations;
   /// Clang's errors about undeclared names, by offset.
   std::map<unsigned, std::string> undeclared;
   /// Every name in the file and in its headers.

@@ -34,6 +34,10 @@ struct Code {
     return node && span.contains(node->span);
   }
 
+  /// Whether `expression` may be evaluated before the code. Members of
+  /// structures are taken to be there, unless a test stands before them.
+  bool canEvaluateEarly(const Node &expression) const;
+
   std::shared_ptr<const c::File> file;
   c::Span span;
   /// Whether it may become any number of statements, rather than one.

@@ -9,6 +9,8 @@
 #include "clang/Format/Format.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <set>
+
 using namespace spiral;
 using namespace spiral::c;
 
@@ -42,7 +44,10 @@ LogicalResult c::substitute(const File &file, const Node &code,
                  return llvm::is_contained(line->words, s.variable->name);
                });
       });
+  std::set<Span> seen;
   code.walk([&](const Node &node) {
+    if (node.variable)
+      seen.insert(node.span);
     for (const auto &[variable, text] : substitutions) {
       if (node.variable != variable)
         continue;
@@ -54,6 +59,10 @@ LogicalResult c::substitute(const File &file, const Node &code,
                                    : "(" + text + ")");
     }
   });
+  // Types and `sizeof` have names too.
+  for (const Substitution &substitution : substitutions)
+    for (Span token : file.findName(substitution.variable->name, code.span))
+      isHidden |= !seen.contains(token);
   return failure(isHidden && !substitutions.empty());
 }
 

@@ -259,9 +259,23 @@ static const Variable *getFixedPointer(const Place &place) {
              : nullptr;
 }
 
+/// Whether `restrict` speaks of both accesses. One in a block says nothing of
+/// other blocks, or of other runs of its own.
+static bool isRestricted(const Variable *pointer, const Node &a,
+                         const Node &b) {
+  if (!pointer || !pointer->type->isRestrict || !pointer->declarator)
+    return pointer && pointer->type->isRestrict;
+  const Node *block = pointer->declarator->parent->parent;
+  for (const Node *outer = block; outer; outer = outer->parent)
+    if (outer->isLoop())
+      return false;
+  return block && block->contains(a) && block->contains(b);
+}
+
 /// Whether it is certain that the pointer or reference of `indirect` does not
 /// lead to `other`.
-static bool cannotReach(const Place &indirect, const Place &other) {
+static bool cannotReach(const Place &indirect, const Place &other,
+                        const Node &a, const Node &b) {
   const Variable *pointer = getFixedPointer(indirect);
   if (isNamedObject(other) && other.hops == 0) {
     const Variable &object = *other.variable;
@@ -270,19 +284,19 @@ static bool cannotReach(const Place &indirect, const Place &other) {
         (pointer && pointer->isParameter && object.isAutomatic))
       return true;
   }
-  if (!pointer || !pointer->type->isRestrict)
+  if (!isRestricted(pointer, a, b))
     return false;
   // A pointer that is derived from a restricted one may be used beside it.
   const Variable *second = getFixedPointer(other);
-  return isNamedObject(other) ||
-         (second && (second->isParameter || second->type->isRestrict));
+  return isNamedObject(other) || (second && second->isParameter) ||
+         isRestricted(second, a, b);
 }
 
 Place c::getOrigin(Place place) {
   while (const Variable *pointer = getFixedPointer(place)) {
     const Node *declarator = pointer->declarator;
     if (!declarator || !declarator->hasInitializer ||
-        pointer->type->isRestrict || declarator->find([&](const Node &node) {
+        declarator->find([&](const Node &node) {
           return node.is(Kind::Reference) && node.variable == pointer;
         }))
       break;
@@ -295,15 +309,14 @@ Place c::getOrigin(Place place) {
           .hops = place.hops};
 }
 
-static bool areApart(const Place &a, const Place &b) {
-  if (isNamedObject(a) && isNamedObject(b))
-    return a.variable != b.variable;
-  return a.getBaseKey() != b.getBaseKey() &&
-         ((!isNamedObject(a) && cannotReach(a, b)) ||
-          (!isNamedObject(b) && cannotReach(b, a)));
-}
-
 bool c::mayAlias(const Access &a, const Access &b) {
+  auto areApart = [&](const Place &x, const Place &y) {
+    if (isNamedObject(x) && isNamedObject(y))
+      return x.variable != y.variable;
+    return x.getBaseKey() != y.getBaseKey() &&
+           ((!isNamedObject(x) && cannotReach(x, y, *a.node, *b.node)) ||
+            (!isNamedObject(y) && cannotReach(y, x, *a.node, *b.node)));
+  };
   return haveCompatibleTypes(*a.node, *b.node) && !areApart(a.place, b.place) &&
          !areApart(getOrigin(a.place), getOrigin(b.place));
 }

@@ -75,6 +75,20 @@ static ArrayRef<TemplateArgument> matchStandard(QualType type, StringRef name) {
   return {};
 }
 
+/// The name that a library has for a number may be out of scope.
+static QualType getNameable(QualType type) {
+  if (!type->isArithmeticType())
+    return type;
+  if (const auto *alias = type->getAs<TypedefType>()) {
+    const DeclContext *scope =
+        alias->getDecl()->getDeclContext()->getRedeclContext();
+    if (!alias->getDecl()->getName().starts_with("__") &&
+        (scope->isTranslationUnit() || scope->isFunctionOrMethod()))
+      return QualType(alias, 0);
+  }
+  return type.getCanonicalType();
+}
+
 const c::Type *Importer::import(QualType type) {
   type = type.isNull() ? context.VoidTy : type.getNonReferenceType();
   if (const c::Type *known = types.lookup(type))
@@ -83,7 +97,8 @@ const c::Type *Importer::import(QualType type) {
   types[type] = &result;
   std::string declaration;
   llvm::raw_string_ostream os(declaration);
-  type.getUnqualifiedType().print(os, context.getPrintingPolicy(), "@");
+  getNameable(type).getUnqualifiedType().print(os, context.getPrintingPolicy(),
+                                               "@");
   result.namePosition = declaration.rfind('@');
   result.spelling =
       StringRef(declaration.erase(result.namePosition, 1)).rtrim();
@@ -134,6 +149,8 @@ c::Variable *Importer::import(const ValueDecl *declaration, QualType type) {
              .isAutomatic = isAutomatic,
              .isParameter = !variable || isa<ParmVarDecl>(variable),
              .isReference = type->isReferenceType(),
+             .isThreadLocal =
+                 variable && variable->getTLSKind() != VarDecl::TLS_None,
              .escapes = !isAutomatic});
 }
 
@@ -166,6 +183,8 @@ void Importer::place(Node &node, SourceRange range) {
   }
   node.span = {sources.getFileOffset(text.getBegin()),
                sources.getFileOffset(text.getEnd())};
+  node.isSpelled &= llvm::none_of(
+      file.quotations, [&](c::Span use) { return use.contains(node.span); });
 }
 
 /// A node that may do anything, above what is known of its parts.
@@ -264,7 +283,10 @@ Node *Importer::importCall(const CallExpr &call) {
   SmallVector<Node *> arguments;
   for (const Expr *argument : call.arguments())
     arguments.push_back(import(argument));
-  Node *node = make(Kind::Call, callee->getQualifiedNameAsString(), arguments);
+  Node *node = make(Kind::Call, "", arguments);
+  llvm::raw_string_ostream os(node->text);
+  callee->getNameForDiagnostic(os, context.getPrintingPolicy(),
+                               /*Qualified=*/true);
   node->isPure =
       llvm::all_of(arguments, [](Node *a) { return a->type->isNumber(); }) &&
       isPure(*callee);
@@ -295,7 +317,7 @@ Node *Importer::importOperator(const Expr &expression) {
     return make(Kind::Subscript, "",
                 {import(op->getBase()), import(op->getIdx())});
   if (const auto *op = dyn_cast<ExplicitCastExpr>(&expression);
-      op && !op->isGLValue())
+      op && !op->isGLValue() && !op->getType()->isVariablyModifiedType())
     return make(Kind::Cast, "", import(op->getSubExpr()));
   if (const auto *op = dyn_cast<MemberExpr>(&expression))
     if (const auto *field = dyn_cast<FieldDecl>(op->getMemberDecl());
@@ -322,7 +344,7 @@ Node *Importer::importExpression(const Expr &expression) {
         loaded.insert(node);
     return node;
   }
-  if (expression.isInstantiationDependent())
+  if (expression.isTypeDependent() || expression.containsErrors())
     return importUnknown(Kind::OtherExpression, expression);
 
   const auto *reference = dyn_cast<DeclRefExpr>(&expression);
@@ -332,16 +354,15 @@ Node *Importer::importExpression(const Expr &expression) {
       isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral,
           CXXBoolLiteralExpr, CXXNullPtrLiteralExpr, UnaryExprOrTypeTraitExpr>(
           expression) ||
-      isa_and_present<EnumConstantDecl>(named);
-  StringRef macro = expression.getType()->isIntegerType() && !isVariable
-                        ? findMacro(expression)
-                        : "";
+      isa_and_present<EnumConstantDecl, NonTypeTemplateParmDecl>(named);
+  bool isInteger = expression.getType()->isIntegerType();
+  bool isEvaluable = isInteger && !expression.isValueDependent();
+  StringRef macro = isEvaluable && !isVariable ? findMacro(expression) : "";
   std::optional<llvm::APSInt> value;
-  if ((isLiteral || !macro.empty()) && expression.getType()->isIntegerType())
+  if ((isLiteral || !macro.empty()) && isEvaluable)
     value = expression.getIntegerConstantExpr(context);
-  if (Expr::EvalResult constant; isVariable &&
-                                 expression.getType()->isIntegerType() &&
-                                 expression.EvaluateAsInt(constant, context))
+  if (Expr::EvalResult constant;
+      isVariable && isEvaluable && expression.EvaluateAsInt(constant, context))
     value = constant.Val.getInt();
 
   Node *node = nullptr;
@@ -355,7 +376,7 @@ Node *Importer::importExpression(const Expr &expression) {
         isVariable && reference->refersToEnclosingVariableOrCapture();
   } else if (value && !macro.empty()) {
     node = make(Kind::Macro, macro);
-  } else if (value || (isLiteral && !expression.getType()->isIntegerType())) {
+  } else if (value || (isLiteral && !isEvaluable)) {
     node = make(Kind::Literal, "");
     llvm::raw_string_ostream os(node->text);
     expression.printPretty(os, nullptr, context.getPrintingPolicy());
@@ -379,10 +400,14 @@ Node *Importer::importExpression(const Expr &expression) {
 Node *Importer::importDeclarator(const VarDecl &declaration) {
   c::Variable *variable = import(&declaration, declaration.getType());
   SmallVector<Node *> parts;
-  for (const auto *array = context.getAsArrayType(declaration.getType()); array;
-       array = context.getAsArrayType(array->getElementType()))
-    if (const auto *sized = dyn_cast<VariableArrayType>(array))
+  for (QualType type = declaration.getType(); !type.isNull() &&
+                                              type->isVariablyModifiedType() &&
+                                              !type->getAs<TypedefType>();) {
+    const ArrayType *array = context.getAsArrayType(type);
+    if (const auto *sized = dyn_cast_or_null<VariableArrayType>(array))
       parts.push_back(import(sized->getSizeExpr()));
+    type = array ? array->getElementType() : type->getPointeeType();
+  }
   if (declaration.needsDestruction(context) ||
       declaration.hasAttr<CleanupAttr>())
     parts.push_back(make(Kind::OtherExpression, ""));
@@ -421,6 +446,9 @@ Node *Importer::importStatement(const Stmt &statement) {
     for (const Decl *declaration : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(declaration))
         parts.push_back(importDeclarator(*variable));
+      else if (const auto *alias = dyn_cast<TypedefNameDecl>(declaration);
+               alias && alias->getUnderlyingType()->isVariablyModifiedType())
+        return importUnknown(Kind::OtherStatement, statement);
     return make(Kind::Declaration, "", parts);
   }
   if (const auto *loop = dyn_cast<ForStmt>(&statement);
@@ -438,6 +466,7 @@ Node *Importer::importStatement(const Stmt &statement) {
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(&statement))
     return make(Kind::OtherLoop, "for",
                 {make(Kind::OtherExpression, "", import(loop->getRangeInit())),
+                 importDeclarator(*loop->getLoopVariable()),
                  whole(loop->getBody())});
   if (const auto *choice = dyn_cast<IfStmt>(&statement);
       choice && choice->getCond() && !choice->getInit() &&
@@ -504,7 +533,8 @@ void Importer::importFunctions(const DeclContext &scope) {
       continue;
     if (const auto *pattern = dyn_cast<TemplateDecl>(declaration))
       declaration = pattern->getTemplatedDecl();
-    if ((function = dyn_cast_or_null<FunctionDecl>(declaration))) {
+    function = dyn_cast_or_null<FunctionDecl>(declaration);
+    if (function) {
       if (function->doesThisDeclarationHaveABody() && function->getBody() &&
           !function->isImplicit())
         file.bodies.push_back(import(function->getBody()));

@@ -52,23 +52,34 @@ static void scan(const CompilerInstance &compiler, ArrayRef<c::Span> skipped,
 }
 
 namespace {
-struct SkipRecorder : PPCallbacks {
-  SkipRecorder(const SourceManager &sources, std::vector<c::Span> &skipped)
-      : sources(sources), skipped(skipped) {}
+struct Recorder : PPCallbacks {
+  Recorder(const SourceManager &sources, std::vector<c::Span> &skipped,
+           std::vector<c::Span> &quotations)
+      : sources(sources), skipped(skipped), quotations(quotations) {}
+  void MacroExpands(const Token &, const MacroDefinition &macro,
+                    SourceRange range, const MacroArgs *) override {
+    CharSourceRange use = sources.getExpansionRange(range);
+    if (sources.isWrittenInMainFile(use.getBegin()) &&
+        llvm::any_of(macro.getMacroInfo()->tokens(), [](const Token &token) {
+          return token.isOneOf(tok::hash, tok::hashhash);
+        }))
+      quotations.push_back({sources.getFileOffset(use.getBegin()) + 1,
+                            sources.getFileOffset(use.getEnd())});
+  }
   void SourceRangeSkipped(SourceRange range, SourceLocation) override {
     if (sources.isWrittenInMainFile(range.getBegin()))
       skipped.push_back({sources.getFileOffset(range.getBegin()),
                          sources.getFileOffset(range.getEnd())});
   }
   const SourceManager &sources;
-  std::vector<c::Span> &skipped;
+  std::vector<c::Span> &skipped, &quotations;
 };
 
 struct Consumer : ASTConsumer {
   Consumer(CompilerInstance &compiler, c::File &file)
       : compiler(compiler), file(file) {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<SkipRecorder>(compiler.getSourceManager(), skipped));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<Recorder>(
+        compiler.getSourceManager(), skipped, file.quotations));
   }
   bool shouldSkipFunctionBody(Decl *function) override {
     return compiler.getSourceManager().isInSystemHeader(

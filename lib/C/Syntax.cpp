@@ -104,6 +104,18 @@ SmallVector<const Directive *> File::getDirectives(Span span) const {
   return within;
 }
 
+SmallVector<Span> File::findName(StringRef name, Span span) const {
+  SmallVector<Span> found;
+  StringRef previous;
+  for (auto token =
+           std::ranges::lower_bound(tokens, span.begin, {}, &Span::begin);
+       token != tokens.end() && token->end <= span.end;
+       previous = getText(*token++))
+    if (getText(*token) == name && previous != "." && previous != "->")
+      found.push_back(*token);
+  return found;
+}
+
 std::string c::getKey(const Node &expression) {
   const Node &node = expression.stripParentheses();
   if (node.variable)

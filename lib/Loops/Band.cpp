@@ -93,9 +93,7 @@ Expected<std::string> Band::getHeader(const Axis &axis,
   if (!first || !last)
     return refuse("the bounds of the new loops cannot be worked out");
   if (!axis.loop) {
-    bool isWide = llvm::any_of(loops, [](const Loop &loop) {
-      return loop.isUnsigned() || loop.counter->type->bits > 32;
-    });
+    bool isWide = !llvm::all_of(loops, std::mem_fn(&Loop::isPlain));
     return formatv("for ({0} {1} = {2}; {1} <= {3}; {1}++)\n",
                    isWide ? "long" : "int", axis.name, *first, *last)
         .str();
@@ -117,7 +115,7 @@ Expected<std::string> Band::getHeader(const Axis &axis,
                     " takes steps from a start that would not be known yet");
     // The next value that the counter takes. No bound is before the start.
     std::string start =
-        (loop.isUnsigned() ? "(long)" : "") + parenthesize(loop.getStart());
+        (type.isSigned ? "" : "(long)") + parenthesize(loop.getStart());
     first =
         formatv("{0} + ({1}) / {2} * {2}", start,
                 plus(*first + " - " + start, loop.step - axis.sign), stride);

@@ -59,9 +59,7 @@ bool Model::isKnownAtEntry(Symbol symbol) {
   const Node *node = meanings[symbol].invariant;
   if (!region)
     region.emplace(rewrite, rewrite.code.statements);
-  // A size in a structure is taken to be there, even if no loop would run.
-  return node &&
-         (node->is(Kind::Member) ? !mayTrap((*node)[0]) : !mayTrap(*node)) &&
+  return node && rewrite.code.canEvaluateEarly(*node) &&
          region->isInvariant(*node);
 }
 

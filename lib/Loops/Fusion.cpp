@@ -107,9 +107,8 @@ Error loops::fuse(Rewrite &rewrite, const Node &first, const Node &second) {
   std::string from = a.getLater(strands[0].start, strands[1].start);
   std::string to = a.getEarlier(strands[0].end, strands[1].end);
   if (from != strands[0].start || to != strands[0].end) {
-    if (std::abs(a.step) != 1 || a.isUnsigned() != b.isUnsigned())
-      return refuse("loops with different ranges need unit steps, and bounds "
-                    "of the same signedness");
+    if (std::abs(a.step) != 1)
+      return refuse("loops with different ranges need unit steps");
     for (const Node *node : {&first, &second})
       if (Error error = checkCopyable(rewrite, *node))
         return error;
@@ -164,7 +163,13 @@ void Precedence::tieScratch(const c::Variable &variable) {
   bool passes = false;
   for (auto [n, piece] : llvm::enumerate(pieces))
     if (piece->find(
-            [&](const Node &node) { return node.variable == &variable; })) {
+            [&](const Node &node) { return node.variable == &variable; }) ||
+        (model.contains(variable.declarator) &&
+         variable.declarator->span.begin < piece->span.begin &&
+         !piece->find([&](const Node &node) {
+           return node.variable && node.text == variable.name;
+         }) &&
+         !model.rewrite.file.findName(variable.name, piece->span).empty())) {
       users.push_back(n);
       passes |= loop.getBody().contains(
                     variable.declarator ? *variable.declarator : *loop.node) ||
@@ -190,10 +195,17 @@ void Precedence::addDependences() {
   Dependences dependences(model);
   dependences.ignoreScratch(&loop.getBody());
   // Declarations that no access shows, as of references, tie their uses too.
-  for (const Node *piece : pieces)
-    if (piece->is(Kind::Declaration))
-      for (const Node *declarator : piece->children)
-        tieScratch(*declarator->variable);
+  for (auto [n, piece] : llvm::enumerate(pieces)) {
+    if (!piece->is(Kind::Declaration))
+      continue;
+    for (const Node *declarator : piece->children)
+      tieScratch(*declarator->variable);
+    for (size_t later = n + 1; piece->children.empty() && later < pieces.size();
+         ++later) {
+      addEdge(n, later, "");
+      addEdge(later, n, "the declaration " + model.rewrite.quote(*piece));
+    }
+  }
   for (const c::Variable *variable : dependences.ignored)
     if (variable != loop.counter)
       tieScratch(*variable);

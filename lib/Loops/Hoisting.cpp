@@ -34,6 +34,7 @@ private:
   std::optional<std::string> getEntry();
   std::optional<std::string> evaluateEarly(const Node &expression);
   bool isAlone(ArrayRef<const Access *> group, Dependences &dependences);
+  bool isReplaceable(const Node &expression) const;
 
   Rewrite &rewrite;
   const c::File &file;
@@ -72,6 +73,23 @@ std::optional<std::string> Hoister::getEntry() {
       .str();
 }
 
+/// A macro may use the text of an argument again, in another sense.
+bool Hoister::isReplaceable(const Node &expression) const {
+  return expression.isSpelled && !loop.find([&](const Node &node) {
+    if (!node.variable || !expression.span.contains(node.span))
+      return false;
+    for (const Node *copy = &node; copy != &loop; copy = copy->parent)
+      if (copy->span == expression.span && copy->kind == expression.kind &&
+          getKey(*copy) == getKey(expression)) {
+        const Node *user = copy->parent;
+        while (user->is(Kind::Parentheses))
+          user = user->parent;
+        return user->is(Kind::Prefix, "&");
+      }
+    return true;
+  });
+}
+
 /// C for before the loop, which faults only if the loop would.
 std::optional<std::string> Hoister::evaluateEarly(const Node &expression) {
   std::string text = file.spell(expression);
@@ -100,6 +118,7 @@ std::optional<std::string> Hoister::evaluateEarly(const Node &expression) {
 
 bool Hoister::hoistDeclaration(const Node &declaration) {
   if (declaration.children.size() != 1 || !declaration.isSpelled ||
+      declaration[0].children.size() != 1 ||
       !declaration.parent->is(Kind::Block) || !declaration[0].hasInitializer)
     return false;
   const c::Variable &variable = *declaration[0].variable;
@@ -149,7 +168,7 @@ static bool isValue(const Node &expression, const c::Effects &effects) {
 }
 
 bool Hoister::hoistExpression(const Node &expression) {
-  if (!expression.isSpelled || !isWorthHoisting(expression) ||
+  if (!isWorthHoisting(expression) || !isReplaceable(expression) ||
       !isValue(expression, model.effects) || !model.isInvariant(expression))
     return false;
   std::string &name = temporaries[getKey(expression)];
@@ -213,7 +232,7 @@ void Hoister::replaceScalars() {
   for (const Access &access : model.effects.accesses)
     if (const Node &node = *access.node;
         !node.variable && node.type->isNumber() && !node.sharesStorage &&
-        node.isSpelled && loop.getBody().contains(node))
+        loop.getBody().contains(node) && isReplaceable(node))
       groups[getKey(node)].push_back(&access);
 
   for (ArrayRef<const Access *> group : llvm::make_second_range(groups)) {
@@ -234,8 +253,9 @@ void Hoister::replaceScalars() {
                       entry->empty() ? text : *entry + " ? " + text + " : 0");
     if (llvm::any_of(group,
                      [](const Access *access) { return access->isWrite; }))
-      after += (entry->empty() ? "" : "if (" + *entry + ")\n") + text + " = " +
-               name + ";\n";
+      after +=
+          formatv("{0}{1} = {2};\n",
+                  entry->empty() ? "" : "if (" + *entry + ")\n", text, name);
     for (const Access *access : group)
       edits.replace(access->node->span, name);
   }
@@ -268,7 +288,13 @@ static bool moveOutwards(Rewrite &rewrite, const Node &node, bool passesHints,
   bool hasThreads = node.find([&](const Node &part) {
     return part.isStatement() && !getHints(rewrite.file, part).empty();
   });
+  // A pragma with `default` lists its variables.
   if (!lead || (hasThreads && !passesHints) ||
+      llvm::any_of(
+          rewrite.file.getDirectives({node.span.begin - *lead, node.span.end}),
+          [](const c::Directive *line) {
+            return llvm::is_contained(line->words, "default");
+          }) ||
       llvm::errorToBool(checkNoDirectives(rewrite.file, node.span)) ||
       llvm::any_of(c::Effects(node).jumps,
                    [](const Node *jump) { return jump->is(Kind::Label); }))

@@ -167,6 +167,13 @@ static bool matchLimits(const Node &part, Loop &loop) {
     return matchLimits(node[0], loop) && matchLimits(node[1], loop);
   if (!node.is(Kind::Binary))
     return false;
+  if (const Node &sum = node[0].stripParentheses();
+      node.text == "<" && loop.step > 0 && sum.is(Kind::Binary, "+") &&
+      isUseOf(sum[0], loop.counter) && sum[1].is(Kind::Literal) &&
+      sum[1].value) {
+    loop.limits.push_back({&node[1], false, *sum[1].value});
+    return node[1].type->isInteger() && llvm::isUInt<30>(*sum[1].value);
+  }
   bool isSwapped = isUseOf(node[1], loop.counter);
   const Node &bound = node[!isSwapped];
   StringRef wanted = (loop.step > 0) != isSwapped ? "<" : ">";
@@ -242,10 +249,13 @@ bool Loop::mentions(const c::Variable *variable) const {
   });
 }
 
-bool Loop::isUnsigned() const {
-  return !counter->type->isSigned ||
-         llvm::any_of(getBounds(),
-                      [](const Node *bound) { return !bound->type->isSigned; });
+bool Loop::isPlain() const {
+  auto isInt = [](const c::Type *type) {
+    return type->isSigned && type->bits == 32;
+  };
+  return isInt(counter->type) &&
+         llvm::all_of(getBounds(),
+                      [&](const Node *bound) { return isInt(bound->type); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -318,14 +328,35 @@ static std::string spellBound(const c::File &file, const Node &bound,
 }
 
 std::string Loop::getStart(const c::Edits *edits) const {
-  return spellBound(*file, *start, edits);
+  std::string text = spellBound(*file, *start, edits);
+  const c::Type &from = *start->type, &to = *counter->type;
+  bool fits = (from.isSigned == to.isSigned && from.bits <= to.bits) ||
+              (start->is(Kind::Literal) && from.canonical == "int");
+  return fits ? text : "(" + to.spelling + ")" + parenthesize(text);
+}
+
+std::string Loop::getShifted(int64_t iterations) const {
+  std::string sum = plus(counter->name, iterations * step);
+  return counter->type->bits < 32
+             ? "(" + counter->type->spelling + ")(" + sum + ")"
+             : sum;
 }
 
 std::string Loop::getEnd(const c::Edits *edits) const {
   std::string end;
   for (const Limit &limit : limits) {
     std::string own = spellBound(*file, *limit.bound, edits);
-    own = limit.isInclusive ? plus(own, getSign()) : own;
+    const c::Type &type = *limit.bound->type;
+    bool isSigned = counter->type->isSigned;
+    if (isSigned && !type.isSigned && type.bits >= 32)
+      own = "(long)" + parenthesize(own);
+    if (!isSigned && limit.margin > 0)
+      own = choose(own, ">", std::to_string(limit.margin));
+    own = plus(own, limit.isInclusive ? getSign() : -limit.margin);
+    // An unsigned counter may be compared as a signed number.
+    if (!isSigned && type.isSigned && !limit.bound->is(Kind::Literal) &&
+        std::max(type.bits, 32U) > counter->type->bits)
+      own = choose(own, ">", "0");
     end = end.empty() ? own : getEarlier(end, own);
   }
   return end;

@@ -36,6 +36,8 @@ struct Loop {
   struct Limit {
     const Node *bound;
     bool isInclusive;
+    /// As in `i + 1 < n`.
+    int64_t margin = 0;
   };
 
   /// A refusal says why `node` is no such loop.
@@ -49,10 +51,13 @@ struct Loop {
   SmallVector<const Node *> getBounds() const;
   bool mentions(const c::Variable *variable) const;
   int64_t getSign() const { return step < 0 ? -1 : 1; }
-  /// Whether differences of its bounds could wrap around.
-  bool isUnsigned() const;
+  /// Whether the counter and its bounds are all of type `int`.
+  bool isPlain() const;
+  /// C for the value of the counter so many iterations on.
+  std::string getShifted(int64_t iterations) const;
 
-  /// These give C, with `edits` where there are any.
+  /// These give C, with `edits` where there are any. The values are signed if
+  /// the counter is, so they compare with each other as with it.
   std::string getStart(const c::Edits *edits = nullptr) const;
   /// The first value beyond the range, for a unit step.
   std::string getEnd(const c::Edits *edits = nullptr) const;
@@ -89,6 +94,10 @@ llvm::Error releaseCounter(Rewrite &rewrite, const Loop &loop);
 
 /// The value of a constant expression. The guard pins the macros in it.
 std::optional<int64_t> pinConstant(Rewrite &rewrite, const Node &expression);
+
+/// The operands of a minimum, or with `sign` -1 of a maximum.
+std::optional<std::pair<const Node *, const Node *>>
+matchExtremum(const Node &node, int64_t sign);
 
 /// C for `text`, safe as an operand of a product or of a comparison.
 std::string parenthesize(StringRef text);

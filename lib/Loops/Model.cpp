@@ -77,10 +77,10 @@ std::optional<Affine> Model::convertVariable(const Node &use, Side side) {
   return definition ? convert(*definition, side) : std::nullopt;
 }
 
-/// The operands of a minimum, or with `sign` -1 of a maximum.
-static std::optional<std::pair<const Node *, const Node *>>
-matchExtremum(const Node &node, int64_t sign) {
-  if (node.is(Kind::Call, sign > 0 ? "std::min" : "std::max") &&
+std::optional<std::pair<const Node *, const Node *>>
+loops::matchExtremum(const Node &node, int64_t sign) {
+  if (node.is(Kind::Call) &&
+      StringRef(node.text).starts_with(sign > 0 ? "std::min<" : "std::max<") &&
       node.children.size() == 2)
     return std::pair(&node[0], &node[1]);
   if (!node.is(Kind::Conditional))
@@ -97,10 +97,16 @@ matchExtremum(const Node &node, int64_t sign) {
 }
 
 /// Sums may wrap around and back again, but not under a division or a test.
-static bool mayWrap(const Node &operand, const c::Type &type) {
-  return !type.isSigned && operand.find([](const Node &node) {
-    return node.text == "-" ||
-           (node.is(Kind::Reference) && node.type->isSigned);
+bool Model::mayWrap(const Node &operand, const c::Type &type) {
+  return operand.find([&](const Node &node) {
+    const Node *source = node.is(Kind::Cast)        ? &node[0]
+                         : node.is(Kind::Reference) ? getDefinition(node)
+                                                    : nullptr;
+    if (source && (source->type->bits > node.type->bits ||
+                   mayWrap(*source, type.isSigned ? *node.type : type)))
+      return true;
+    return !type.isSigned && (node.text == "-" || (node.is(Kind::Reference) &&
+                                                   node.type->isSigned));
   });
 }
 
@@ -149,8 +155,8 @@ static bool isLiteralOnly(const Node &expression) {
 }
 
 std::optional<Affine> Model::convertOperator(const Node &node, Side side) {
-  if (node.is(Kind::Cast) &&
-      node.type->bits >= std::max(node[0].type->bits, 32U) &&
+  if (node.is(Kind::Cast) && node.type->bits >= 32 &&
+      (node.type->isSigned || node.type->bits >= node[0].type->bits) &&
       !(node.type->bits > node[0].type->bits &&
         mayWrap(node[0], *node[0].type)))
     return convert(node[0], side);
@@ -359,8 +365,8 @@ Set Model::getRange(const Loop &loop, Side side, bool withStep) {
       Scope(rewrite, *loop.node).isInvariant(*loop.start))
     range = getBeyond(*counter, *loop.start, -loop.getSign(), true, side);
   for (const Loop::Limit &limit : loop.limits)
-    range &= getBeyond(*counter, *limit.bound, loop.getSign(),
-                       limit.isInclusive, side);
+    range &= getBeyond(*counter + getConstant(limit.margin), *limit.bound,
+                       loop.getSign(), limit.isInclusive, side);
   if (withStep && std::abs(loop.step) > 1)
     if (std::optional<Affine> start = convert(*loop.start, side))
       range &= (*counter - *start).isMultipleOf(std::abs(loop.step));

@@ -87,6 +87,7 @@ private:
   std::optional<Polynomial> expand(const Node &expression, Side side);
   std::optional<Polynomial> multiply(Polynomial product, const Node &factor);
   const Node *getDefinition(const Node &use);
+  bool mayWrap(const Node &operand, const c::Type &type);
   bool isStride(const Node &node);
   Set getBeyond(const Affine &counter, const Node &bound, int64_t sign,
                 bool isInclusive, Side side);

@@ -72,6 +72,19 @@ Error loops::checkNoHints(const Rewrite &rewrite, const Node &loop) {
                 "', which might not hold afterwards; add pragmas last");
 }
 
+/// Whether all that it says is how the iterations of a loop may run.
+static bool isAboutIterations(const c::Directive &hint) {
+  std::string text = llvm::join(ArrayRef(hint.words).drop_front(), " ") + " ";
+  auto starts = [&](StringRef words) {
+    return StringRef(text).starts_with(words);
+  };
+  return llvm::any_of(ArrayRef<StringRef>{"omp parallel for ", "omp for ",
+                                          "omp simd ", "GCC ivdep ",
+                                          "GCC unroll ", "clang loop ",
+                                          "ivdep ", "vector ", "unroll "},
+                      starts);
+}
+
 llvm::Expected<unsigned> loops::measureHints(const Rewrite &rewrite,
                                              const Node &loop) {
   if (Error error = checkVisibleHints(rewrite, loop))
@@ -79,6 +92,11 @@ llvm::Expected<unsigned> loops::measureHints(const Rewrite &rewrite,
   SmallVector<const c::Directive *> hints = getHints(rewrite.file, loop);
   if (hints.empty())
     return 0;
+  for (const c::Directive *hint : hints)
+    if (!isAboutIterations(*hint))
+      return refuse(rewrite.quote(loop) + " follows '" +
+                    rewrite.file.getText(hint->span) +
+                    "', which may not be moved or repeated");
   c::Span span = {hints[0]->span.begin, loop.span.begin};
   if (Error error = checkNoDirectives(rewrite.file, span))
     return error;

@@ -107,16 +107,19 @@ std::optional<Rewrite::Extent> Rewrite::measure(const std::string &base,
 std::optional<Rewrite::Extent> Rewrite::getExtent(const c::Place &place) {
   const c::Variable *variable = place.variable;
   if (variable ? code.contains(variable->declarator)
-               : place.pointer->find([&](const Node &node) {
-                   return node.is(Kind::Subscript) ||
-                          (node.variable &&
-                           code.contains(node.variable->declarator));
-                 }) != nullptr) {
+               : !code.canEvaluateEarly(*place.pointer) ||
+                     place.pointer->find([&](const Node &node) {
+                       return node.variable &&
+                              code.contains(node.variable->declarator);
+                     })) {
     c::Place origin = getOrigin(place);
     return origin.getBaseKey() == place.getBaseKey() ? std::nullopt
                                                      : getExtent(origin);
   }
 
+  // Any call may give a vector other elements.
+  if (place.hops > 0 && !c::Effects(code.statements).unknowns.empty())
+    return std::nullopt;
   std::string base = spellBase(file, place);
   if (variable && variable->type->kind == c::Type::Kind::Vector &&
       place.hops == 1)

@@ -14,29 +14,78 @@ using namespace spiral::loops;
 using llvm::Error;
 using llvm::Expected;
 
-/// Whether `use` is only accumulated into, by `op`.
+/// Whether `use` reaches `whole` by `op` alone.
+static bool isOperandOf(const Node &use, const Node &whole, StringRef op) {
+  if (op == "min" || op == "max") {
+    const Node &node = whole.stripParentheses();
+    auto isUse = [&](const Node *part) {
+      return &part->stripParentheses() == &use;
+    };
+    if (node.is(Kind::Call, ("f" + op).str()) ||
+        node.is(Kind::Call, ("f" + op + "f").str()))
+      return llvm::any_of(node.children, isUse);
+    auto both = matchExtremum(node, op == "min" ? 1 : -1);
+    return both && (both->first->stripParentheses().variable == use.variable ||
+                    both->second->stripParentheses().variable == use.variable);
+  }
+  for (const Node *part = &use; part != &whole; part = part->parent) {
+    const Node &outer = *part->parent;
+    if (!outer.is(Kind::Parentheses) && !outer.is(Kind::Binary, op) &&
+        !(op == "+" && outer.is(Kind::Binary, "-") && part == &outer[0]))
+      return false;
+  }
+  return true;
+}
+
+static size_t countUses(const Node &code, const c::Variable *variable) {
+  size_t count = 0;
+  code.walk([&](const Node &node) { count += node.variable == variable; });
+  return count;
+}
+
+/// Whether it is `if (e > m) m = e;` for "max", or the like.
+static bool keepsExtremum(const Node &choice, const c::Variable *variable,
+                          StringRef op) {
+  if (!choice.is(Kind::If) || choice.children.size() != 2 ||
+      countUses(choice, variable) != 2)
+    return false;
+  const Node &test = choice[0].stripParentheses();
+  SmallVector<const Node *> branch = c::flatten(choice[1]);
+  if (branch.size() != 1 || !branch[0]->is(Kind::Evaluation) ||
+      !test.is(Kind::Binary) ||
+      !llvm::is_contained({"<", "<=", ">", ">="}, test.text) ||
+      (op != "min" && op != "max"))
+    return false;
+  const Node &update = (*branch[0])[0];
+  bool isOnRight = (test.text[0] == '>') == (op == "max");
+  return update.is(Kind::Assignment, "=") && update[0].variable == variable &&
+         test[isOnRight].stripParentheses().variable == variable &&
+         getKey(test[!isOnRight]) == getKey(update[1]);
+}
+
+/// Whether `use` is part of a statement that only accumulates into it, by `op`.
 static bool accumulates(const Node &use, StringRef op) {
   const Node *statement = &use;
   while (!statement->isStatement())
     statement = statement->parent;
-  // A minimum or a maximum has too many spellings to tell.
-  if (op == "min" || op == "max")
-    return true;
+  for (const Node *outer = statement; outer; outer = outer->parent)
+    if (keepsExtremum(*outer, use.variable, op))
+      return true;
   if (!statement->is(Kind::Evaluation))
     return false;
   const Node &update = (*statement)[0];
-  if (update.children.empty() || update[0].variable != use.variable)
+  if (update.children.empty() || update[0].variable != use.variable ||
+      (use.type->isInteger() && !update.getBody().type->isInteger()))
     return false;
-  if (&use == &update[0] && !update.is(Kind::Assignment, "="))
-    return update.text == op.str() + "=" ||
-           (op == "+" && llvm::is_contained({"-=", "++", "--"}, update.text));
   if (!update.is(Kind::Assignment, "="))
-    return false;
-  const Node &value = update[1].stripParentheses();
-  if (!value.is(Kind::Binary, op))
-    return false;
-  const Node &own = value[value[0].variable != use.variable];
-  return own.variable == use.variable && (&use == &update[0] || &use == &own);
+    return &use == &update[0] &&
+           (update.text == op.str() + "=" ||
+            (op == "+" && llvm::is_contained({"-=", "++", "--"}, update.text)));
+  // A conditional expression has it in its test too.
+  size_t count = countUses(update[1], use.variable);
+  return count ==
+             (update[1].stripParentheses().is(Kind::Conditional) ? 2 : 1) &&
+         (&use == &update[0] || isOperandOf(use, update[1], op));
 }
 
 static Error ignoreReductions(Dependences &dependences, const Rewrite &rewrite,
@@ -53,7 +102,7 @@ static Error ignoreReductions(Dependences &dependences, const Rewrite &rewrite,
         });
         other && !rewrite.isForced)
       return refuse(rewrite.quote(*other->parent) + " is no reduction of '" +
-                    name + "' by " + op);
+                    Twine(name) + "' by " + op);
     dependences.ignored.insert(first->variable);
   }
   return Error::success();
@@ -130,6 +179,46 @@ struct Marks {
 };
 } // namespace
 
+/// Each thread would see a variable of its own.
+static Error checkNoThreadLocals(const Rewrite &rewrite, const Node &loop) {
+  const Node *use = loop.find([&](const Node &node) {
+    return node.variable && !node.variable->isAutomatic &&
+           (node.variable->isThreadLocal ||
+            llvm::any_of(
+                rewrite.file.directives, [&](const c::Directive &line) {
+                  return llvm::is_contained(line.words, "threadprivate") &&
+                         llvm::is_contained(line.words, node.text);
+                }));
+  });
+  if (use && !rewrite.isForced)
+    return refuse(rewrite.quote(*use) + " is local to a thread");
+  return Error::success();
+}
+
+static bool hasHint(const c::File &file, const Node &node, StringRef word) {
+  return node.is(Kind::For) &&
+         llvm::any_of(getHints(file, node), [&](const c::Directive *hint) {
+           return llvm::is_contained(hint->words, word);
+         });
+}
+
+/// The lanes of a vector share one stack, and start no threads.
+static Error checkFitsLanes(const Rewrite &rewrite, const Loop &loop) {
+  if (const Node *inner = loop.getBody().find([&](const Node &node) {
+        return hasHint(rewrite.file, node, "parallel");
+      }))
+    return refuse(rewrite.quote(*inner) + " within it is parallel");
+  const Node *local = loop.getBody().find([](const Node &node) {
+    return node.is(Kind::Declarator) && node.variable->isAutomatic &&
+           !node.variable->isReference &&
+           (!node.type->isScalar() || node.variable->escapes);
+  });
+  if (local && !rewrite.isForced)
+    return refuse("all iterations keep " + rewrite.quote(*local) +
+                  " at one address");
+  return Error::success();
+}
+
 Error loops::parallelize(Rewrite &rewrite, const Node &node, StringRef clauses,
                          ArrayRef<Reduction> reductions) {
   Loop loop;
@@ -141,6 +230,11 @@ Error loops::parallelize(Rewrite &rewrite, const Node &node, StringRef clauses,
     return error;
   if (!marks.threads.empty())
     return refuse(rewrite.quote(node) + " is parallel already");
+  for (const Node *outer = node.parent; outer; outer = outer->parent)
+    if (hasHint(rewrite.file, *outer, "simd"))
+      return refuse(rewrite.quote(*outer) + " around it runs in vector lanes");
+  if (Error error = checkNoThreadLocals(rewrite, node))
+    return error;
   if (Error error =
           checkIndependent(rewrite, loop, reductions).moveInto(privates))
     return error;
@@ -162,6 +256,8 @@ Error loops::markIndependent(Rewrite &rewrite, const Node &node,
     return error;
   if (marks.hasSimd)
     return Error::success();
+  if (Error error = checkFitsLanes(rewrite, loop))
+    return error;
   if (Error error = checkIndependent(rewrite, loop, {}).moveInto(privates))
     return error;
 

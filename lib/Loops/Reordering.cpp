@@ -71,7 +71,7 @@ stripMine(Rewrite &rewrite, const Loop &loop, int64_t factor) {
   std::string name = rewrite.names.get(loop.counter->name + "_t");
   std::string start = loop.getStart(), end = loop.getEnd();
   // The last step passes the end, where the counter's type may not reach.
-  bool isWidened = loop.isUnsigned() && !rises;
+  bool isWidened = !type.isSigned && !rises;
   std::string declaration = isWidened        ? "long " + name
                             : type.bits < 32 ? "int " + name
                                              : type.declare(name);
@@ -223,9 +223,7 @@ static Expected<std::string> rebase(Band &band, const Matrix &inverse,
         value.terms[axis.symbol] = entry * loop.getSign();
     const c::Type &type = *loop.counter->type;
     std::string text = band.model.spell(value);
-    bool isPlain = llvm::all_of(band.loops, [](const Loop &other) {
-      return !other.isUnsigned() && other.counter->type->bits == 32;
-    });
+    bool isPlain = llvm::all_of(band.loops, std::mem_fn(&Loop::isPlain));
     substitutions.push_back(
         {loop.counter,
          isPlain ? text : "(" + type.spelling + ")" + parenthesize(text)});

@@ -17,7 +17,7 @@ static void collect(const Node &node, c::Span span,
                     SmallVectorImpl<const Node *> &statements) {
   if (node.isStatement() && span.contains(node.span) && node.span.end > 0)
     statements.push_back(&node);
-  else if (node.span.contains(span))
+  else if (!node.isStatement() || node.span.contains(span))
     for (const Node *child : node.children)
       collect(*child, span, statements);
 }
@@ -26,6 +26,23 @@ Code::Code(std::shared_ptr<const c::File> parsed, c::Span span, bool isBlock)
     : file(std::move(parsed)), span(span), isBlock(isBlock) {
   for (const Node *body : file->bodies)
     collect(*body, span, statements);
+}
+
+bool Code::canEvaluateEarly(const Node &expression) const {
+  const Node &node = expression.stripParentheses();
+  if (!mayTrap(node))
+    return true;
+  if (!node.is(Kind::Member) || !canEvaluateEarly(node[0]))
+    return false;
+  if (node[0].is(Kind::Reference, "this"))
+    return true;
+  const Node *part = &node;
+  for (; contains(part->parent); part = part->parent)
+    if (!part->parent->is(Kind::For) && !part->is(Kind::Declarator) &&
+        !isAlwaysEvaluated(*part, *part->parent))
+      return false;
+  return c::Effects(statements).jumps.empty() &&
+         !part->find([](const Node &other) { return other.is(Kind::Jump); });
 }
 
 std::string Guard::wrap(StringRef transformed, StringRef baseline) const {

@@ -56,8 +56,9 @@ static Error splitRange(Rewrite &rewrite, const Loop &loop, int64_t factor,
   // C rounds towards 0, which leaves both loops empty if the range is.
   std::string start = loop.getStart(), end = loop.getEnd();
   auto asSigned = [&](StringRef text) {
-    return loop.isUnsigned() && text != "0" ? "(long)" + parenthesize(text)
-                                            : text.str();
+    return !loop.counter->type->isSigned && text != "0"
+               ? "(long)" + parenthesize(text)
+               : text.str();
   };
   auto [low, high] =
       loop.step > 0 ? std::tie(start, end) : std::tie(end, start);
@@ -143,7 +144,7 @@ Error loops::unroll(Rewrite &rewrite, const Node &node, int64_t factor) {
   std::string original = body, next = rewrite.names.get(counter.name + "_u");
   for (int64_t n = 1; n < factor; ++n) {
     c::Edits edits;
-    std::string value = plus(counter.name, n * loop->step);
+    std::string value = loop->getShifted(n);
     if (succeeded(substitute(rewrite.file, loop->getBody(), {{&counter, value}},
                              edits)))
       body += getStatements(rewrite.file, loop->getBody(), edits);
@@ -169,7 +170,7 @@ public:
   Expected<std::string> run();
 
 private:
-  Error plan(const Node &body, SmallVector<const c::Variable *> counters);
+  Error plan(const Node &body, ArrayRef<const c::Variable *> counters);
   Error checkOrder();
   Expected<std::string> renameScratch();
   Expected<std::string> jam(const Node &body);
@@ -189,8 +190,7 @@ private:
 };
 } // namespace
 
-Error Jammer::plan(const Node &body,
-                   SmallVector<const c::Variable *> counters) {
+Error Jammer::plan(const Node &body, ArrayRef<const c::Variable *> counters) {
   SmallVector<const Node *> pieces;
   if (Error error = getPieces(rewrite, body).moveInto(pieces))
     return error;
@@ -217,7 +217,7 @@ Error Jammer::plan(const Node &body,
       return error;
     if (Error error = releaseCounter(rewrite, loop))
       return error;
-    SmallVector<const c::Variable *> inner = counters;
+    SmallVector<const c::Variable *> inner(counters);
     inner.push_back(shared.emplace(piece, loop).first->second.counter);
     if (Error error = plan(loop.getBody(), inner))
       return error;
@@ -267,6 +267,14 @@ Expected<std::string> Jammer::renameScratch() {
           !model.contains(variable->declarator))
         scratch.insert(variable);
   }
+  for (const Node *leaf : leaves)
+    for (const Loop &loop : llvm::make_second_range(shared))
+      if (!isSetBeforeUse(*loop.counter, *leaf) &&
+          llvm::none_of(model.getLoopsAround(*leaf), [&](const Loop *around) {
+            return around->counter == loop.counter;
+          }))
+        return refuse("the counter '" + loop.counter->name +
+                      "' is also used in " + rewrite.quote(*leaf));
   scratch.remove(outer.counter);
   for (const Loop &loop : llvm::make_second_range(shared))
     scratch.remove(loop.counter);
@@ -274,7 +282,7 @@ Expected<std::string> Jammer::renameScratch() {
   std::string declarations;
   for (int64_t n = 1; n < std::ssize(copies); ++n) {
     SmallVector<c::Substitution> substitutions = {
-        {outer.counter, plus(outer.counter->name, n * outer.step)}};
+        {outer.counter, outer.getShifted(n)}};
     for (const c::Variable *variable : scratch) {
       std::string name = rewrite.names.get(variable->name + "_" + Twine(n));
       substitutions.push_back({variable, name});

@@ -157,6 +157,16 @@ std::string Generator::makeHeader(const std::string &counter) {
   if (!counters.empty() && below(3) == 0)
     (below(2) ? low : high) = pick({getCounter(), getCounter() + " + 1",
                                     "MIN(" + getCounter() + " + 3, m)"});
+  // C converts the start to the type of the counter, and the counter to that of
+  // the limit.
+  if (type == "int" && below(6) == 0)
+    return formatv("for ({0}{1} = (unsigned){2} - 1; {1} >= 0; {1}--)",
+                   declaresCounters ? "int " : "", counter, high);
+  if (below(8) == 0)
+    return formatv("for ({0}{1} = 0; {1}{2}; {1}++)",
+                   declaresCounters ? type + " " : "", counter,
+                   pick({" < (unsigned long)n", " + 1 < (unsigned long)m",
+                         " < (long)n - 2"}));
   std::string declared = (declaresCounters ? type + " " : "") + counter;
   if (below(7) == 0)
     return formatv("for ({0} = {1}; {2} {3} {4}; {2}{5})", declared, high,
@@ -210,7 +220,7 @@ void KERNEL{0} {{
 
 std::string Generator::makeStep(const llvm::json::Array &loops) {
   std::string loop =
-      formatv("\"loop\": {0}", loops[below(2) * below(loops.size())]);
+      formatv("\"loop\": {0}", loops[below(2) ? 0 : below(loops.size())]);
   int size = 2 + below(4);
   std::string skew = std::to_string(-size * below(3));
   std::string matrix =

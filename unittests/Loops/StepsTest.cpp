@@ -23,6 +23,8 @@ constexpr StringRef declarations = R"(
 double A[99][99], B[99][99], x[99], sqrt(double);
 int index_[99], global;
 volatile int port;
+_Thread_local double own;
+struct Box { double *data; } *box;
 void work(int);
 static double twice(double v) { return 2 * v; }
 static double next(void) { return global++; }
@@ -56,16 +58,16 @@ std::string nest(StringRef body, ArrayRef<StringRef> steps = interchange) {
       steps);
 }
 
-MATCHER_P(IsRefusedFor, reason, "") {
+MATCHER_P(isRefusedFor, reason, "") {
   return StringRef(arg).starts_with("error: ") &&
          StringRef(arg).contains(reason);
 }
-MATCHER_P(Gives, text, "") {
+MATCHER_P(gives, text, "") {
   return !StringRef(arg).starts_with("error: ") &&
          StringRef(arg).contains(text);
 }
-const auto isGuarded = Gives("} else {");
-const auto isAccepted = Gives("");
+auto isGuarded() { return gives("} else {"); }
+auto isAccepted() { return gives(""); }
 
 TEST(Isl, IsNotTheOneWithinLLVM) {
   EXPECT_THAT(isl_version(), HasSubstr("GMP"));
@@ -74,16 +76,16 @@ TEST(Isl, IsNotTheOneWithinLLVM) {
 TEST(Dependences, AreNamed) {
   EXPECT_THAT(
       nest("A[i][j] = A[i - 1][j + 1];"),
-      IsRefusedFor("the flow dependence from 'A[i][j]' to 'A[i - 1][j + 1]', "
+      isRefusedFor("the flow dependence from 'A[i][j]' to 'A[i - 1][j + 1]', "
                    "with distance (1, -1) in (i, j)"));
   EXPECT_THAT(nest("A[i][j] = A[i + 1][j - 1];"),
-              IsRefusedFor("the anti dependence"));
-  EXPECT_THAT(nest("x[i + j] = i;"), IsRefusedFor("the output dependence"));
-  EXPECT_THAT(nest("s += A[i][j];"), IsRefusedFor("from 's' to 's'"));
-  EXPECT_THAT(nest("x[index_[j]] += A[i][j];"), IsRefusedFor("not affine"));
+              isRefusedFor("the anti dependence"));
+  EXPECT_THAT(nest("x[i + j] = i;"), isRefusedFor("the output dependence"));
+  EXPECT_THAT(nest("s += A[i][j];"), isRefusedFor("from 's' to 's'"));
+  EXPECT_THAT(nest("x[index_[j]] += A[i][j];"), isRefusedFor("not affine"));
   EXPECT_THAT(nest("x[index_[j]] += A[i][j];",
                    {R"(Interchange {"order": [1, 0], "force": true})"}),
-              isAccepted);
+              isAccepted());
 }
 
 TEST(Dependences, AreExact) {
@@ -95,62 +97,124 @@ TEST(Dependences, AreExact) {
         "A[i][j] = sqrt(twice(A[i][j]));",
         "if (A[i][j] < 0) continue; A[i][j] = 0;", "r[i * m + j] += p[j];",
         "narrow[j] = p[i];"})
-    EXPECT_THAT(nest(body), ::testing::AllOf(isAccepted, Not(isGuarded)))
+    EXPECT_THAT(nest(body), ::testing::AllOf(isAccepted(), Not(isGuarded())))
         << body;
 }
 
 TEST(Dependences, SuspectWhatTheyCannotSee) {
   EXPECT_THAT(nest("work(i);"),
-              IsRefusedFor("effects of 'work(i)' are unknown"));
-  EXPECT_THAT(nest("A[i][j] = next();"), IsRefusedFor("'next()'"));
-  EXPECT_THAT(nest("A[i][j] = port;"), IsRefusedFor("'port'"));
-  EXPECT_THAT(nest("rows[i][j] = 0;"), IsRefusedFor("'rows[i]' varies"));
-  EXPECT_THAT(nest("*p++ = j;"), IsRefusedFor("dependence"));
+              isRefusedFor("effects of 'work(i)' are unknown"));
+  EXPECT_THAT(nest("A[i][j] = next();"), isRefusedFor("'next()'"));
+  EXPECT_THAT(nest("A[i][j] = port;"), isRefusedFor("'port'"));
+  EXPECT_THAT(nest("rows[i][j] = 0;"), isRefusedFor("'rows[i]' varies"));
+  EXPECT_THAT(nest("*p++ = j;"), isRefusedFor("dependence"));
   EXPECT_THAT(
       nest("double *all = &A[0][0]; all[99 * i + j] = A[i - 1][j + 1];"),
-      IsRefusedFor("not known exactly"));
-  EXPECT_THAT(nest("if (A[i][j] < 0) break;"), IsRefusedFor("at 'break;'"));
-  EXPECT_THAT(nest("m--;"), IsRefusedFor("may change its limit 'm'"));
-  EXPECT_THAT(nest("j += 2;"), IsRefusedFor("may change its counter"));
-  EXPECT_THAT(nest("\n#pragma omp barrier\n"), IsRefusedFor("unknown"));
+      isRefusedFor("not known exactly"));
+  EXPECT_THAT(nest("if (A[i][j] < 0) break;"), isRefusedFor("at 'break;'"));
+  EXPECT_THAT(nest("m--;"), isRefusedFor("may change its limit 'm'"));
+  EXPECT_THAT(nest("j += 2;"), isRefusedFor("may change its counter"));
+  EXPECT_THAT(nest("\n#pragma omp barrier\n"), isRefusedFor("unknown"));
+}
+
+TEST(Dependences, SeeThroughTheRulesOfC) {
+  EXPECT_THAT(
+      transform("for (unsigned long k = 0; k < 8; k++) { B[0][k] = x[k];"
+                "{ unsigned long l = k - 1; x[l % 8] = 5; } }",
+                {"Distribute"}),
+      isRefusedFor("not affine"));
+  EXPECT_THAT(transform("for (i = 0; i < 8; i++) { double *restrict a = (void "
+                        "*)narrow; a[i] = 1; }"
+                        "for (i = 0; i < 8; i++) { double *restrict b = (void "
+                        "*)narrow; s = b[i + 1]; }",
+                        {"Fusion"}),
+              isRefusedFor("may overlap"));
+  EXPECT_THAT(transform("for (i = 0; i < n; i++) { j = index_[i]; x[i] = j;"
+                        "for (j = 0; j < m; j++) A[i][j] = 0; }",
+                        {R"(UnrollAndJam {"factor": 2})"}),
+              isRefusedFor("'j' is also used in 'x[i] = j;'"));
+  EXPECT_THAT(
+      nest("typedef float T; A[i][j] = (T)j;", {R"(Distribute {"loop": 2})"}),
+      isRefusedFor("the declaration 'typedef"));
+}
+
+TEST(Guard, ReadsNothingThatATestProtects) {
+  EXPECT_THAT(nest("A[i][j] = box->data[j];"), isGuarded());
+  EXPECT_THAT(nest("if (box) A[i][j] = box->data[j];"),
+              isRefusedFor("may overlap"));
+}
+
+TEST(Pragmas, OfTheUserStayInPlace) {
+  EXPECT_THAT(
+      transform("#pragma omp barrier\nfor (i = 0; i < n; i++) x[i] = A[0][0];",
+                {"LICM"}),
+      Not(HasSubstr("invariant")));
+  EXPECT_THAT(
+      transform("#pragma omp parallel for default(none) shared(x, A, n)\n"
+                "for (i = 0; i < n; i++) x[i] = A[0][0];",
+                {"LICM"}),
+      Not(HasSubstr("invariant")));
+  EXPECT_THAT(transform("#pragma omp task\nfor (i = 0; i < n; i++) x[i] = 0;",
+                        {R"(Unroll {"factor": 2})"}),
+              isRefusedFor("may not be moved or repeated"));
+}
+
+TEST(Pragmas, SuitTheirLoops) {
+  EXPECT_THAT(nest("A[i][j] = own;", {"OMPFor"}),
+              isRefusedFor("local to a thread"));
+  EXPECT_THAT(
+      nest("double two[2] = {i, j}; A[i][j] = two[index_[j]];", {"Ivdep"}),
+      isRefusedFor("at one address"));
+  EXPECT_THAT(
+      nest("A[i][j] = 0;", {R"(OMPFor {"loop": 2})", R"(Vector {"loop": 1})"}),
+      isRefusedFor("within it is parallel"));
+  EXPECT_THAT(
+      nest("A[i][j] = 0;", {R"(Vector {"loop": 1})", R"(OMPFor {"loop": 2})"}),
+      isRefusedFor("vector lanes"));
+  constexpr StringRef most = R"(OMPFor {"reduction": "max:s"})";
+  EXPECT_THAT(nest("s = s > A[i][j] ? s : A[i][j];", most), isAccepted());
+  for (const char *body :
+       {"if (A[i][j] > s) s = A[i][j]; B[i][j] = s;",
+        "if (A[i][j] < s) s = A[i][j];", "s = s < A[i][j] ? s : A[i][j];"})
+    EXPECT_THAT(nest(body, most), isRefusedFor("is no reduction")) << body;
 }
 
 TEST(Guard, HasWhatOnlyARunCanTell) {
   EXPECT_THAT(nest("p[j] += q[i];"),
-              Gives("(const void *)(p + m) <= (const void *)(q + 1)"));
-  EXPECT_THAT(nest("r[i * n + j] = 0;"), Gives("if ((m < n + 1))"));
+              gives("(const void *)(p + m) <= (const void *)(q + 1)"));
+  EXPECT_THAT(nest("r[i * n + j] = 0;"), gives("if ((m < n + 1))"));
   EXPECT_THAT(transform("for (i = 0; i < n; i += STEP) x[i] = 0;",
                         {R"(Unroll {"factor": 2})"}),
-              Gives("if (STEP == 2)"));
+              gives("if (STEP == 2)"));
   EXPECT_THAT(
       transform("for (i = 0; i < 50; i++) x[i + HALF] = x[i];", {"OMPFor"}),
-      Gives("if (HALF == 50)"));
+      gives("if (HALF == 50)"));
 }
 
 TEST(Pragmas, HaveTheirClauses) {
   EXPECT_THAT(
       nest("t = A[i][j]; B[i][j] = t;",
            {R"(OMPFor {"schedule": "Dynamic", "chunk": 4, "threads": 2})"}),
-      Gives("#pragma omp parallel for private(j, t) schedule(dynamic, 4) "
+      gives("#pragma omp parallel for private(j, t) schedule(dynamic, 4) "
             "num_threads(2)\n"));
   EXPECT_THAT(nest("A[i][j] = A[i - 1][j];", {"OMPFor"}),
-              IsRefusedFor("carries the flow"));
+              isRefusedFor("carries the flow"));
   EXPECT_THAT(nest("A[i][j] = A[i][j - 1];", {"Ivdep"}),
-              IsRefusedFor("carries the flow"));
+              isRefusedFor("carries the flow"));
   EXPECT_THAT(nest("A[i][j] = A[i - 1][j];", {"Ivdep"}),
-              Gives("#pragma GCC ivdep\n"));
+              gives("#pragma GCC ivdep\n"));
   EXPECT_THAT(
       nest("A[i][j] = 0;", {"Ivdep", "Vector", R"(OMPFor {"loop": "0.0"})"}),
-      Gives("#pragma omp parallel for simd\n"));
+      gives("#pragma omp parallel for simd\n"));
   EXPECT_THAT(nest("A[i][j] = 0;", {"OMPFor", interchange}),
-              IsRefusedFor("add pragmas last"));
+              isRefusedFor("add pragmas last"));
 
   constexpr StringRef reduce = R"(OMPFor {"reduction": "+:s"})";
-  EXPECT_THAT(nest("s += A[i][j];", reduce), Gives("reduction(+ : s)"));
+  EXPECT_THAT(nest("s += A[i][j];", reduce), gives("reduction(+ : s)"));
   EXPECT_THAT(nest("s += A[i][j]; B[i][j] = s;", reduce),
-              IsRefusedFor("is no reduction"));
+              isRefusedFor("is no reduction"));
   EXPECT_THAT(nest("s += 1;", {R"x(OMPFor {"reduction": "+:s) if(0"})x"}),
-              IsRefusedFor("no outer number"));
+              isRefusedFor("no outer number"));
 }
 
 TEST(Fusion, KeepsTheOrderOfEachElement) {
@@ -162,9 +226,9 @@ TEST(Fusion, KeepsTheOrderOfEachElement) {
       fuse("for (j = 0; j < n; j++) B[0][j] = x[j];"),
       ::testing::ContainsRegex("x\\[i\\] = i;\\s*B\\[0\\]\\[i\\] = x\\[i\\];"));
   EXPECT_THAT(fuse("for (j = 0; j < n; j++) B[0][j] = x[j + 1];"),
-              IsRefusedFor("from 'x[i]' to 'x[j + 1]'"));
+              isRefusedFor("from 'x[i]' to 'x[j + 1]'"));
   EXPECT_THAT(fuse("s = 1; for (j = 0; j < n; j++) B[0][j] = s;"),
-              IsRefusedFor("neighbours"));
+              isRefusedFor("neighbours"));
 }
 
 TEST(Distribution, FollowsTheDependences) {
@@ -174,33 +238,33 @@ TEST(Distribution, FollowsTheDependences) {
                   "B\\[i\\]\\[j\\] = 1;.*for .*A\\[i\\]\\[j\\] ="));
   EXPECT_THAT(nest("A[i][j] = B[i][j - 1]; B[i][j] = A[i][j];",
                    {R"(Distribute {"loop": 2})"}),
-              IsRefusedFor("held together by the flow dependence"));
+              isRefusedFor("held together by the flow dependence"));
   EXPECT_THAT(nest("t = A[i][j]; B[i][j] = t;", {R"(Distribute {"loop": 2})"}),
-              IsRefusedFor("held together by the variable 't'"));
+              isRefusedFor("held together by the variable 't'"));
 }
 
 TEST(Hoisting, NeverFaultsWhereTheLoopWouldNot) {
   EXPECT_THAT(nest("A[i][j] = x[i] * s;", {"LICM"}),
-              Gives("= 1 < m ? x[i] * s : 0;"));
+              gives("= 1 < m ? x[i] * s : 0;"));
   EXPECT_THAT(nest("if (n > 3) A[i][j] = m / (n - 3);", {"LICM"}),
               Not(HasSubstr("invariant")));
   EXPECT_THAT(nest("A[i][j] = A[i][3] * 2;", {"LICM"}),
               Not(HasSubstr("invariant")));
   EXPECT_THAT(nest("x[i] += A[i][j];", {"ScalarRepl"}),
-              Gives("x_r += A[i][j];"));
+              gives("x_r += A[i][j];"));
   EXPECT_THAT(nest("x[i] += x[j];", {"ScalarRepl"}), Not(HasSubstr("x_r")));
 }
 
 TEST(Unrolling, TakesAnyLoop) {
   constexpr StringRef unroll = R"(Unroll {"factor": 3})";
-  EXPECT_THAT(nest("work(j);", unroll), Gives("work((j + 2));"));
-  EXPECT_THAT(transform("while (*p) work(*p++);", unroll), Gives("if (!(*p))"));
+  EXPECT_THAT(nest("work(j);", unroll), gives("work((j + 2));"));
+  EXPECT_THAT(transform("while (*p) work(*p++);", unroll), gives("if (!(*p))"));
   EXPECT_THAT(transform("for (i = 0; i < 12; i++) x[i] = 0;", unroll),
               Not(HasSubstr("i++")));
   EXPECT_THAT(nest("static int calls; calls++;", unroll),
-              IsRefusedFor("static variable"));
+              isRefusedFor("static variable"));
   EXPECT_THAT(nest("again: work(j); if (port) goto again;", unroll),
-              IsRefusedFor("label"));
+              isRefusedFor("label"));
 }
 
 TEST(Indices, AreChecked) {
@@ -290,11 +354,11 @@ TEST(Cxx, HasVectorsReferencesAndMembers) {
     return error.empty() ? bench.getOutput() : "error: " + error;
   };
   EXPECT_THAT(swap("double &sum = a[i]; sum += b[j];"),
-              Gives("a.data() + a.size()"));
-  EXPECT_THAT(swap("cells[i][j] += 1;"), isAccepted);
+              gives("a.data() + a.size()"));
+  EXPECT_THAT(swap("cells[i][j] += 1;"), isAccepted());
   EXPECT_THAT(swap("cells[i][j] = cells[i - 1][j + 1];"),
-              IsRefusedFor("the flow dependence"));
-  EXPECT_THAT(swap("c[i] = true;"), IsRefusedFor("error"));
+              isRefusedFor("the flow dependence"));
+  EXPECT_THAT(swap("c[i] = true;"), isRefusedFor("error"));
 }
 
 } // namespace

@@ -108,7 +108,15 @@ std::string CSubject::getFinalText() const {
   const c::File &original = *site->file;
   if (code.getText() == original.getText(site->span))
     return getText();
-  std::string text = guard.wrap(code.getText(), baseline.getText());
+  // The guard has braces of its own.
+  StringRef own = code.getText();
+  if (!guard.empty() && code.statements.size() == 1 && own.starts_with("{") &&
+      code.statements[0]->span == code.span)
+    own = own.drop_front().drop_back();
+  std::string text = guard.wrap(own, baseline.getText());
+  if (!guard.conditions.empty() && !site->isBlock &&
+      !baseline.statements[0]->parent->is(c::Kind::Block))
+    text = "{\n" + text + "\n}";
   for (auto [macro, definition] : llvm::reverse(loops::boundMacros))
     if (StringRef(text).contains(macro.split('(').first))
       text.insert(0, ("#define " + macro + " " + definition + "\n").str());
