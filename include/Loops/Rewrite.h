@@ -46,15 +46,15 @@ struct Code {
 };
 
 /// What a transformed region needs in order to stand for its baseline:
-///   if (conditions) { transformed; epilogue } else { baseline }
+///   if (conditions) { prologue; transformed; epilogue } else { baseline }
 struct Guard {
   bool empty() const { return conditions.empty() && epilogue.empty(); }
   std::string wrap(StringRef transformed, StringRef baseline) const;
 
   /// What the analysis could not prove, such as that two arrays do not overlap.
   std::set<std::string> conditions;
-  /// Gives loop counters the values that later code reads.
-  std::string epilogue;
+  /// These give loop counters the values that later code reads.
+  std::string prologue, epilogue;
 };
 
 /// Collects the edits of a step, and what the step relies on.

@@ -6,6 +6,7 @@
 
 #include "Loop.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace spiral;
@@ -34,17 +35,47 @@ static bool isOnlyCounter(const Code &code, const c::Variable &variable) {
          });
 }
 
+/// The counter that `node` sets, if it may be read after the code.
+static const c::Variable *getLiveCounter(const Code &code, const Node &node) {
+  const c::Variable *counter = getOutsideCounter(node);
+  return counter && isOnlyCounter(code, *counter) &&
+                 !isDeadAfter(*counter, node)
+             ? counter
+             : nullptr;
+}
+
+/// Keeps the transformed code from changing the counters, as an inner one keeps
+/// its value when an outer loop is empty. A local one may have none to save.
+static void protectCounters(Rewrite &rewrite, Guard &guard) {
+  llvm::SetVector<const c::Variable *> counters;
+  for (const Node *statement : rewrite.baseline.statements)
+    statement->walk([&](const Node &node) {
+      if (const c::Variable *counter = getLiveCounter(rewrite.baseline, node))
+        counters.insert(counter);
+    });
+  std::string copies;
+  for (const c::Variable *counter : counters) {
+    if (!counter->escapes) {
+      copies += counter->type->declare(counter->name) + ";\n";
+      continue;
+    }
+    std::string saved = rewrite.names.get(counter->name + "_before");
+    guard.prologue +=
+        formatv("{0} = {1};\n", counter->type->declare(saved), counter->name);
+    guard.epilogue += formatv("{0} = {1};\n", counter->name, saved);
+  }
+  guard.prologue += "{\n" + copies;
+  guard.epilogue.insert(0, "}\n/* The counters end as they did. */\n");
+}
+
 /// The loops of `statement` without their work, as far as they set counters
 /// that are read later.
 static std::optional<std::string>
 getSkeleton(Scope &region, const Node &statement,
             SmallVector<const c::Variable *> outer) {
-  auto setsLiveCounter = [&](const Node &node) {
-    const c::Variable *counter = getOutsideCounter(node);
-    return counter && isOnlyCounter(region.rewrite.code, *counter) &&
-           !isDeadAfter(*counter, node);
-  };
-  if (!statement.find(setsLiveCounter))
+  if (!statement.find([&](const Node &node) {
+        return getLiveCounter(region.rewrite.code, node);
+      }))
     return "";
   if (statement.is(Kind::Block)) {
     std::string text;
@@ -108,6 +139,7 @@ bool Rewrite::release(const c::Variable &variable, const Node &statement) {
     return false;
   guard = std::move(original.guard);
   if (!epilogue.empty())
-    guard.epilogue = "/* The counters end as they did. */\n" + epilogue;
+    protectCounters(*this, guard);
+  guard.epilogue += epilogue;
   return true;
 }

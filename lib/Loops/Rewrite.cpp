@@ -46,7 +46,8 @@ bool Code::canEvaluateEarly(const Node &expression) const {
 }
 
 std::string Guard::wrap(StringRef transformed, StringRef baseline) const {
-  std::string block = ("{\n" + transformed + "\n" + epilogue + "}").str();
+  std::string block =
+      ("{\n" + prologue + transformed + "\n" + epilogue + "}").str();
   if (conditions.empty())
     return epilogue.empty() ? transformed.str() : block;
   return formatv("if ({0}) {1} else {{\n{2}\n}", llvm::join(conditions, " && "),
