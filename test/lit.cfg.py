@@ -58,8 +58,9 @@ programs = ["fftw-wisdom", "iverilog", "octave-cli", "ptxas", "verilator", "yosy
 config.available_features.update(filter(shutil.which, programs))
 if (build / "lib" / "fftw").exists():
     config.available_features.add("drop-in")
-if (build / "bin" / "spiral-locus").exists():
-    config.available_features.add("locus")
+for tool in "locus", "stml":
+    if (build / "bin" / f"spiral-{tool}").exists():
+        config.available_features.add(tool)
 if any(build.glob("venv/lib/*/site-packages/pycde")):
     config.available_features.add("circt")
     config.environment["CIRCT_PYTHON"] = str(build / "venv" / "bin" / "python")

@@ -3,6 +3,10 @@ foreach(tool spiral-compile spiral-lsp-server spiral-opt spiral-translate spiral
   spiral_export(${tool} ${tool})
 endforeach()
 
+if(SPIRAL_BUILD_C_FRONT_END)
+  spiral_add_executable(spiral-stml spiral-stml.cpp LINK SpiralSTML)
+  spiral_export(spiral-stml spiral-stml)
+endif()
 if(SPIRAL_BUILD_LOCUS)
   spiral_add_executable(spiral-locus spiral-locus.cpp LINK SpiralLocus)
   spiral_export(spiral-locus spiral-locus)

@@ -140,6 +140,8 @@ struct Node {
   bool isPrimary = false;
   /// A Call whose result depends on the arguments alone, without side effects.
   bool isPure = false;
+  /// A pure Call that returns, whatever its arguments.
+  bool isTotal = false;
   /// A Member of a union, or a bit-field.
   bool sharesStorage = false;
   bool hasInitializer = false;
@@ -200,8 +202,8 @@ public:
   std::vector<Span> quotations;
   /// Clang's errors about undeclared names, by offset.
   std::map<unsigned, std::string> undeclared;
-  /// Every name in the file and in its headers.
-  llvm::StringSet<> identifiers;
+  /// Every name in the file and in its headers, and those that are macros.
+  llvm::StringSet<> identifiers, macros;
 
   std::deque<Node> nodes;
   std::deque<Type> types;
@@ -211,6 +213,9 @@ public:
 /// A text that two expressions share exactly if they have the same operators
 /// and variables, parentheses aside.
 std::string getKey(const Node &expression);
+
+/// The outermost statements of `code` that lie within `span`.
+SmallVector<const Node *> findStatements(const Node &code, Span span);
 
 /// The statements of a block, with those of nested blocks in their place and
 /// without empty ones. Any other statement stands for itself.

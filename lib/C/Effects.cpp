@@ -7,6 +7,7 @@
 #include "C/Effects.h"
 
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace spiral;
 using namespace spiral::c;
@@ -39,6 +40,8 @@ private:
   Place followInitializer(const Node &reference);
   Place locateReferent(const Node &reference);
 
+  /// How many of these are around the present node.
+  unsigned loops = 0, switches = 0;
   ArrayRef<const Node *> code;
   Effects &effects;
 };
@@ -169,22 +172,19 @@ void Collector::access(const Node &lvalue, bool isRead, bool isWrite) {
 }
 
 void Collector::visitChildren(const Node &node) {
+  llvm::SaveAndRestore outerLoops(loops, loops + node.isLoop());
+  llvm::SaveAndRestore outerSwitches(switches,
+                                     switches + node.is(Kind::Switch));
   for (const Node *child : node.children)
     visit(*child);
 }
 
 void Collector::visitJump(const Node &node) {
-  bool isCase = node.is(Kind::Label, "");
-  auto binds = [&](const Node &target) {
-    return (target.isLoop() && (node.is(Kind::Jump, "break") ||
-                                node.is(Kind::Jump, "continue"))) ||
-           (target.is(Kind::Switch) &&
-            (node.is(Kind::Jump, "break") || isCase));
-  };
-  const Node *target = node.parent;
-  while (target && !binds(*target))
-    target = target->parent;
-  if (!isInside(target))
+  bool staysInside = node.is(Kind::Jump, "continue") ? loops > 0
+                     : node.is(Kind::Jump, "break")
+                         ? loops + switches > 0
+                         : node.is(Kind::Label, "") && switches > 0;
+  if (!staysInside)
     effects.jumps.push_back(&node);
   visitChildren(node);
 }
@@ -331,7 +331,7 @@ bool c::mayTrap(const Node &expression) {
          expression.find([](const Node &node) {
            bool divides =
                node.is(Kind::Binary, "/") || node.is(Kind::Binary, "%");
-           return node.is(Kind::Call) ||
+           return (node.is(Kind::Call) && !node.isTotal) ||
                   (divides && node.type->isInteger() &&
                    node[1].stripParentheses().value.value_or(0) <= 0);
          });

@@ -59,6 +59,7 @@ private:
   /// `this` is under its function.
   llvm::DenseMap<const ValueDecl *, c::Variable *> variables;
   llvm::DenseMap<const FunctionDecl *, bool> purity;
+  llvm::DenseSet<const FunctionDecl *> total;
   const FunctionDecl *function = nullptr;
   unsigned depth = 0;
   /// The lvalues whose value is taken.
@@ -249,7 +250,12 @@ bool Importer::isPure(const FunctionDecl &callee) {
 
   // These nodes are apart from those of the file, and so are their variables.
   llvm::SaveAndRestore outer(variables, decltype(variables)());
-  c::Effects effects(*import(definition->getBody()));
+  const Node &body = *import(definition->getBody());
+  c::Effects effects(body);
+  if (!mayTrap(body) && !body.find([](const Node &node) {
+        return node.isLoop() || node.is(Kind::Label);
+      }))
+    total.insert(definition);
   return purity[definition] =
              effects.unknowns.empty() &&
              llvm::all_of(effects.accesses, [](const c::Access &access) {
@@ -292,6 +298,9 @@ Node *Importer::importCall(const CallExpr &call) {
       isPure(*callee);
   if (node->isPure)
     loaded.insert_range(arguments);
+  node->isTotal =
+      node->isPure && (callee->getBuiltinID() || callee->isInStdNamespace() ||
+                       total.contains(callee->getDefinition()));
   return node;
 }
 

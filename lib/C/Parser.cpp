@@ -89,8 +89,11 @@ struct Consumer : ASTConsumer {
     if (compiler.getDiagnostics().getClient()->getNumErrors() > 0)
       return;
     file.isCxx = compiler.getLangOpts().CPlusPlus;
-    for (const auto &entry : compiler.getPreprocessor().getIdentifierTable())
+    for (const auto &entry : compiler.getPreprocessor().getIdentifierTable()) {
       file.identifiers.insert(entry.getKey());
+      if (entry.getValue()->hadMacroDefinition())
+        file.macros.insert(entry.getKey());
+    }
     scan(compiler, skipped, file);
     c::importFunctions(context, file);
   }

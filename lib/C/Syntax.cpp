@@ -132,6 +132,16 @@ std::string c::getKey(const Node &expression) {
   return key + ")";
 }
 
+SmallVector<const Node *> c::findStatements(const Node &code, Span span) {
+  SmallVector<const Node *> statements;
+  if (code.isStatement() && span.contains(code.span) && code.span.end > 0)
+    statements.push_back(&code);
+  else if (!code.isStatement() || code.span.contains(span))
+    for (const Node *child : code.children)
+      llvm::append_range(statements, findStatements(*child, span));
+  return statements;
+}
+
 SmallVector<const Node *> c::flatten(const Node &statement) {
   SmallVector<const Node *> statements;
   if (statement.is(Kind::Block))

@@ -13,19 +13,10 @@ using namespace spiral;
 using namespace spiral::loops;
 using llvm::formatv;
 
-static void collect(const Node &node, c::Span span,
-                    SmallVectorImpl<const Node *> &statements) {
-  if (node.isStatement() && span.contains(node.span) && node.span.end > 0)
-    statements.push_back(&node);
-  else if (!node.isStatement() || node.span.contains(span))
-    for (const Node *child : node.children)
-      collect(*child, span, statements);
-}
-
 Code::Code(std::shared_ptr<const c::File> parsed, c::Span span, bool isBlock)
     : file(std::move(parsed)), span(span), isBlock(isBlock) {
   for (const Node *body : file->bodies)
-    collect(*body, span, statements);
+    llvm::append_range(statements, findStatements(*body, span));
 }
 
 bool Code::canEvaluateEarly(const Node &expression) const {

@@ -4,4 +4,5 @@ spiral_add_library(SpiralLocusModules
   CSubject.cpp
   LoopModules.cpp
   Queries.cpp
-  LINK SpiralLoops SpiralSupport)
+  Rules.cpp
+  LINK SpiralLoops SpiralSTML SpiralSupport)

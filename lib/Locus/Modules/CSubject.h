@@ -61,6 +61,9 @@ llvm::Error checkSubject(const SubjectRef &subject, bool mayBeIncomplete);
 /// Those of `getLoopOperations`.
 std::vector<Operation> getLoopQueries();
 
+/// `STML.Rewrite`, which is one of them too.
+Operation getRuleOperation();
+
 } // namespace spiral::locus
 
 #endif // SPIRAL_LIB_LOCUS_MODULES_CSUBJECT_H

@@ -320,5 +320,6 @@ std::vector<locus::Operation> locus::getLoopOperations() {
       describeOtherwise);
 
   llvm::append_range(table, getLoopQueries());
+  table.push_back(getRuleOperation());
   return table;
 }
