@@ -11,8 +11,10 @@ file(CONFIGURE OUTPUT Standard.inc CONTENT "R\"stml(@STANDARD_RULES@)stml\"" @ON
 spiral_add_library(SpiralSTML
   Analysis.cpp
   Annotations.cpp
+  EffectPredicates.cpp
   Flow.cpp
   Generator.cpp
+  LawPredicates.cpp
   Main.cpp
   Matcher.cpp
   Metrics.cpp

@@ -36,8 +36,8 @@ private:
   const Term *buildCall(const Form &form, StringRef name, Terms arguments);
   const Term *buildName(const Form &form);
   const Term *buildStart(const Form &form);
-  const Term &makeDeclaration(const c::Variable &variable, Terms sizes,
-                              const Term *value);
+  const Term &makeDeclaration(const c::Variable &variable, const c::Type &type,
+                              Terms sizes, const Term *value);
   const Term &makeBlock(TermVector statements, bool hasBraces);
   Result buildPrimitive(const Form &form);
   Result buildDeclaration(const Form &form);
@@ -70,10 +70,12 @@ const c::Variable &Generator::makeVariable(StringRef hint,
   return factory.getVariable(name, type);
 }
 
-const Term &Generator::makeDeclaration(const c::Variable &variable, Terms sizes,
+const Term &Generator::makeDeclaration(const c::Variable &variable,
+                                       const c::Type &type, Terms sizes,
                                        const Term *value) {
   Term declarator = factory.makeReference(variable);
   declarator.kind = Kind::Declarator;
+  declarator.type = &type;
   declarator.children.assign(sizes.begin(), sizes.end());
   declarator.hasInitializer = value != nullptr;
   if (value)
@@ -116,7 +118,7 @@ Result Generator::buildDeclaration(const Form &form) {
   }
   if (!slot.term || !slot.term->variable)
     return fail(*name, "is no variable");
-  return one(&makeDeclaration(*slot.term->variable, sizes, value));
+  return one(&makeDeclaration(*slot.term->variable, *type, sizes, value));
 }
 
 /// Renames what `code` declares, where another part of the state has that name.
@@ -338,7 +340,8 @@ const Term *Generator::buildStart(const Form &form) {
           (*loop)[0][0].variable == term[0].variable)
         return areEqual((*loop)[0][0].getBody(), term[1])
                    ? &(*loop)[0]
-                   : &makeDeclaration(*term[0].variable, {}, &term[1]);
+                   : &makeDeclaration(*term[0].variable, *term[0].type, {},
+                                      &term[1]);
   return &term;
 }
 

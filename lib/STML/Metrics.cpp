@@ -16,7 +16,7 @@ const Metrics *stml::getWeights(StringRef target) {
       // cycles, size, registers
       {"cpu", {1, 1, 2, 2, 2, 0, 0, 0, 0.01, 0}},
       {"multicore", {0.125, 0.125, 0.25, 0.25, 0.25, 1, 4, 0, 0.01, 0}},
-      {"gpu", {0.01, 0.02, 0.08, 0.01, 0.08, 1, 16, 0, 0.01, 0.002}},
+      {"gpu", {0.02, 0.02, 0.08, 0.01, 0.08, 1, 16, 0, 0.01, 0.002}},
       {"fpga", {0.05, 0.05, 0, 0, 0, 0, 0, 1, 8, 0.002}},
   };
   for (const auto &[name, weights] : targets)

@@ -237,7 +237,7 @@ void RuleChecker::checkBound() {
       bind(form[0]);
     if (form.role == Role::Primitive &&
         (StringRef(form.text).starts_with("distributes") ||
-         form.text == "is_associative"))
+         form.text == "is_associative" || form.text == "defines"))
       bind(form);
     if (form.isHole() && !bound.contains(form.slot))
       fail(
