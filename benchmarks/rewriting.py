@@ -40,7 +40,9 @@ def main() -> None:
                 command = [options.tool, source.name, f"--target={target}"]
                 result = subprocess.check_output(command, text=True)
                 seconds = time.perf_counter() - start
-                print(f"{title}, {target}: {seconds:.2f} s, {result.count('= a + b;')} sums hoisted")
+                print(
+                    f"{title}, {target}: {seconds:.2f} s, {result.count('= a + b;')} sums hoisted"
+                )
 
 
 if __name__ == "__main__":

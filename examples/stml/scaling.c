@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 
-#pragma def is_vc_space(V, [c, v])
+#pragma def is_vc_space(V, [ c, v ])
 #pragma def vc_space(V, F, +, *)
-#pragma def is_sc_field(F, [a, b])
+#pragma def is_sc_field(F, [ a, b ])
 #pragma def sc_field(F, float, +, -, *, /)
 
 #define SIZE 1000

@@ -145,6 +145,8 @@ struct Node {
   /// A Member of a union, or a bit-field.
   bool sharesStorage = false;
   bool hasInitializer = false;
+  /// A Declaration of a type or of enumerators, whose uses have no nodes.
+  bool declaresType = false;
   const Node *parent = nullptr;
   SmallVector<const Node *, 2> children;
 };

@@ -458,7 +458,10 @@ Node *Importer::importStatement(const Stmt &statement) {
       else if (const auto *alias = dyn_cast<TypedefNameDecl>(declaration);
                alias && alias->getUnderlyingType()->isVariablyModifiedType())
         return importUnknown(Kind::OtherStatement, statement);
-    return make(Kind::Declaration, "", parts);
+    Node *node = make(Kind::Declaration, "", parts);
+    node->declaresType =
+        !llvm::all_of(declarations->decls(), llvm::IsaPred<VarDecl>);
+    return node;
   }
   if (const auto *loop = dyn_cast<ForStmt>(&statement);
       loop && !loop->getConditionVariable())

@@ -129,6 +129,8 @@ struct FirstError : DiagnosticConsumer {
         file.undeclared.emplace(sources.getFileOffset(place), text);
         return;
       }
+    } else {
+      text = file.path + ": " + std::string(text);
     }
     message = text.str();
     ++NumErrors;

@@ -1,5 +1,4 @@
-//===- SimulatedRanks.h - Runs a distributed kernel in one process -*- C++
-//-*-===//
+//===- SimulatedRanks.h - Distributed kernels in one process ----*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

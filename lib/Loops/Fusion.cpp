@@ -200,7 +200,7 @@ void Precedence::addDependences() {
       continue;
     for (const Node *declarator : piece->children)
       tieScratch(*declarator->variable);
-    for (size_t later = n + 1; piece->children.empty() && later < pieces.size();
+    for (size_t later = n + 1; piece->declaresType && later < pieces.size();
          ++later) {
       addEdge(n, later, "");
       addEdge(later, n, "the declaration " + model.rewrite.quote(*piece));

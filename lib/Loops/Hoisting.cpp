@@ -290,6 +290,7 @@ static bool moveOutwards(Rewrite &rewrite, const Node &node, bool passesHints,
   });
   // A pragma with `default` lists its variables.
   if (!lead || (hasThreads && !passesHints) ||
+      node.find([](const Node &part) { return part.declaresType; }) ||
       llvm::any_of(
           rewrite.file.getDirectives({node.span.begin - *lead, node.span.end}),
           [](const c::Directive *line) {

@@ -18,6 +18,7 @@ using llvm::Expected;
 using llvm::formatv;
 
 /// The structures that need no definition, as users define theirs.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): some take several lines.
 constexpr StringRef builtIn[] = {
     "semigroup(S, op) = operation(op, S, S, S), associative(op, S)",
     "monoid(S, op, unit) = semigroup(S, op), identity(op, S, unit)",
@@ -37,6 +38,8 @@ constexpr StringRef builtIn[] = {
     "distributes_left(scale, F, V, add, add), "
     "distributes_right(scale, F, V, add, F . add)",
 };
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 namespace {
 /// `name(argument, ...)`. The names in brackets are further arguments.

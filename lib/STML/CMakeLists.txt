@@ -14,6 +14,7 @@ spiral_add_library(SpiralSTML
   EffectPredicates.cpp
   Flow.cpp
   Generator.cpp
+  Inspection.cpp
   LawPredicates.cpp
   Main.cpp
   Matcher.cpp

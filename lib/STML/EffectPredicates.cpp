@@ -18,9 +18,10 @@ static Truth without(const Question &q, MaybeClash clash) {
     return Truth::Yes;
   return q.doubt([&] {
     if (!clash->second)
-      return clash->first->text == "#" ? "a directive or a macro is in the way"
-                                       : "control may pass in or out at " +
-                                             q.attempt.quote(*clash->first);
+      return clash->first->text == "#"
+                 ? "a directive, a macro or a local type is in the way"
+                 : "control may pass in or out at " +
+                       q.attempt.quote(*clash->first);
     return q.attempt.quote(*clash->first) + " and " +
            q.attempt.quote(*clash->second) + " may touch the same memory";
   });

@@ -23,6 +23,16 @@ int64_t Header::getStep(const Term &increment, const c::Variable *counter) {
   return increment.text == "+=" ? *increment[1].value : -*increment[1].value;
 }
 
+/// OpenMP converts the limit to the type of the counter, which C may not.
+static bool comparesAlike(const Header &header) {
+  const c::Type &counter = *header.counter->type, &limit = *header.limit->type;
+  if (StringRef(counter.canonical).starts_with("enum"))
+    return false;
+  if (counter.isSigned && !limit.isSigned && limit.bits >= 32)
+    return header.step > 0 && header.start->is(Kind::Literal);
+  return limit.bits <= counter.bits;
+}
+
 std::optional<Header> Header::match(const Term &loop) {
   if (!loop.is(Kind::For) || loop.isOpaque || !loop[1].is(Kind::Binary))
     return std::nullopt;
@@ -46,6 +56,7 @@ std::optional<Header> Header::match(const Term &loop) {
       StringRef(test.text).take_while([](char c) { return c != '='; }) !=
           (header.step > 0 ? "<" : ">"))
     return std::nullopt;
+  header.isCanonical &= comparesAlike(header);
   return header;
 }
 

@@ -1,5 +1,4 @@
-//===- Function.h - Between the text of a function and its terms -*- C++
-//-*-===//
+//===- Function.h - The text of a function, and its terms -------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

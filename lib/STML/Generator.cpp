@@ -361,8 +361,9 @@ Result Generator::annotate(const Form &form, TermVector statements) {
     std::string text = line.str();
     for (auto [name, slot] : llvm::zip(attempt.rule.slots, attempt.slots))
       if (slot.term && !slot.term->isStatement())
-        text = llvm::join(llvm::split(text, StringRef("cexpr(" + name + ")")),
-                          attempt.shop.printer.print(as(*slot.term)));
+        text = llvm::join(
+            llvm::split(text, StringRef(("cexpr(" + Twine(name) + ")").str())),
+            attempt.shop.printer.print(as(*slot.term)));
     notes.pragmas.push_back(text);
   }
   statements[0] = &factory.withNotes(first, std::move(notes));

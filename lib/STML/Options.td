@@ -34,7 +34,7 @@ def trace : Flag<["--"], "trace">,
   HelpText<"Show each step as a diff, with its rule and the change in metrics">;
 def list_steps : Flag<["--"], "list">, HelpText<"List the rules that can fire, and where">;
 defm why : Value<"why", "RULE[@LINE]", "Say why a rule does not fire">;
-defm apply : Value<"apply", "RULE[@LINE|#N]",
+defm apply : Value<"apply", "RULE[@LINE][#N]",
   "Take this step in place of a search; may be repeated">;
 defm depth : Value<"depth", "STEPS",
   "The most steps in a row that need not gain anything (default: 2)">;

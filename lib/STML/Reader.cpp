@@ -106,6 +106,9 @@ const Term &Reader::readExpression(const Node &outer) {
     term.span = around->span;
     term.isSpelled = term.isPrimary = around->isSpelled;
   }
+  // A bit-field has neither the range nor the promotions of its type.
+  if (node.sharesStorage)
+    term.type = &factory.getUnknownType();
   term.isPure |= node.is(Kind::Call) && isPure(node.text);
   return factory.add(std::move(term));
 }
@@ -190,8 +193,9 @@ const Term &Reader::readBody(const Node &body) {
 }
 
 Term Reader::readStatement(const Node &node) {
-  if (!isPlain(node))
-    return readOpaque(&node, node.span, !getDirectives(node.span).empty());
+  if (!isPlain(node) || node.declaresType)
+    return readOpaque(&node, node.span,
+                      node.declaresType || !getDirectives(node.span).empty());
   if (node.is(Kind::Block))
     return readList(node.children, {node.span.begin + 1, node.span.end - 1},
                     [&] {

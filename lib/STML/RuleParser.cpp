@@ -47,8 +47,8 @@ private:
             .text = text.str(),
             .parts = std::move(parts),
             .spelling = {
-                start.data(),
-                size_t(std::max(previous.end(), start.end()) - start.data())}};
+                start.begin(),
+                size_t(std::max(previous.end(), start.end()) - start.begin())}};
   }
 
   Rule parseRule();
@@ -428,7 +428,7 @@ std::string RuleReader::describe(StringRef at, llvm::SourceMgr::DiagKind kind,
                                  const Twine &message) const {
   std::string text;
   llvm::raw_string_ostream os(text);
-  sources.GetMessage(llvm::SMLoc::getFromPointer(at.data()), kind, message)
+  sources.GetMessage(llvm::SMLoc::getFromPointer(at.begin()), kind, message)
       .print(nullptr, os, /*ShowColors=*/false);
   return StringRef(text).rtrim().str();
 }

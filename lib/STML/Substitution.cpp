@@ -35,8 +35,9 @@ const Term *Replacer::replace(const Term &term, bool isTarget) {
     renamed.variable = to.variable;
     renamed.text = to.text;
     renamed.isSpelled = false;
-    if (term.hasInitializer &&
-        !(renamed.children.back() = replace(term.getBody(), false)))
+    if (term.hasInitializer)
+      renamed.children.back() = replace(term.getBody(), /*isTarget=*/false);
+    if (llvm::is_contained(renamed.children, nullptr))
       return nullptr;
     return &attempt.shop.factory.add(std::move(renamed));
   }

@@ -255,6 +255,11 @@ TEST(Hoisting, NeverFaultsWhereTheLoopWouldNot) {
   EXPECT_THAT(nest("x[i] += x[j];", {"ScalarRepl"}), Not(HasSubstr("x_r")));
 }
 
+TEST(Hoisting, LeavesLocalTypesTheirMeaning) {
+  EXPECT_THAT(nest("typedef float size; A[i][j] = (size)x[0] * s;", {"LICM"}),
+              Not(HasSubstr("invariant")));
+}
+
 TEST(Unrolling, TakesAnyLoop) {
   constexpr StringRef unroll = R"(Unroll {"factor": 3})";
   EXPECT_THAT(nest("work(j);", unroll), gives("work((j + 2));"));

@@ -61,7 +61,7 @@ class Generator:
         if depth == 0:
             return self.pick("a", "b", "a", "b", "1", "0", "s", *[self.place(counters)] * 3)
         x, y, z = (self.value(counters, depth - 1) for _ in range(3))
-        rare = self.pick("tick()", "port", f"TWICE({x})", f"(n ? a / n : {x})", f"({x} + 0)")
+        rare = self.pick("port", f"TWICE({x})", f"(n ? a / n : {x})", f"({x} + 0)")
         shapes = [f"({x} * {z} + {y} * {z})", f"({x} + {y})", f"{x} * {y}", f"({x} - {y})", x, x]
         return rare if self.random.random() < 0.04 else self.pick(*shapes)
 
@@ -74,6 +74,7 @@ class Generator:
             *[f"{place} {self.pick('=', '+=', '*=')} {value};"] * 4,
             f"{place} = {value};\n{place} += {other}; // note {self.comments}.",
             f"/* note {self.comments}. */\nt = {value};\n{place} = t * t;",
+            self.pick("t = tick();", f"{place} = {value};", f"{place} -= {value};"),
             f"{{ unsigned u = {value};\n{place} += u; }}",
             f"X[{at}] = f * Y[{at}];\nX[{at}] += g * Y[{at}];",
             f"if ({other} % 3 == 0) {self.pick(leave, f'{place}++', f'{place} = {value}')};",

@@ -12,6 +12,7 @@ PRELUDE = """#pragma def sc_field(F, float, +, -, *, /)
 float x[99], y[99], m[99][99], a, b, c, d, e;
 int k[99], next(void);
 volatile int port;
+struct { int few : 3; } bits;
 int f(int n, float *p, float *q) {
   int j = 0, s = 0;
 """
@@ -24,6 +25,7 @@ CASES = {
         (f"{LOOP} p[i] = 1; {LOOP} y[i] = q[i];", "may touch the same memory"),
         (f"{LOOP} x[i] = next(); {LOOP} y[i] = 1;", "'next()'"),
         (f"{LOOP} if (x[i]) break; {LOOP} y[i] = 1;", "'break;'"),
+        (f"{LOOP} {{ enum {{ K = 5 }}; k[i] = K; }} {LOOP} y[i] = 1;", "is in the way"),
         (f"{LOOP} x[i] = 1; n++; {LOOP} y[i] = 1;", "no_writes(test, between)"),
     ],
     "for_loop_fusion_renaming": [
@@ -45,11 +47,13 @@ CASES = {
         f"{LOOP} x[i] = i;",
         (f"{LOOP} {{ if (k[i]) continue; x[i] = i; }}", "'continue;'"),
         (f"{LOOP} {{ static int calls; k[i] = calls++; }}", "is_copyable"),
+        ("for (int i = s; i < n; i++) x[i] = i;", "is_cons(start)"),
     ],
     "loop_invariant_code_motion": [
         f"{LOOP} x[i] = d * e;",
         (f"{LOOP} p[i] = d * e;", "no_writes(e, loop)"),
         (f"{LOOP} k[i] = 7 / s;", "may fault"),
+        (f"{LOOP} {{ typedef char T; k[i] = (T)n * s; }}", "no_writes(e, loop)"),
         (f"{LOOP} k[i] = port + 1;", "pure(e)"),
     ],
     "split_addition_assign": ["x[n] += d;", ("x[n++] += d;", "pure(l)")],
@@ -62,7 +66,11 @@ CASES = {
         ("k[k[0]] = 1; k[k[0]] = 2;", "has_fixed_address"),
         ("s = n; n++; s = s + 1;", "no_writes(old, between)"),
     ],
-    "split_assignment": ["d = a * b + e;", ("d = a * b + d;", "no_reads(l, b)")],
+    "split_assignment": [
+        "d = a * b + e;",
+        ("d = a * b + d;", "no_reads(l, b)"),
+        ("bits.few = (n + s) / 2;", "same_type(l, a)"),
+    ],
     "remove_self_assignment": ["d = d;", ("port = port;", "pure(l)")],
     "reuse_temporary": [
         "float t = d * e; y[0] = d * e + t;",

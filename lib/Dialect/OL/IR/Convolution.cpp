@@ -1,5 +1,4 @@
-//===- Convolution.cpp - The definitions of convolutions, filters and wavelets
-//===//
+//===- Convolution.cpp - Convolutions, filters and wavelets ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -1,5 +1,4 @@
-//===- Statements.h - Helpers for turning formulas into statements -*- C++
-//-*-===//
+//===- Statements.h - Turning formulas into statements ----------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
