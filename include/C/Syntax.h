@@ -153,6 +153,15 @@ struct Node {
 
 using Kind = Node::Kind;
 
+struct Definition {
+  const Node *body;
+  const Type *result;
+  std::vector<const Variable *> parameters;
+  /// Whether a call means the body and no more: the function has a prototype of
+  /// fixed types, and no attribute but hints.
+  bool isPlain;
+};
+
 /// A line of the preprocessor.
 struct Directive {
   bool isPragma() const { return !words.empty() && words[0] == "pragma"; }
@@ -197,6 +206,8 @@ public:
   bool isCxx = false;
   /// The bodies of the functions.
   std::vector<const Node *> bodies;
+  /// Those functions by name, for C alone.
+  llvm::StringMap<Definition> definitions;
   /// The tokens that are compiled, the comments and the directives, in order.
   std::vector<Span> tokens, comments;
   std::vector<Directive> directives;

@@ -38,6 +38,7 @@ public:
 
 private:
   void importFunctions(const DeclContext &scope);
+  void importFunction();
   const c::Type *import(QualType type);
   c::Variable *import(const ValueDecl *declaration, QualType type);
   Node *import(const Stmt *statement);
@@ -539,6 +540,26 @@ Node *Importer::import(const Stmt *statement) {
   return node;
 }
 
+void Importer::importFunction() {
+  file.bodies.push_back(import(function->getBody()));
+  if (file.isCxx)
+    return;
+  c::Definition &definition = file.definitions[function->getName()];
+  definition = {
+      .body = file.bodies.back(),
+      .result = import(function->getReturnType()),
+      .isPlain =
+          !function->isVariadic() &&
+          (function->hasWrittenPrototype() || function->param_empty()) &&
+          llvm::all_of(function->attrs(),
+                       llvm::IsaPred<AlwaysInlineAttr, ConstAttr, PureAttr>)};
+  for (const ParmVarDecl *parameter : function->parameters()) {
+    definition.isPlain &=
+        !parameter->getOriginalType()->isVariablyModifiedType();
+    definition.parameters.push_back(import(parameter, parameter->getType()));
+  }
+}
+
 void Importer::importFunctions(const DeclContext &scope) {
   for (const Decl *declaration : scope.decls()) {
     if (!sources.isInMainFile(declaration->getLocation()))
@@ -549,7 +570,7 @@ void Importer::importFunctions(const DeclContext &scope) {
     if (function) {
       if (function->doesThisDeclarationHaveABody() && function->getBody() &&
           !function->isImplicit())
-        file.bodies.push_back(import(function->getBody()));
+        importFunction();
     } else if (const auto *inner = dyn_cast_or_null<DeclContext>(declaration)) {
       importFunctions(*inner);
     }

@@ -399,8 +399,11 @@ bool Analysis::isIndependent(const Term &loop,
         access.isWrite && variable && !declares(&body, *variable) &&
         isScratch(*variable) && !llvm::is_contained(privates, variable))
       privates.push_back(variable);
-  return isStated ||
-         !findDependence(
-             body.children, body.children, header->counter,
-             [](Distances distances) { return distances[0] != 0; }, isScratch);
+  // The values of a counter that cannot wrap lie whole steps apart.
+  int64_t step = header->counter->type->isSigned ? header->step : 1;
+  auto isCarried = [&](Distances distances) {
+    return distances[0] != 0 && distances[0].value_or(0) % step == 0;
+  };
+  return isStated || !findDependence(body.children, body.children,
+                                     header->counter, isCarried, isScratch);
 }

@@ -409,8 +409,10 @@ bool Annotations::isIn(const Term &term, StringRef set) const {
   });
 }
 
-void Annotations::inherit(const c::Variable &variable, const Term &value) {
-  for (auto &[set, variables] : members)
-    if (isIn(value, set))
-      variables.insert(&variable);
+SmallVector<StringRef> Annotations::getSets(const Term &expression) const {
+  SmallVector<StringRef> sets;
+  for (StringRef set : members.keys())
+    if (isIn(expression, set))
+      sets.push_back(set);
+  return sets;
 }

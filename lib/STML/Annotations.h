@@ -48,8 +48,10 @@ public:
   bool isIn(const Term &expression, StringRef set) const;
   /// Whether the operands of `operation` are in the sets of `law`.
   bool covers(const Law &law, const Term &operation) const;
-  /// A new variable is in the sets that its value is in.
-  void inherit(const c::Variable &variable, const Term &value);
+  SmallVector<StringRef> getSets(const Term &expression) const;
+  void add(const c::Variable &variable, StringRef set) {
+    members[set].insert(&variable);
+  }
 
   std::vector<Law> laws;
 

@@ -14,8 +14,10 @@ spiral_add_library(SpiralSTML
   EffectPredicates.cpp
   Flow.cpp
   Generator.cpp
+  Inlining.cpp
   Inspection.cpp
   LawPredicates.cpp
+  Layout.cpp
   Main.cpp
   Matcher.cpp
   Metrics.cpp

@@ -4,61 +4,23 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Attempt.h"
+#include "Generator.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace spiral;
 using namespace spiral::stml;
 using Role = Form::Role;
-using Result = std::optional<TermVector>;
-
-class stml::Generator {
-public:
-  explicit Generator(Attempt &attempt)
-      : attempt(attempt), factory(attempt.shop.factory) {}
-
-  Result build(const Form &form);
-  Result buildStatements(ArrayRef<Form> forms);
-
-  /// The alternative to take in each `gen_list` that is met, and their numbers.
-  SmallVector<size_t> choices, counts;
-
-private:
-  std::nullopt_t fail(const Form &form, const Twine &why) {
-    return attempt.explain([&] { return (form.spelling + " " + why).str(); });
-  }
-  static Result one(const Term *term) {
-    return term ? Result({term}) : std::nullopt;
-  }
-  const Term *buildOne(const Form &form);
-  const Term *buildCode(const Form &form, Terms parts);
-  const Term *buildCall(const Form &form, StringRef name, Terms arguments);
-  const Term *buildName(const Form &form);
-  const Term *buildStart(const Form &form);
-  const Term &makeDeclaration(const c::Variable &variable, const c::Type &type,
-                              Terms sizes, const Term *value);
-  const Term &makeBlock(TermVector statements, bool hasBraces);
-  Result buildPrimitive(const Form &form);
-  Result buildDeclaration(const Form &form);
-  Result buildFresh(TermVector code);
-  Result changeAccess(const Form &form);
-  Result annotate(const Form &form, TermVector statements);
-  const c::Variable &makeVariable(StringRef hint, const c::Type &type);
-
-  Attempt &attempt;
-  Factory &factory;
-  llvm::StringSet<> given;
-};
+using Result = Generator::Result;
 
 //===----------------------------------------------------------------------===//
 // Names
 //===----------------------------------------------------------------------===//
 
-const c::Variable &Generator::makeVariable(StringRef hint,
-                                           const c::Type &type) {
+const c::Variable &Generator::makeVariable(StringRef hint, const c::Type &type,
+                                           const Term *like) {
   attempt.state.walk([&](const Node &node) {
-    if (node.is(Kind::Declarator))
+    if (node.variable || node.is(Kind::Call))
       given.insert(node.text);
   });
   std::string name = hint.str();
@@ -67,7 +29,14 @@ const c::Variable &Generator::makeVariable(StringRef hint,
        attempt.shop.file.macros.contains(name) || !given.insert(name).second;
        ++n)
     name = (hint + Twine(n)).str();
-  return factory.getVariable(name, type);
+  Annotations &annotations = attempt.shop.annotations;
+  SmallVector<StringRef> sets =
+      like ? annotations.getSets(*like) : SmallVector<StringRef>();
+  const c::Variable &variable =
+      factory.getVariable(name, type, llvm::join(sets, " "));
+  for (StringRef set : sets)
+    annotations.add(variable, set);
+  return variable;
 }
 
 const Term &Generator::makeDeclaration(const c::Variable &variable,
@@ -109,13 +78,9 @@ Result Generator::buildDeclaration(const Form &form) {
     return std::nullopt;
 
   Binding &slot = attempt[*name];
-  if (!slot.isSet()) {
-    slot.term = &factory.makeReference(makeVariable(name->text, *type));
-    attempt.shop.annotations.inherit(*slot.term->variable,
-                                     value  ? *value
-                                     : like ? *like
-                                            : as(*slot.term));
-  }
+  if (!slot.isSet())
+    slot.term = &factory.makeReference(
+        makeVariable(name->text, *type, value ? value : like));
   if (!slot.term || !slot.term->variable)
     return fail(*name, "is no variable");
   return one(&makeDeclaration(*slot.term->variable, *type, sizes, value));
@@ -135,9 +100,8 @@ Result Generator::buildFresh(TermVector code) {
           }) &&
           !attempt.window.namesOutside(old.name))
         continue;
-      const c::Variable &fresh = makeVariable(old.name, *old.type);
       const Term &before = factory.makeReference(old);
-      attempt.shop.annotations.inherit(fresh, before);
+      const c::Variable &fresh = makeVariable(old.name, *old.type, &before);
       Result renamed = old.escapes ? std::nullopt
                                    : substitute(attempt, code, before,
                                                 factory.makeReference(fresh));
@@ -223,54 +187,18 @@ const Term *Generator::buildCode(const Form &form, Terms parts) {
   return term ? term : (fail(form, "has no type for these operands"), nullptr);
 }
 
-/// `change_access(code, v or all(), add(e) or flatten(columns))`
-Result Generator::changeAccess(const Form &form) {
-  const Form &change = form[2];
-  if (!change.isPrimitive("add") && !change.isPrimitive("flatten"))
-    return fail(change, "is neither add(...) nor flatten(...)");
-  Result code = build(form[0]);
-  const Term *array = form[1].isPrimitive("all") ? nullptr : buildOne(form[1]);
-  const Term *amount = buildOne(change[0]);
-  if (!code || !amount || (!array && !form[1].isPrimitive("all")))
-    return std::nullopt;
-
-  bool flattens = change.text == "flatten", hasFailed = false;
-  auto apply = [&](StringRef op, const Term &a, const Term &b) -> const Term & {
-    const Term *result = factory.makeOperator(Kind::Binary, op, {&a, &b});
-    return hasFailed |= !result, result ? *result : a;
-  };
-  std::function<const Term &(const Term &)> visit =
-      [&](const Term &term) -> const Term & {
-    const Term *base = term.is(Kind::Subscript) ? &term[0] : nullptr;
-    if (base && flattens)
-      base = base->is(Kind::Subscript) ? &(*base)[0] : nullptr;
-    if (base && base->variable &&
-        (!array || base->variable == array->variable)) {
-      const Term &offset =
-          flattens ? apply("*", visit(term[0][1]), *amount) : *amount;
-      const Term &index = flattens ? apply("+", offset, visit(term[1]))
-                                   : apply("+", visit(term[1]), offset);
-      return factory.make(Kind::Subscript, "", {base, &index}, term.type);
-    }
-    TermVector parts = llvm::map_to_vector<2>(
-        term.children,
-        [&](const Node *part) -> const Node * { return &visit(as(*part)); });
-    hasFailed |= (flattens && array && term.variable &&
-                  term.variable == array->variable) ||
-                 (term.isOpaque && parts != term.children);
-    return factory.withParts(term, parts);
-  };
-  for (const Node *&term : *code)
-    term = &visit(as(*term));
-  return hasFailed ? fail(form, "meets a use that it cannot change") : code;
-}
-
 Result Generator::buildPrimitive(const Form &form) {
   StringRef name = form.text;
   if (name == "cdecl")
     return buildDeclaration(form);
   if (name == "change_access")
     return changeAccess(form);
+  if (name == "change_array")
+    return changeArray(form);
+  if (name == "decl_from_struct")
+    return declareMembers(form);
+  if (name.starts_with("inline"))
+    return buildInlined(form);
   if (name == "gen_list") {
     counts.push_back(form.parts.size());
     choices.resize(std::max(choices.size(), counts.size()));

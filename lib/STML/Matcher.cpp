@@ -89,6 +89,10 @@ bool Attempt::matchDeclaration(const Form &form, const Term &term) {
   // `ctype` of a metavariable takes any type.
   const Form &wanted = form[0];
   bool isAny = wanted.isPrimitive("ctype") && wanted[0].isHole();
+  const Term &variable = shop.factory.makeReference(*term[0].variable);
+  // In `cstruct(s)`, s stands for the type by a variable that has it.
+  if (wanted.isPrimitive("cstruct"))
+    isAny = type->kind == c::Type::Kind::Other && matchOne(wanted[0], variable);
   const c::Type *named =
       isAny || wanted.role != Role::Primitive
           ? nullptr
@@ -96,7 +100,7 @@ bool Attempt::matchDeclaration(const Form &form, const Term &term) {
                                      ? wanted[0].text
                                      : wanted.text.substr(1));
   return (isAny || (named && named->canonical == type->canonical)) &&
-         matchOne(*name, shop.factory.makeReference(*term[0].variable)) &&
+         matchOne(*name, variable) &&
          (!term[0].hasInitializer || matchOne(form[2], term[0].getBody()));
 }
 

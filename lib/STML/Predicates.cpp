@@ -40,12 +40,15 @@ static bool isCopyable(const Term &code) {
   });
 }
 
-/// Whether the two differ in constant subscripts alone.
+/// Whether the two differ in constant subscripts alone. To those of `a`, an
+/// earlier step may have added a counter.
 static bool areRollable(const Term &a, const Term &b) {
   if (a.kind != b.kind || a.text != b.text || a.variable != b.variable ||
       a.children.size() != b.children.size())
     return false;
-  if (a.is(Kind::Subscript) && a[1].value && b[1].value)
+  if (a.is(Kind::Subscript) && b[1].value &&
+      (a[1].value ||
+       (a[1].is(Kind::Binary, "+") && a[1][0].value && a[1][1].variable)))
     return areRollable(a[0], b[0]);
   return llvm::all_of(llvm::zip(a.children, b.children), [](auto pair) {
     return areRollable(as(*std::get<0>(pair)), as(*std::get<1>(pair)));

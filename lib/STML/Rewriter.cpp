@@ -154,7 +154,7 @@ size_t FileRewriter::optimizeWindow(Function &function, const Path &path,
   }
 
   state->walk([&](const Node &node) {
-    if (node.is(Kind::Declarator))
+    if (node.variable || node.is(Kind::Call) || node.is(Kind::Macro))
       function.names.insert(node.text);
   });
   TermVector parts = block.children;

@@ -38,10 +38,6 @@ constexpr Signature generating[] = {{"subs", 3, 3},
                                     {"change_array", 3, 5},
                                     {"from_struct", 1, 1},
                                     {"decl_from_struct", 3, 3}};
-/// These are read, so that the other rules of their file can be used.
-constexpr StringRef unsupported[] = {"inline_stmt",      "inline_expr",
-                                     "change_array",     "from_struct",
-                                     "decl_from_struct", "cstruct"};
 
 class stml::RuleChecker {
 public:
@@ -125,12 +121,6 @@ bool RuleChecker::resolvePrimitive(Form &form, ArrayRef<Signature> table) {
                                          : " to " + std::to_string(row->most),
                  count));
     form.parts.clear();
-  }
-  if (llvm::is_contained(unsupported, form.text) && rule.obstacle.empty()) {
-    rule.obstacle = "it needs '" + form.text + "', which is not supported";
-    reader.warnings.push_back(
-        reader.describe(form.spelling, llvm::SourceMgr::DK_Warning,
-                        "'" + rule.name + "' never fires: " + rule.obstacle));
   }
   if (form.text == "count_no_decl")
     rule.obstacle = "it counts statements, and rewrites none";

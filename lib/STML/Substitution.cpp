@@ -91,7 +91,10 @@ std::optional<TermVector> stml::substitute(Attempt &attempt, Terms code,
     c::Effects others = analysis.getEffects(code);
     others.jumps.clear();
     llvm::erase_if(others.accesses, [&](const c::Access &access) {
+      // A member of a variable is renamed along with it.
       return areEqual(as(*access.node), from) ||
+             (from.variable && to.variable &&
+              access.place.variable == from.variable) ||
              access.node->is(Kind::Declarator);
     });
     if (MaybeClash clash = analysis.findClash(location, Analysis::Either,

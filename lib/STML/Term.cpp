@@ -89,8 +89,10 @@ const c::Type &Factory::getArrayType(const c::Type &element,
   return types.emplace_back(array);
 }
 
-const c::Variable &Factory::getVariable(StringRef name, const c::Type &type) {
-  auto [known, isNew] = variables.try_emplace({name.str(), type.canonical});
+const c::Variable &Factory::getVariable(StringRef name, const c::Type &type,
+                                        StringRef sets) {
+  auto [known, isNew] =
+      variables.try_emplace({name.str(), type.canonical, sets.str()});
   if (isNew) {
     c::Type &plain = types.emplace_back(type);
     plain.isConst = plain.isVolatile = plain.isRestrict = false;

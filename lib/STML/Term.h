@@ -93,9 +93,10 @@ public:
   const c::Type &getUnknownType() const { return types.front(); }
   const c::Type &getArrayType(const c::Type &element,
                               std::optional<int64_t> count);
-  /// The same object for the same name and type, so that equal states are
-  /// equal.
-  const c::Variable &getVariable(StringRef name, const c::Type &type);
+  /// The same object for the same arguments, so that equal states are equal.
+  /// `sets` names those of the annotations that it is in.
+  const c::Variable &getVariable(StringRef name, const c::Type &type,
+                                 StringRef sets);
 
   unsigned getSerial() const { return terms.size(); }
 
@@ -109,7 +110,7 @@ private:
   std::deque<Term> terms;
   std::deque<Notes> allNotes;
   std::deque<c::Type> types;
-  std::map<std::pair<std::string, std::string>, c::Variable> variables;
+  std::map<std::array<std::string, 3>, c::Variable> variables;
 };
 
 } // namespace spiral::stml
