@@ -107,7 +107,7 @@ struct Node {
     Member,    // `text` starts with . or ->
     Cast,
     Call, // arguments; `text` is the callee's name
-    List, // in braces
+    List, // the values in braces; `text` is "designated" if any is
     OtherExpression,
   };
 

@@ -33,6 +33,7 @@ public:
 
   void run() {
     importFunctions(*context.getTranslationUnitDecl());
+    resolveHiddenTypedefs();
     c::complete(file, loaded);
   }
 
@@ -40,6 +41,8 @@ private:
   void importFunctions(const DeclContext &scope);
   void importFunction();
   const c::Type *import(QualType type);
+  void spell(c::Type &result, QualType type);
+  void resolveHiddenTypedefs();
   c::Variable *import(const ValueDecl *declaration, QualType type);
   Node *import(const Stmt *statement);
   Node *importStatement(const Stmt &statement);
@@ -47,6 +50,7 @@ private:
   Node *importExpression(const Expr &expression);
   Node *importOperator(const Expr &expression);
   Node *importCall(const CallExpr &call);
+  Node *importList(const InitListExpr &list);
   Node *importUnknown(Kind kind, const Stmt &statement);
   Node *make(Kind kind, StringRef text, ArrayRef<Node *> children = {});
   void place(Node &node, SourceRange range);
@@ -56,7 +60,7 @@ private:
   ASTContext &context;
   SourceManager &sources;
   c::File &file;
-  llvm::DenseMap<QualType, const c::Type *> types;
+  llvm::DenseMap<QualType, c::Type *> types;
   /// `this` is under its function.
   llvm::DenseMap<const ValueDecl *, c::Variable *> variables;
   llvm::DenseMap<const FunctionDecl *, bool> purity;
@@ -91,20 +95,33 @@ static QualType getNameable(QualType type) {
   return type.getCanonicalType();
 }
 
+void Importer::spell(c::Type &result, QualType type) {
+  std::string declaration;
+  llvm::raw_string_ostream os(declaration);
+  type.getUnqualifiedType().print(os, context.getPrintingPolicy(), "@");
+  result.namePosition = declaration.rfind('@');
+  result.spelling =
+      StringRef(declaration.erase(result.namePosition, 1)).rtrim();
+  result.namePosition = std::min(result.namePosition, result.spelling.size());
+}
+
+/// Where a variable hides the type T, `(T)-x` would be a difference.
+void Importer::resolveHiddenTypedefs() {
+  llvm::StringSet<> names;
+  for (const c::Variable &variable : file.variables)
+    names.insert(variable.name);
+  for (auto [type, result] : types)
+    if (names.contains(llvm::getToken(result->spelling, " [").first))
+      spell(*result, type.getCanonicalType());
+}
+
 const c::Type *Importer::import(QualType type) {
   type = type.isNull() ? context.VoidTy : type.getNonReferenceType();
   if (const c::Type *known = types.lookup(type))
     return known;
   c::Type &result = file.types.emplace_back();
   types[type] = &result;
-  std::string declaration;
-  llvm::raw_string_ostream os(declaration);
-  getNameable(type).getUnqualifiedType().print(os, context.getPrintingPolicy(),
-                                               "@");
-  result.namePosition = declaration.rfind('@');
-  result.spelling =
-      StringRef(declaration.erase(result.namePosition, 1)).rtrim();
-  result.namePosition = std::min(result.namePosition, result.spelling.size());
+  spell(result, getNameable(type));
   result.canonical = type.getCanonicalType().getUnqualifiedType().getAsString();
   result.isConst = type.isConstQualified();
   result.isVolatile = type.isVolatileQualified() || type->isAtomicType();
@@ -196,6 +213,17 @@ Node *Importer::importUnknown(Kind kind, const Stmt &statement) {
     if (child)
       parts.push_back(import(child));
   return make(kind, "", parts);
+}
+
+Node *Importer::importList(const InitListExpr &list) {
+  SmallVector<Node *> parts;
+  for (const Expr *part : list.inits())
+    if (part && !isa<ImplicitValueInitExpr>(part))
+      parts.push_back(import(part));
+  const InitListExpr *written = list.getSyntacticForm();
+  bool isDesignated = llvm::any_of((written ? *written : list).inits(),
+                                   llvm::IsaAndPresentPred<DesignatedInitExpr>);
+  return make(Kind::List, isDesignated ? "designated" : "", parts);
 }
 
 /// The name of the macro without parameters that `expression` is all of.
@@ -341,9 +369,10 @@ Node *Importer::importOperator(const Expr &expression) {
     }
   if (const auto *call = dyn_cast<CallExpr>(&expression))
     return importCall(*call);
-  bool isList = isa<InitListExpr, ImplicitValueInitExpr>(expression) &&
-                expression.getType().isTrivialType(context);
-  return importUnknown(isList ? Kind::List : Kind::OtherExpression, expression);
+  if (const auto *list = dyn_cast<InitListExpr>(&expression);
+      list && list->getType().isTrivialType(context))
+    return importList(*list);
+  return importUnknown(Kind::OtherExpression, expression);
 }
 
 Node *Importer::importExpression(const Expr &expression) {

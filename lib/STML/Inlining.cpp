@@ -227,7 +227,9 @@ Result Inliner::finish(TermVector code, const Term *value,
 }
 
 Result Inliner::search(const Term &term) {
-  if (term.isOpaque || term.isLoop() || term.is(Kind::Block))
+  if (term.isOpaque || term.isLoop() || term.is(Kind::Block) ||
+      (term.is(Kind::Declarator) &&
+       attempt.window.function.isHiddenIn(term.children, *term.variable)))
     return std::nullopt;
   for (auto [n, part] : llvm::enumerate(
            Terms(term.children).take_front(isSequenced(term) ? 1 : SIZE_MAX))) {

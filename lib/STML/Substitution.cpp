@@ -47,8 +47,9 @@ const Term *Replacer::replace(const Term &term, bool isTarget) {
     return &value;
   }
 
-  bool isKnown =
-      !term.is(Kind::OtherExpression) && !(term.isStatement() && term.isOpaque);
+  bool isKnown = !term.is(Kind::OtherExpression) &&
+                 !term.is(Kind::List, "designated") &&
+                 !(term.isStatement() && term.isOpaque);
   TermVector parts;
   for (auto [n, child] : llvm::enumerate(term.children)) {
     bool changes =

@@ -25,6 +25,9 @@ INLINED = [
     ("int f(struct point p) { p.x++; return p.x; }", "struct point q = {4}; s = f(q) + q.x;"),
     ("int f(int n) { const int t[2] = {1, n}; return t[n & 1]; }", "s = f(f(a));"),
     ("int f(int x) { g += x; return g; }", 'for (int x = 0; x < 3; x++) printf("%d", f(x));'),
+    ("int f(int x) { struct point p = {x}; return p.x + p.y; }", "s = f(3);"),
+    ("int f(int x) { int m[2][3] = {1, 2, 3, x}; return m[1][0] + m[0][2]; }", "s = f(7);"),
+    ("typedef char T; T f(int x) { return -x; }", "int T = 2; s = f(300) + T;"),
     ("int x2; int f(int x) { return x + x2; }", "int x = 5; s = f(x);"),
 ]
 
@@ -44,6 +47,8 @@ CALLED = [
     ("int f(int x, int y) { return x - y; }\nint h();", "s = f(g, h());", "order matters"),
     ("int f(void) { return g++; }", "s = a && f();", "no call that always runs"),
     ("int f(void) { return g--; }", "while (f()) s++;", "no call that always runs"),
+    ("int f(int x) { int t[3] = {[2] = x}; return t[2]; }", "s = f(1);", "hides a use"),
+    ("int f(int x) { return x; }", "{ char a = f(sizeof a); s = a; }", "no call that always"),
     ("int f(int n, ...) { return n; }", "s = f(1);", "no plain definition"),
     ("__attribute__((weak)) int f(void) { return 1; }", "s = f();", "no plain definition"),
 ]
