@@ -9,4 +9,5 @@ spiral_add_library(SpiralC
   Liveness.cpp
   Parser.cpp
   Syntax.cpp
+  TypeImporter.cpp
   LINK ${SPIRAL_CLANG_LIBRARY})
